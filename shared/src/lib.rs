@@ -1,0 +1,20 @@
+//! The parts of levelmill that need no network: specs, campaigns, the family seam, search,
+//! planning and verification.
+//!
+//! This crate is internal to the `levelmill` binary and has no stable interface.
+
+pub mod digest;
+pub mod draws;
+pub mod family;
+pub mod json;
+pub mod likeness;
+pub mod limits;
+pub mod play;
+pub mod range;
+pub mod search;
+pub mod spec;
+pub mod testkit;
+pub mod text;
+
+/// Raised with every change that can alter what a unit returns or which candidate a slot takes.
+pub const SEARCH_VERSION: u32 = 1;

@@ -1,0 +1,105 @@
+//! What travels between the planner and a worker.
+
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{family::Metrics, json::Json, range::Range, spec::Chapter};
+
+/// Depth, where a spec may name it as it would a metric.
+pub const DEPTH: &str = "depth";
+
+/// What a candidate is counted under when the core and the rules differ on it, which is a bug.
+pub const DISAGREEMENT: &str = "solvers disagree";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Goal {
+    /// Where the metric that orders the chapter must lie.
+    pub window: Range,
+    /// Deeper is better, without end.
+    pub hunt: bool,
+}
+
+/// All that the outcome of a unit depends on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Order {
+    pub chapter: Arc<Chapter>,
+    pub goal: Goal,
+    pub seed: u64,
+    /// In units of effort.
+    pub budget: u64,
+    /// How many candidates to return. Except in a hunt, the unit ends when it has them.
+    pub wanted: u32,
+    /// A puzzle that an earlier unit left, to climb on from.
+    pub parent: Option<Json>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub candidates: Vec<Candidate>,
+    pub elite: Option<Elite>,
+    /// The greatest depth that the search came upon, checked or not.
+    pub deepest: u32,
+    pub turned_away: Tally,
+    pub ticks: u64,
+}
+
+/// A puzzle that passed its chapter's checks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    pub depth: u32,
+    pub proven: bool,
+    pub puzzle: Json,
+    pub solution: Json,
+    pub metrics: Metrics,
+}
+
+impl Candidate {
+    /// The depth or a metric.
+    pub fn value(&self, name: &str) -> Option<u64> {
+        if name == DEPTH { Some(self.depth.into()) } else { self.metrics.get(name).copied() }
+    }
+}
+
+/// The best that a unit climbed to, for later units to go on from. It need pass no check.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Elite {
+    pub score: i64,
+    pub puzzle: Json,
+}
+
+/// How many puzzles were turned away, by reason.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Tally(BTreeMap<String, u64>);
+
+impl Tally {
+    /// Workers name the reasons, so their number is bounded here.
+    const MOST_REASONS: usize = 64;
+
+    pub fn add(&mut self, reason: &str, times: u64) {
+        if let Some(count) = self.0.get_mut(reason) {
+            *count = count.saturating_add(times);
+        } else if self.0.len() < Self::MOST_REASONS {
+            self.0.insert(reason.to_owned(), times);
+        }
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        for (reason, &times) in &other.0 {
+            self.add(reason, times);
+        }
+    }
+
+    pub fn get(&self, reason: &str) -> u64 {
+        self.0.get(reason).copied().unwrap_or(0)
+    }
+
+    /// The commonest first.
+    pub fn ranked(&self) -> Vec<(&str, u64)> {
+        let mut reasons: Vec<_> =
+            self.0.iter().map(|(name, &times)| (name.as_str(), times)).collect();
+        reasons.sort_by_key(|&(_, times)| Reverse(times));
+        reasons
+    }
+}

@@ -1,0 +1,360 @@
+//! From the text of a spec to a [`Spec`], with every defect reported at once.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::SchemaGenerator;
+use serde_json::{Map, Value};
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+
+use super::{
+    Chapter, ChapterKeys, Places, Requirements, Similarity, Spec, SpecError, TopKeys,
+    chapter::name_defect,
+    keys::{Seed, names, names_of},
+    problem::{KeySpans, Span},
+    ramp_defects, read_keys,
+};
+use crate::{
+    family::{About, Defect, Registry},
+    limits,
+    search::DEPTH,
+    text,
+};
+
+type Keys = Map<String, Value>;
+
+/// A TOML table as plain values, and where each of its keys stands.
+#[derive(Clone, Default)]
+struct Table {
+    keys: Keys,
+    spans: KeySpans,
+}
+
+impl Spec {
+    /// `path` only names the file in errors.
+    pub fn parse(path: &str, bytes: &[u8], registry: Registry) -> Result<Self, SpecError> {
+        let unreadable = |cause| SpecError(format!("error: {}: {cause}", text::printable(path)));
+        if bytes.len() > limits::SPEC_BYTES {
+            return Err(unreadable(format!("a spec is at most {} MiB", limits::SPEC_BYTES >> 20)));
+        }
+        let text = text::decode(bytes).map_err(unreadable)?;
+        let mut places =
+            Places { path: path.into(), text, top: KeySpans::new(), chapters: Vec::new() };
+        let (top, defaults, tables) =
+            tables(&places.text).map_err(|problem| places.render(vec![problem]))?;
+        places.top = top.spans;
+
+        let mut reader = Reader::new(registry);
+        let top = reader.top(top.keys);
+        let mut chapters = Vec::new();
+        for (position, table) in tables.into_iter().enumerate() {
+            let table = reader.with_defaults(table, &defaults);
+            places.chapters.push(table.spans);
+            match reader.chapter(position, table.keys) {
+                Ok(chapter) => chapters.push(chapter),
+                Err(defects) => {
+                    reader.defects.extend(defects.into_iter().map(|d| (Some(position), d)))
+                }
+            }
+        }
+        if let Some((span, defect)) = reader.unused_default(&defaults) {
+            return Err(places.render(vec![(span, defect)]));
+        }
+        let (chapters, authored): (Vec<_>, Vec<_>) = chapters.into_iter().unzip();
+        if chapters.len() == places.chapters.len() {
+            reader.defects.extend(ramp_defects(&chapters).into_iter().map(|(at, d)| (Some(at), d)));
+        }
+        let seed = reader.seed(top.seed);
+        let reject = reader.ids(top.reject);
+        if !reader.defects.is_empty() {
+            return Err(places.errors(reader.defects));
+        }
+        let name = top.name.unwrap_or_else(|| "Campaign".into());
+        Ok(Self {
+            name,
+            seed,
+            chapters,
+            authored,
+            keep: top.keep,
+            reject,
+            avoid: top.avoid,
+            places,
+        })
+    }
+}
+
+/// The top, the defaults and the chapters.
+fn tables(text: &str) -> Result<(Table, Table, Vec<Table>), (Span, Defect)> {
+    let mut document = DeTable::parse(text)
+        .map_err(|error| {
+            let fix =
+                "a spec is TOML: `key = value` lines, text in straight quotes, comments after `#`";
+            (error.span().unwrap_or(0..0), Defect::new("", error.message(), fix))
+        })?
+        .into_inner();
+    let defaults =
+        document.remove("defaults").map(|value| table(&value, "[defaults]")).transpose()?;
+    let listed = document.remove("chapter");
+    let top = entries(&document);
+    let fix = "begin each chapter with a `[[chapter]]` line; `levelmill init` prints an example";
+    let chapters = match listed.as_ref().map(|value| (value.span(), value.get_ref().as_array())) {
+        Some((span, Some(list))) if list.len() > limits::CHAPTERS => {
+            let cause = format!("the spec has more than {} chapters", limits::CHAPTERS);
+            return Err((span, Defect::new("", cause, "split it into several")));
+        }
+        Some((_, Some(list))) if !list.is_empty() => list,
+        Some((span, _)) => {
+            return Err((span, Defect::new("", "`chapter` is no list of chapters", fix)));
+        }
+        None => {
+            let near = top.spans.iter().find(|(key, _)| key.to_lowercase().starts_with("chap"));
+            return Err(match near {
+                Some((key, span)) => {
+                    let cause = format!("unknown key `{key}`");
+                    (span.clone(), Defect::new("", cause, format!("did you mean `chapter`? {fix}")))
+                }
+                None => (0..0, Defect::new("", "the spec has no chapter", fix)),
+            });
+        }
+    };
+    let chapters =
+        chapters.iter().map(|value| table(value, "[[chapter]]")).collect::<Result<_, _>>()?;
+    Ok((top, defaults.unwrap_or_default(), chapters))
+}
+
+fn table(value: &Spanned<DeValue>, header: &str) -> Result<Table, (Span, Defect)> {
+    let wrong = || {
+        (
+            value.span(),
+            Defect::new("", "this is no table", format!("write `{header}` on a line of its own")),
+        )
+    };
+    let mut table = entries(value.get_ref().as_table().ok_or_else(wrong)?);
+    table.spans.insert(String::new(), value.span());
+    Ok(table)
+}
+
+fn entries(source: &DeTable) -> Table {
+    let mut table = Table::default();
+    for (key, value) in source {
+        let start = key.span().start;
+        table.spans.insert(key.get_ref().to_string(), start..value.span().end.max(key.span().end));
+        table.keys.insert(key.get_ref().to_string(), plain(value.get_ref()));
+    }
+    table
+}
+
+fn plain(value: &DeValue) -> Value {
+    match value {
+        DeValue::String(text) => text.as_ref().into(),
+        DeValue::Boolean(flag) => (*flag).into(),
+        DeValue::Integer(number) => u64::from_str_radix(number.as_str(), number.radix())
+            .map(Value::from)
+            .or_else(|_| i64::from_str_radix(number.as_str(), number.radix()).map(Value::from))
+            .unwrap_or_else(|_| number.to_string().into()),
+        DeValue::Float(number) => match number.as_str().parse::<f64>() {
+            Ok(parsed) if parsed.is_finite() => parsed.into(),
+            _ => number.as_str().into(),
+        },
+        DeValue::Datetime(moment) => moment.to_string().into(),
+        DeValue::Array(items) => items.iter().map(|item| plain(item.get_ref())).collect(),
+        DeValue::Table(table) => entries(table).keys.into(),
+    }
+}
+
+struct Reader {
+    registry: Registry,
+    common: Vec<String>,
+    own: BTreeMap<&'static str, Vec<String>>,
+    defaults_used: BTreeSet<String>,
+    defects: Vec<(Option<usize>, Defect)>,
+}
+
+impl Reader {
+    fn new(registry: Registry) -> Self {
+        let own = registry.all().map(|family| {
+            let [settings, ..] = family.schemas(&mut SchemaGenerator::default());
+            (family.about().name, names(&settings))
+        });
+        Self {
+            registry,
+            common: names_of::<ChapterKeys>(),
+            own: own.collect(),
+            defaults_used: BTreeSet::new(),
+            defects: Vec::new(),
+        }
+    }
+
+    fn top(&mut self, mut keys: Keys) -> TopKeys {
+        let mut known = names_of::<TopKeys>();
+        known.extend(["chapter".into(), "defaults".into()]);
+        let mut defects = take_unknown(&mut keys, &known, |key| {
+            let of_chapter =
+                self.common.iter().chain(self.own.values().flatten()).any(|name| name == key);
+            of_chapter.then(|| "move it under a `[[chapter]]` or `[defaults]`".into())
+        });
+        let top: TopKeys = read_keys(&keys).unwrap_or_else(|wrong| {
+            defects.extend(wrong);
+            TopKeys::default()
+        });
+        defects.extend(top.name.as_deref().and_then(|name| name_defect("name", name)));
+        self.defects.extend(defects.into_iter().map(|defect| (None, defect)));
+        top
+    }
+
+    fn seed(&mut self, seed: Option<Seed>) -> u64 {
+        match seed {
+            None => 0,
+            Some(Seed::Number(seed)) => seed,
+            Some(Seed::Text(text)) => text.parse().unwrap_or_else(|_| {
+                let fix = format!("write a whole number from 0 to {}", u64::MAX);
+                self.defects
+                    .push((None, Defect::new("seed", format!("\"{text}\" is no seed"), fix)));
+                0
+            }),
+        }
+    }
+
+    fn ids(&mut self, ids: Vec<String>) -> BTreeSet<String> {
+        let ids: BTreeSet<_> = ids.iter().map(|id| id.trim().to_ascii_lowercase()).collect();
+        for id in ids.iter().filter(|id| id.len() != 12 || hex::decode(id).is_err()) {
+            let fix = "copy the level's 12 hex digits from the report";
+            self.defects
+                .push((None, Defect::new("reject", format!("\"{id}\" is no level id"), fix)));
+        }
+        ids
+    }
+
+    fn family_of(&self, keys: &Keys) -> String {
+        let named = keys.get("family").and_then(Value::as_str);
+        named.unwrap_or(self.registry.default_name()).to_ascii_lowercase()
+    }
+
+    /// A default reaches the chapters that have such a key, so that families can share a spec.
+    fn with_defaults(&mut self, mut table: Table, defaults: &Table) -> Table {
+        let family = self.family_of(if table.keys.contains_key("family") {
+            &table.keys
+        } else {
+            &defaults.keys
+        });
+        let own = self.own.get(family.as_str());
+        let authored = table.keys.contains_key("puzzles");
+        for (key, value) in &defaults.keys {
+            let is_own = own.is_none_or(|own| own.contains(key));
+            if !is_own && !self.common.contains(key) {
+                continue;
+            }
+            self.defaults_used.insert(key.clone());
+            let describes_generation = is_own || ["levels", DEPTH].contains(&key.as_str());
+            if !(table.keys.contains_key(key) || (authored && describes_generation)) {
+                table.keys.insert(key.clone(), value.clone());
+                table.spans.insert(key.clone(), defaults.spans[key].clone());
+            }
+        }
+        table
+    }
+
+    fn unused_default(&self, defaults: &Table) -> Option<(Span, Defect)> {
+        let key = defaults.keys.keys().find(|key| !self.defaults_used.contains(*key))?;
+        let known = self.common.iter().chain(self.own.values().flatten()).map(String::as_str);
+        let fix = match text::nearest(key, known) {
+            Some(nearest) if nearest != key => format!("did you mean `{nearest}`?"),
+            _ => "it belongs to a family that no chapter has; remove it".into(),
+        };
+        Some((defaults.spans[key].clone(), Defect::new(key, format!("unknown key `{key}`"), fix)))
+    }
+
+    fn chapter(
+        &self,
+        position: usize,
+        mut keys: Keys,
+    ) -> Result<(Chapter, Option<String>), Vec<Defect>> {
+        let family = self.family_of(&keys);
+        let about = self.registry.get(&family).map(|found| found.about()).map_err(|cause| {
+            let nearest = text::nearest(&family, self.own.keys().copied()).unwrap_or_default();
+            vec![Defect::new("family", cause, format!("did you mean `{nearest}`?"))]
+        })?;
+        let known: Vec<_> = self.common.iter().chain(&self.own[about.name]).cloned().collect();
+        let mut defects = take_unknown(&mut keys, &known, |key| self.home_of(key));
+        let (common, settings): (Keys, Keys) =
+            keys.into_iter().partition(|(key, _)| self.common.contains(key));
+        let common: ChapterKeys = match read_keys(&common) {
+            Ok(common) => common,
+            Err(wrong) => return Err([defects, wrong].concat()),
+        };
+        // A misspelt key also looks like a missing one, which would only add noise.
+        let misspelt = !defects.is_empty();
+        if common.levels.is_none() && common.puzzles.is_none() && !misspelt {
+            defects.push(Defect::new(
+                "levels",
+                "the chapter has no `levels`",
+                "add one, such as `levels = 10`",
+            ));
+        }
+        if let Some(key) = settings.keys().next().filter(|_| common.puzzles.is_some()) {
+            let cause =
+                format!("`{key}` describes levels to generate, but this chapter places your own");
+            defects.push(Defect::new(key, cause, "remove it"));
+        }
+        let puzzles = common.puzzles.clone();
+        let mut chapter = filled(position, common, settings, about);
+        if !misspelt {
+            defects.extend(chapter.settle(self.registry).err().unwrap_or_default());
+        }
+        if defects.is_empty() { Ok((chapter, puzzles)) } else { Err(defects) }
+    }
+
+    /// Advice for a key that is known, but not here.
+    fn home_of(&self, key: &str) -> Option<String> {
+        if names_of::<TopKeys>().iter().any(|name| name == key) {
+            return Some("move it above the first `[[chapter]]`".into());
+        }
+        let (family, _) = self.own.iter().find(|(_, own)| own.iter().any(|name| name == key))?;
+        Some(format!("it is a key of another family; did you mean `family = \"{family}\"`?"))
+    }
+}
+
+fn filled(position: usize, keys: ChapterKeys, settings: Keys, about: &About) -> Chapter {
+    let authored = keys.puzzles.is_some();
+    let requirements = Requirements {
+        levels: keys.levels.unwrap_or(1),
+        depth: keys.depth,
+        track: keys.track.unwrap_or_else(|| about.name.into()),
+        order_by: keys.order_by.unwrap_or_else(|| DEPTH.into()),
+        effort: keys.effort,
+        candidates: keys.candidates.unwrap_or(1),
+        prefer: keys.prefer,
+        require: keys.require,
+        max_states: keys.max_states.unwrap_or(if authored {
+            about.solve_states
+        } else {
+            about.max_states
+        }),
+        max_similarity: keys.max_similarity.unwrap_or(Similarity(about.max_similarity)),
+        minimal: keys.minimal,
+        authored,
+        settings,
+    };
+    let name = keys.name.unwrap_or_else(|| format!("Chapter {}", position + 1));
+    Chapter { name, family: about.name.into(), requirements }
+}
+
+fn take_unknown(
+    keys: &mut Keys,
+    known: &[String],
+    advice: impl Fn(&str) -> Option<String>,
+) -> Vec<Defect> {
+    let mut defects = Vec::new();
+    keys.retain(|key, _| {
+        if !known.contains(key) {
+            let nearest =
+                || text::nearest(key, known.iter().map(String::as_str)).unwrap_or_default();
+            let fix = advice(key).unwrap_or_else(|| format!("did you mean `{}`?", nearest()));
+            defects.push(Defect::new(key, format!("unknown key `{key}`"), fix));
+        }
+        known.contains(key)
+    });
+    defects
+}

@@ -1,0 +1,98 @@
+//! Turning users' bytes into text, and their text into something safe to show.
+
+use std::io::Read;
+
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+
+use crate::limits;
+
+/// Decodes UTF-8, or UTF-16 with a byte order mark. Every line ends in `\n` afterwards.
+pub fn decode(bytes: &[u8]) -> Result<String, String> {
+    let (text, encoding, malformed) = UTF_8.decode(bytes);
+    if malformed {
+        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
+        return Err(format!("line {line} is not {} text; save the file as UTF-8", encoding.name()));
+    }
+    plain_lines(&text)
+}
+
+/// Decodes a puzzle file: old collections are Latin-1, and some tools gzip theirs.
+pub fn decode_collection(bytes: &[u8]) -> Result<String, String> {
+    if bytes.starts_with(&[0x1f, 0x8b]) {
+        let mut unpacked = Vec::new();
+        flate2::read::GzDecoder::new(bytes)
+            .take(limits::FILE_BYTES as u64 + 1)
+            .read_to_end(&mut unpacked)
+            .map_err(|error| format!("the gzip data is damaged: {error}"))?;
+        if unpacked.len() > limits::FILE_BYTES {
+            return Err(format!("it unpacks to more than {} MiB", limits::FILE_BYTES >> 20));
+        }
+        return decode_any(&unpacked);
+    }
+    decode_any(bytes)
+}
+
+fn decode_any(bytes: &[u8]) -> Result<String, String> {
+    if Encoding::for_bom(bytes).is_some() || str::from_utf8(bytes).is_ok() {
+        decode(bytes)
+    } else {
+        plain_lines(&WINDOWS_1252.decode(bytes).0)
+    }
+}
+
+fn plain_lines(text: &str) -> Result<String, String> {
+    if text.contains('\0') {
+        return Err("it holds NUL bytes, so it is binary, or UTF-16 without a byte order mark; \
+                    save the file as UTF-8"
+            .into());
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The text with control characters spelled out, so that it cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+/// The known word that is the fewest edits away.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.chars().take(64).flat_map(char::to_lowercase).collect();
+    known.into_iter().min_by_key(|other| strsim::damerau_levenshtein(&word, other))
+}
+
+/// "1 level", "2 levels".
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_and_line_ends_vanish() {
+        let utf16: Vec<u8> = "\u{feff}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(decode(&utf16).unwrap(), "é\nb");
+        assert_eq!(decode("\u{feff}é\rb".as_bytes()).unwrap(), "é\nb");
+    }
+
+    #[test]
+    fn only_collections_may_be_latin_1() {
+        assert_eq!(decode_collection(b"a\n\xe9").unwrap(), "a\né");
+        assert!(decode(b"a\n\xe9").unwrap_err().contains("line 2"));
+    }
+
+    #[test]
+    fn escapes_cannot_reach_a_terminal() {
+        assert_eq!(printable("é\x1b[2J\n"), "é\\u{1b}[2J\\n");
+    }
+}
