@@ -3,15 +3,54 @@
 use std::sync::Arc;
 
 use crate::{
+    campaign::Campaign,
     family::{Registry, SolveOptions, Verdict},
+    plan::{Files, Plan},
+    planner::{Arrival, Planner, Progress, Report, Urgency},
     range::Range,
     search::{Candidate, Goal, Order, Outcome, Watch},
     spec::{Chapter, Spec},
+    verify::{Scope, verify},
 };
 
 /// Parses a spec, and panics with the rendered error if it is wrong.
 pub fn spec(registry: Registry, text: &str) -> Spec {
     Spec::parse("spec.toml", text.as_bytes(), registry).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Makes a spec's campaign on this thread, with the planner that the coordinator uses.
+pub fn mill(registry: Registry, text: &str) -> Campaign {
+    mill_with(registry, text, &Files::new()).0
+}
+
+/// The same for a spec that names files, with each chapter's progress at the end.
+pub fn mill_with(registry: Registry, text: &str, files: &Files) -> (Campaign, Vec<Progress>) {
+    let plan = Plan::build(&spec(registry, text), files, registry)
+        .unwrap_or_else(|error| panic!("{error}"));
+    let plan = Arc::new(plan);
+    let mut planner = Planner::new(plan.clone(), registry).expect("the plan was just built");
+    while !planner.is_finished() {
+        if let Some(entry) = planner.next_proof() {
+            entry.prove();
+            planner.on_proved(entry.unit().slot);
+        } else {
+            let unit = planner.next_unit(Urgency::Spare).expect("an unfinished planner has work");
+            let order = planner.order(unit).expect("the unit was just handed out");
+            let family = registry.get(&order.chapter.family).expect("the chapter was settled");
+            let outcome =
+                family.search(&order, &Watch::default()).expect("the chapter was settled");
+            let report = Report { unit, stamp: order.stamp(), author: "test".into(), outcome };
+            planner.on_arrival(
+                Arrival::admit(report, &plan, registry).expect("the outcome is honest"),
+            );
+        }
+    }
+    (planner.draft().assemble(), planner.progress())
+}
+
+/// Asserts that `verify` finds nothing.
+pub fn assert_verifies(registry: Registry, campaign: &Campaign) {
+    assert_eq!(verify(campaign, registry, Scope::Everything, &|| ()), []);
 }
 
 /// Runs one unit for a chapter's level.

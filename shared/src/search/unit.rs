@@ -4,7 +4,9 @@ use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{family::Metrics, json::Json, range::Range, spec::Chapter};
+use crate::{
+    SEARCH_VERSION, digest::Digest, family::Metrics, json::Json, range::Range, spec::Chapter,
+};
 
 /// Depth, where a spec may name it as it would a metric.
 pub const DEPTH: &str = "depth";
@@ -32,6 +34,15 @@ pub struct Order {
     pub wanted: u32,
     /// A puzzle that an earlier unit left, to climb on from.
     pub parent: Option<Json>,
+}
+
+impl Order {
+    /// What can differ between two orders for one unit of one job. A result that carries another
+    /// stamp came from another version of the search, or descends from a result that was struck.
+    pub fn stamp(&self) -> u64 {
+        let parent = self.parent.as_ref().map_or("", Json::text);
+        Digest::of(&[&SEARCH_VERSION.to_le_bytes(), parent.as_bytes()]).number()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -80,7 +91,7 @@ impl Tally {
     pub fn add(&mut self, reason: &str, times: u64) {
         if let Some(count) = self.0.get_mut(reason) {
             *count = count.saturating_add(times);
-        } else if self.0.len() < Self::MOST_REASONS {
+        } else if times > 0 && self.0.len() < Self::MOST_REASONS {
             self.0.insert(reason.to_owned(), times);
         }
     }

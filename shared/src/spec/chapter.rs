@@ -8,6 +8,8 @@ use serde_json::{Map, Value};
 
 use crate::{
     family::{About, Brief, Defect, Registry},
+    json::Json,
+    likeness::Standing,
     limits,
     range::Range,
     search::{Candidate, DEPTH},
@@ -70,11 +72,18 @@ impl Chapter {
         }
     }
 
-    /// Whether two chapters ask for the same levels. Effort only decides when to give up.
-    pub fn asks_the_same(&self, other: &Self) -> bool {
-        let requirements =
-            Requirements { effort: self.requirements.effort, ..other.requirements.clone() };
-        self.family == other.family && self.requirements == requirements
+    /// A key in which two chapters ask for other levels. Effort only decides when to give up.
+    pub(crate) fn first_difference(&self, other: &Self) -> Option<String> {
+        let keys = |chapter: &Self| {
+            let asked =
+                Requirements { effort: None, settings: Map::new(), ..chapter.requirements.clone() };
+            let mut keys = Map::from_iter([("family".into(), chapter.family.clone().into())]);
+            keys.extend(Json::of(&asked).parse::<Map<_, _>>().unwrap_or_default());
+            keys.extend(chapter.requirements.settings.clone());
+            keys
+        };
+        let (own, theirs) = (keys(self), keys(other));
+        own.keys().chain(theirs.keys()).find(|key| own.get(*key) != theirs.get(*key)).cloned()
     }
 
     /// The first bound of `depth` and `require` that a level breaks, in words.
@@ -90,6 +99,10 @@ impl Chapter {
                 None => Some(format!("its {name} is not known, and the chapter asks for {range}")),
             }
         })
+    }
+
+    pub(crate) fn standing(&self, number: u32) -> Standing {
+        Standing { number, max_similarity: self.requirements.max_similarity.0 }
     }
 
     pub(crate) fn brief<S>(&self, settings: S) -> Brief<S> {

@@ -316,6 +316,18 @@ impl Reader {
     }
 }
 
+impl Chapter {
+    /// A chapter for a family's authored puzzles, with nothing else asked.
+    pub(crate) fn authored(about: &About) -> Self {
+        let keys = ChapterKeys {
+            name: Some(about.name.into()),
+            puzzles: Some(String::new()),
+            ..ChapterKeys::default()
+        };
+        filled(0, keys, Keys::new(), about)
+    }
+}
+
 fn filled(position: usize, keys: ChapterKeys, settings: Keys, about: &About) -> Chapter {
     let authored = keys.puzzles.is_some();
     let requirements = Requirements {

@@ -36,6 +36,11 @@ impl fmt::Display for SpecError {
 impl std::error::Error for SpecError {}
 
 impl Places {
+    /// Whether a chapter, or a default that reaches it, sets the key.
+    pub(crate) fn has(&self, chapter: usize, key: &str) -> bool {
+        self.chapters.get(chapter).is_some_and(|keys| keys.contains_key(key))
+    }
+
     /// An error about one key of a chapter, or of the top if no chapter is given.
     pub fn error(&self, chapter: Option<usize>, defect: Defect) -> SpecError {
         self.errors([(chapter, defect)])
