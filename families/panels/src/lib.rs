@@ -1,1 +1,90 @@
+//! Sliding puzzle boxes: panels in grooves, some of them pinned, and a lid to slide open.
 
+mod cells;
+mod checks;
+mod climb;
+mod core;
+mod difficulty;
+mod draw;
+mod formats;
+mod likeness;
+mod metrics;
+mod play;
+mod puzzle;
+mod rules;
+mod settings;
+
+use levelmill_shared::{
+    family::{
+        About, AnyFamily, Appraisal, Brief, Defect, Erased, Failure, Family, Search, SolveOptions,
+        Verdict,
+    },
+    likeness::Sketch,
+    search::{Goal, Meter, Quest},
+};
+
+use crate::{core::Scratch, puzzle::Puzzle, rules::Move, settings::Settings};
+
+pub static FAMILY: &dyn AnyFamily = &Erased::<Panels>::FAMILY;
+
+struct Panels;
+
+impl Family for Panels {
+    const ABOUT: &'static About = &About {
+        name: "panels",
+        summary: "sliding puzzle boxes with grooves and pins; Rush Hour is a special case",
+        depth_unit: ["move", "moves"],
+        starter: include_str!("starter.toml"),
+        metrics: metrics::METRICS,
+        max_states: 100_000,
+        solve_states: 5_000_000,
+        max_similarity: 700,
+    };
+
+    type Settings = Settings;
+
+    fn settle(brief: &mut Brief<Settings>) -> Vec<Defect> {
+        settings::settle(brief)
+    }
+
+    fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
+        climb::typical_effort(brief, goal)
+    }
+
+    fn search(quest: &mut Quest<'_, Self>) {
+        climb::search(quest);
+    }
+
+    fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
+        let (mut map, meter) = (Scratch::take(), &mut Meter::unlimited());
+        if !options.map {
+            let verdict = map.way_within(puzzle, u32::MAX, options.max_states, meter);
+            return Search { proven: verdict != Verdict::Unknown, verdict, facts: Vec::new() };
+        }
+        let deepest = map.chart(puzzle, options.max_states, meter);
+        let proven = deepest != Verdict::Unknown;
+        let facts = [("states", map.states().into()), ("deepest", deepest.clone().solved().into())];
+        let facts = if proven { facts.into() } else { Vec::new() };
+        Search { verdict: deepest.map(|_| map.way()), proven, facts }
+    }
+
+    fn appraise(
+        puzzle: &Puzzle,
+        brief: &Brief<Settings>,
+        meter: &mut Meter,
+    ) -> Result<Appraisal<Vec<Move>>, Failure> {
+        checks::appraise(puzzle, brief, meter)
+    }
+
+    fn sketch(puzzle: &Puzzle) -> Sketch {
+        likeness::sketch(puzzle)
+    }
+
+    fn canonical(puzzle: &Puzzle, max_states: u64) -> Vec<u8> {
+        likeness::canonical(puzzle, max_states)
+    }
+
+    fn encode(puzzle: &Puzzle) -> String {
+        puzzle.encode()
+    }
+}

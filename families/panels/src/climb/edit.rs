@@ -1,0 +1,137 @@
+//! The small changes that boxes are built and mutated with. Each keeps a box valid, and gives
+//! `None` if it found no way to.
+
+use levelmill_shared::draws::Draws;
+
+use crate::{
+    cells::Cells,
+    puzzle::{Axis, Form, LID, MOST_PANELS, Panel, Pin, Puzzle},
+};
+
+fn any_cell(cells: Cells, draws: &mut Draws) -> Option<(u8, u8)> {
+    cells.iter().nth(draws.below(cells.count()) as usize)
+}
+
+impl Puzzle {
+    /// One of the panels that `wanted` holds for.
+    pub fn any_panel(
+        &self,
+        draws: &mut Draws,
+        wanted: impl Fn(usize, &Panel) -> bool,
+    ) -> Option<usize> {
+        let panels = self.panels.iter().enumerate();
+        let bits = panels.map(|(index, panel)| u64::from(wanted(index, panel)) << index).sum();
+        draws.bit_of(bits).map(|index| index as usize)
+    }
+
+    /// The cells where nothing that stays in the lid's row may go, as it could never open.
+    fn lid_path(&self) -> Cells {
+        let lid = &self.panels[LID];
+        Cells::rectangle(lid.stop, lid.lane, self.width - lid.stop, 1)
+    }
+
+    /// The corners at which a panel of this form fits on `empty` cells.
+    pub fn places(&self, form: Form, empty: Cells) -> Cells {
+        let (w, h) = form.size();
+        let empty = if form.axis == Axis::X { empty & !self.lid_path() } else { empty };
+        empty.corners(w, h)
+    }
+
+    /// A new panel on `empty` cells, of a form that is drawn until one fits.
+    fn new_panel(&self, forms: &[Form], empty: Cells, draws: &mut Draws) -> Option<Panel> {
+        (0..12).find_map(|_| {
+            let form = *draws.pick(forms)?;
+            let (x, y) = any_cell(self.places(form, empty), draws)?;
+            Some(self.plain_panel(form, x, y))
+        })
+    }
+
+    pub fn add_panel(&mut self, forms: &[Form], draws: &mut Draws) -> Option<()> {
+        let panel = self.new_panel(forms, self.empty_cells(), draws)?;
+        (self.panels.len() < MOST_PANELS).then(|| self.panels.push(panel))
+    }
+
+    /// Puts another panel in this one's stead, which takes over its pin and its duty as a key.
+    pub fn replace_panel(&mut self, index: usize, forms: &[Form], draws: &mut Draws) -> Option<()> {
+        let old = self.panels[index];
+        let new = self.new_panel(forms, self.empty_cells() | old.cells(old.stop), draws)?;
+        if (new.form, new.lane, new.stop) == (old.form, old.lane, old.stop) {
+            return None;
+        }
+        self.panels[index] = Panel { pin: old.pin, ..new };
+        self.redraw_rings(index, draws);
+        Some(())
+    }
+
+    fn redraw_rings(&mut self, key: usize, draws: &mut Draws) {
+        for panel in 0..self.panels.len() {
+            if self.panels[panel].pin.is_some_and(|pin| pin.key == key) {
+                self.pin_to(panel, key, draws);
+            }
+        }
+    }
+
+    pub fn add_wall(&mut self, draws: &mut Draws) -> Option<()> {
+        let (x, y) = any_cell(self.empty_cells() & !self.lid_path(), draws)?;
+        self.walls |= Cells::at(x, y);
+        Some(())
+    }
+
+    pub fn remove_wall(&mut self, draws: &mut Draws) -> Option<()> {
+        let (x, y) = any_cell(self.walls, draws)?;
+        self.walls = self.walls & !Cells::at(x, y);
+        Some(())
+    }
+
+    /// Moves one end of a groove. It keeps two stops, its panel's and every ring.
+    pub fn regroove(&mut self, index: usize, draws: &mut Draws) -> Option<()> {
+        let panel = self.panels[index];
+        let rings = self.panels.iter().filter_map(|it| it.pin).filter(|pin| pin.key == index);
+        let (least, most) = rings.fold((panel.stop, panel.stop), |(least, most), pin| {
+            (least.min(pin.ring), most.max(pin.ring))
+        });
+        let mut groove = panel.groove;
+        if index == LID || draws.chance(1, 2) {
+            groove.first = draws.between(0, least.into()) as u8;
+        } else {
+            groove.last =
+                draws.between(most.into(), self.full_groove(panel.form).last.into()) as u8;
+        }
+        (groove != panel.groove && groove.first < groove.last)
+            .then(|| self.panels[index].groove = groove)
+    }
+
+    pub fn lengthen_groove(&mut self, draws: &mut Draws) -> Option<()> {
+        let index = self.any_panel(draws, |_, panel| self.has_short_groove(panel))?;
+        self.panels[index].groove = self.full_groove(self.panels[index].form);
+        Some(())
+    }
+
+    /// Half of all rings are where the key stands, which it is sure to reach.
+    pub fn pin_to(&mut self, panel: usize, key: usize, draws: &mut Draws) {
+        let Panel { stop, groove, .. } = self.panels[key];
+        let anywhere = draws.between(groove.first.into(), groove.last.into()) as u8;
+        let ring = if draws.chance(1, 2) { stop } else { anywhere };
+        self.panels[panel].pin = Some(Pin { key, ring });
+    }
+
+    /// Gives a panel any key that makes no loop.
+    pub fn pin(&mut self, panel: usize, draws: &mut Draws) -> Option<()> {
+        let fits = |key, _: &Panel| key != panel && self.keys_of(key).all(|next| next != panel);
+        let key = self.any_panel(draws, fits)?;
+        self.pin_to(panel, key, draws);
+        Some(())
+    }
+
+    /// Makes two panels trade places among the pins and keys, which keeps every chain's length.
+    pub fn trade_roles(&mut self, a: usize, b: usize, draws: &mut Draws) {
+        (self.panels[a].pin, self.panels[b].pin) = (self.panels[b].pin, self.panels[a].pin);
+        for panel in 0..self.panels.len() {
+            match self.panels[panel].pin {
+                Some(pin) if pin.key == a => self.pin_to(panel, b, draws),
+                Some(pin) if pin.key == b => self.pin_to(panel, a, draws),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! What one restart builds from, and how it lays out its first box. Recipes vary in their number
+//! and mix of panels, since boxes of one recipe soon resemble each other.
+
+use levelmill_shared::draws::Draws;
+
+use crate::{
+    cells::Cells,
+    checks::miscount,
+    puzzle::{Form, LID, Puzzle, Shape},
+    settings::Settings,
+};
+
+pub struct Recipe<'a> {
+    pub settings: &'a Settings,
+    /// Each form as often as it should be drawn.
+    pub forms: Vec<Form>,
+}
+
+impl<'a> Recipe<'a> {
+    pub fn new(settings: &'a Settings, draws: &mut Draws) -> Self {
+        let forms_with = |play, draws: &mut Draws| {
+            let mut forms = Vec::new();
+            for &shape in &settings.shapes {
+                let weight = match shape {
+                    Shape::Short => draws.between(4, 10),
+                    Shape::Long => draws.between(2, 4),
+                    _ => 1,
+                };
+                forms.extend((0..weight).flat_map(|_| settings.forms_of(shape, play)));
+            }
+            forms
+        };
+        // A panel as long as the board is only a wall, so it is the last resort.
+        let forms = Some(forms_with(1, draws)).filter(|forms| !forms.is_empty());
+        Self { settings, forms: forms.unwrap_or_else(|| forms_with(0, draws)) }
+    }
+
+    /// An open box with about `percent` of its cells taken, as far as the settings allow.
+    pub fn lay_out(&self, percent: u32, draws: &mut Draws) -> Option<Puzzle> {
+        let settings = self.settings;
+        let ((width, height), range) = (settings.sides(), settings.panel_range());
+        let mut puzzle = Puzzle { width, height, walls: Cells::NONE, panels: Vec::new() };
+        let row = (height - 1 + draws.below(2) as u8) / 2;
+        puzzle.panels.push(puzzle.plain_panel(Form::LID, puzzle.open_stop(), row));
+        for shape in settings.new_shapes() {
+            puzzle.add_panel(&settings.forms_of(shape, 1).collect::<Vec<_>>(), draws)?;
+        }
+        let area = settings.area() as u32;
+        let walls = settings.walls.draw(draws).min((area / 8).max(settings.walls.min as u32));
+        (0..walls).try_for_each(|_| puzzle.add_wall(draws))?;
+        let bare = puzzle.clone();
+        let fewest = range.min.max(settings.fewest_pins() + 1).max(settings.short_grooves.min);
+        while (puzzle.panels.len() as u64) < range.max
+            && ((puzzle.panels.len() as u64) < fewest
+                || puzzle.empty_cells().count() * 100 > area * (100 - percent))
+            && puzzle.add_panel(&self.forms, draws).is_some()
+        {}
+        if (puzzle.panels.len() as u64) < fewest {
+            puzzle = self.pack(bare, fewest as u32, draws)?;
+        }
+        self.forge_chain(&mut puzzle, draws)?;
+        let grooves = settings.short_grooves.draw(draws).min(puzzle.panels.len() as u32 / 2);
+        self.top_up(&mut puzzle, settings.pins.draw(draws).min(4).into(), grooves.into(), draws);
+        self.mend(&mut puzzle, draws).map(|()| puzzle)
+    }
+
+    /// Fills the board cell by cell, for chapters too crowded for panels dropped at random.
+    fn pack(&self, mut puzzle: Puzzle, panels: u32, draws: &mut Draws) -> Option<Puzzle> {
+        let smallest = self.forms.iter().map(|form| form.area()).min()?;
+        let mut left = puzzle.empty_cells();
+        while let missing @ 1.. = panels.saturating_sub(puzzle.panels.len() as u32) {
+            let (x, y) = left.iter().next()?;
+            let spare = left.count().checked_sub(missing * smallest)?;
+            let fits = |form: &&Form| {
+                form.area() <= smallest + spare / 2
+                    && puzzle.places(**form, left).meets(Cells::at(x, y))
+            };
+            let forms: Vec<_> = self.forms.iter().filter(fits).collect();
+            if let Some(&&form) =
+                draws.pick(&forms).filter(|_| !draws.chance(spare, 2 * left.count()))
+            {
+                let panel = puzzle.plain_panel(form, x, y);
+                left = left & !panel.cells(panel.stop);
+                puzzle.panels.push(panel);
+            }
+            left = left & !Cells::at(x, y);
+        }
+        Some(puzzle)
+    }
+
+    fn forge_chain(&self, puzzle: &mut Puzzle, draws: &mut Draws) -> Option<()> {
+        let pinned_lid = self.settings.pinned_lid;
+        let links = self.settings.chain_range().min.max((pinned_lid == Some(true)).into()) as usize;
+        let mut order: Vec<usize> = (0..puzzle.panels.len()).collect();
+        draws.shuffle(&mut order);
+        let lid = order.iter().position(|&panel| panel == LID)?;
+        let last = order.len() - 1;
+        match pinned_lid {
+            Some(true) => order.swap(lid, 0),
+            Some(false) => order.swap(lid, last),
+            None => {}
+        }
+        for pair in order.get(..=links)?.windows(2) {
+            puzzle.pin_to(pair[0], pair[1], draws);
+        }
+        Some(())
+    }
+
+    pub fn add_pin(&self, puzzle: &mut Puzzle, draws: &mut Draws) -> Option<()> {
+        let lid_too = self.settings.pinned_lid != Some(false);
+        let panel =
+            puzzle.any_panel(draws, |index, it| it.pin.is_none() && (lid_too || index != LID))?;
+        puzzle.pin(panel, draws)?;
+        if puzzle.chain() as u64 > self.settings.chain_range().max {
+            puzzle.panels[panel].pin = None;
+            return None;
+        }
+        Some(())
+    }
+
+    /// Tries to reach these numbers of pins and short grooves, or the chapter's least if higher.
+    fn top_up(&self, puzzle: &mut Puzzle, pins: u64, grooves: u64, draws: &mut Draws) {
+        let settings = self.settings;
+        let pins = pins.max(settings.pins.min);
+        for _ in 0..8 * pins {
+            if puzzle.pins() as u64 >= pins {
+                break;
+            }
+            self.add_pin(puzzle, draws);
+        }
+        let grooves = grooves.max(settings.short_grooves.min);
+        let grooves = grooves.max(settings.introduces_short_groove().into());
+        for _ in 0..8 * grooves {
+            if puzzle.short_grooves() as u64 >= grooves {
+                break;
+            }
+            let full = puzzle.any_panel(draws, |_, panel| !puzzle.has_short_groove(panel));
+            full.and_then(|panel| puzzle.regroove(panel, draws));
+        }
+    }
+
+    /// Brings a changed box back within the settings, if that is easy.
+    pub fn mend(&self, puzzle: &mut Puzzle, draws: &mut Draws) -> Option<()> {
+        let settings = self.settings;
+        if settings.pinned_lid == Some(true) && puzzle.panels[LID].pin.is_none() {
+            puzzle.pin(LID, draws)?;
+        }
+        self.top_up(puzzle, 0, 0, draws);
+        let has = |shape| puzzle.panels[1..].iter().any(|panel| panel.form.shape() == shape);
+        let fits = miscount(puzzle, settings).is_none()
+            && settings.pinned_lid.is_none_or(|pinned| pinned == puzzle.panels[LID].pin.is_some())
+            && settings.new_shapes().all(has);
+        fits.then_some(())
+    }
+}

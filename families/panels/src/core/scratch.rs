@@ -1,0 +1,45 @@
+//! Maps that a thread uses again: on small boxes, fresh pages would cost more than the search.
+
+use std::{
+    cell::RefCell,
+    ops::{Deref, DerefMut},
+};
+
+use super::Map;
+
+/// A map with more links than this gives its memory back.
+const MOST_LINKS_KEPT: usize = 2 << 20;
+
+thread_local! {
+    static SPARE: RefCell<Vec<Map>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A map on loan. No result depends on what it held before.
+pub struct Scratch(Map);
+
+impl Scratch {
+    pub fn take() -> Self {
+        Self(SPARE.with_borrow_mut(Vec::pop).unwrap_or_default())
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        if self.0.links.len() <= MOST_LINKS_KEPT {
+            SPARE.with_borrow_mut(|spare| spare.push(std::mem::take(&mut self.0)));
+        }
+    }
+}
+
+impl Deref for Scratch {
+    type Target = Map;
+    fn deref(&self) -> &Map {
+        &self.0
+    }
+}
+
+impl DerefMut for Scratch {
+    fn deref_mut(&mut self) -> &mut Map {
+        &mut self.0
+    }
+}

@@ -1,0 +1,39 @@
+//! A simulated player, who wanders while far from open and sees the way better close to it.
+
+use levelmill_shared::{draws::Draws, search::Meter};
+
+use crate::core::{Map, START};
+
+const GAMES: u64 = 16;
+/// A move weighs the present distance, and a clean move this much more.
+const INSIGHT: u32 = 25;
+/// The player gives up after this many times the fewest moves.
+const PATIENCE: u64 = 50;
+const TICKS_PER_MOVE: u64 = 8;
+
+/// The mean number of moves that the player takes.
+pub fn difficulty(map: &Map, meter: &mut Meter) -> u64 {
+    let mut draws = Draws::new(0);
+    let moves: u64 = (0..GAMES).map(|_| game(map, &mut draws)).sum();
+    meter.charge(moves * TICKS_PER_MOVE);
+    moves.div_ceil(GAMES)
+}
+
+fn game(map: &Map, draws: &mut Draws) -> u64 {
+    let most = u64::from(map.distance(START)) * PATIENCE;
+    let (mut at, mut last_panel, mut moves) = (START, usize::MAX, 0);
+    let mut choices = Vec::new();
+    while map.distance(at) > 0 && moves < most {
+        let (distance, mut total) = (map.distance(at), 0);
+        choices.clear();
+        choices.extend(map.slides(at).map(|slide| {
+            let insight = if map.distance(slide.to) < distance { INSIGHT } else { 0 };
+            total += if slide.panel == last_panel { 1 } else { 8 * (distance + insight) };
+            (total, slide)
+        }));
+        let drawn = draws.below(total);
+        let (_, slide) = choices[choices.partition_point(|choice| choice.0 <= drawn)];
+        (at, last_panel, moves) = (slide.to, slide.panel, moves + 1);
+    }
+    moves
+}

@@ -1,0 +1,172 @@
+//! A box as SVG: its grooves, walls and panels, then pins and whatever is accented.
+
+mod accent;
+mod pins;
+
+use std::fmt::{self, Write};
+
+use levelmill_shared::play::Accent;
+
+use crate::{
+    Panels,
+    puzzle::{Arrangement, LID, Panel, Puzzle, letter},
+    rules::{Direction, Position},
+};
+
+/// The side of a cell, in the picture's units.
+pub const CELL: i32 = 40;
+
+const GROUND: &str = "#f4efe6";
+const INK: &str = "#3d3a45";
+const GOAL: &str = "#e4572e";
+const GROOVE: &str = "#e0d6c3";
+const SHORT_GROOVE: &str = "#8a6a3f";
+/// By shape, in the order of `Shape`.
+const WOODS: [&str; 5] = ["#e6c48c", "#cfa168", "#b7c4a0", "#a9bfd0", "#c5b1cc"];
+
+/// Appends to a picture. Writing to a string cannot fail.
+macro_rules! put {
+    ($svg:expr, $($text:tt)*) => {{ let _ = write!($svg, $($text)*); }};
+}
+use put;
+
+/// A rectangle, shown as the attributes of a `<rect>`.
+#[derive(Clone, Copy)]
+struct Area {
+    x: i32,
+    y: i32,
+    w: i32,
+    h: i32,
+}
+
+impl Area {
+    fn of_cells((x, y): (u8, u8), (w, h): (u8, u8)) -> Self {
+        let [x, y, w, h] = [x, y, w, h].map(|cells| i32::from(cells) * CELL);
+        Self { x, y, w, h }
+    }
+
+    fn of_panel(panel: &Panel, stop: u8) -> Self {
+        Self::of_cells(panel.corner(stop), panel.form.size())
+    }
+
+    fn inset(self, by: i32) -> Self {
+        Self { x: self.x + by, y: self.y + by, w: self.w - 2 * by, h: self.h - 2 * by }
+    }
+
+    fn centre(self) -> (i32, i32) {
+        (self.x + self.w / 2, self.y + self.h / 2)
+    }
+}
+
+impl fmt::Display for Area {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, r#"x="{}" y="{}" width="{}" height="{}""#, self.x, self.y, self.w, self.h)
+    }
+}
+
+pub fn picture(puzzle: &Puzzle, state: Arrangement, accent: &Accent<'_, Panels>) -> String {
+    let board = Area::of_cells((0, 0), (puzzle.width, puzzle.height));
+    let Area { x, y, w, h } = board.inset(-12);
+    let mut svg = String::with_capacity(4096);
+    put!(svg, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {w} {h}" "#);
+    svg += r#"font-family="system-ui,sans-serif" font-size="13" font-weight="600" "#;
+    svg += r#"text-anchor="middle" stroke-linecap="round" stroke-linejoin="round">"#;
+    put!(svg, r#"<rect {} rx="14" fill="{INK}"/>"#, board.inset(-12));
+    put!(svg, r#"<rect {} rx="6" fill="{GROUND}"/>"#, board.inset(-2));
+    let exit = i32::from(puzzle.panels[LID].lane) * CELL;
+    put!(svg, r#"<path d="M{} {}h12v36h-12z" fill="{GROUND}"/>"#, board.w, exit + 2);
+    put!(svg, r#"<path d="M{} {}l7 8-7 8z" fill="{GOAL}"/>"#, board.w + 3, exit + 12);
+    grooves(&mut svg, puzzle);
+    for cell in puzzle.walls.iter() {
+        let wall = Area::of_cells(cell, (1, 1)).inset(2);
+        put!(svg, r#"<rect {wall} rx="4" fill="{INK}"/>"#);
+        let (x, y) = (wall.x + 11, wall.y + 11);
+        put!(svg, r##"<path d="M{x} {y}l14 14m0-14l-14 14" stroke="#6b6776" stroke-width="3"/>"##);
+    }
+    let position = Position::new(puzzle, state);
+    for index in 0..puzzle.panels.len() {
+        panel(&mut svg, puzzle, state, &position, index);
+    }
+    svg += r#"<g pointer-events="none" fill="none">"#;
+    groove_ends(&mut svg, puzzle);
+    pins::rings(&mut svg, puzzle, state);
+    accent::draw(&mut svg, puzzle, state, accent);
+    svg + "</g></svg>"
+}
+
+/// The two ends of a groove's centre line, `margin` inside the cells that it spans.
+fn groove_line(panel: &Panel, margin: i32) -> [(i32, i32); 2] {
+    let across = i32::from(panel.lane) * CELL + i32::from(panel.form.breadth) * CELL / 2;
+    let first = i32::from(panel.groove.first) * CELL + margin;
+    let last = i32::from(panel.groove.last + panel.form.length) * CELL - margin;
+    [first, last].map(|along| panel.form.axis.orient(along, across))
+}
+
+fn grooves(svg: &mut String, puzzle: &Puzzle) {
+    for (short, colour, width) in [(false, GROOVE, 9), (true, SHORT_GROOVE, 3)] {
+        let mut path = String::new();
+        for panel in puzzle.panels.iter().filter(|it| puzzle.has_short_groove(it) == short) {
+            let [(x1, y1), (x2, y2)] = groove_line(panel, if short { 2 } else { 12 });
+            put!(path, "M{x1} {y1}L{x2} {y2}");
+        }
+        if !path.is_empty() {
+            put!(svg, r#"<path d="{path}" stroke="{colour}" stroke-width="{width}"/>"#);
+        }
+    }
+}
+
+/// A bracket across one end of a groove, which opens towards its panel.
+fn bracket(panel: &Panel, direction: Direction) -> String {
+    let (x, y) = groove_line(panel, 1)[direction as usize];
+    let inward = if direction == Direction::Back { 5 } else { -5 };
+    let point = |along, across| {
+        let (dx, dy) = panel.form.axis.orient(along, across);
+        format!("{} {}", x + dx, y + dy)
+    };
+    format!("M{}L{} {} {}", point(inward, -12), point(0, -9), point(0, 9), point(inward, 12))
+}
+
+/// The ends of short grooves lie above the panels, each with its panel's letter, so that none hides.
+fn groove_ends(svg: &mut String, puzzle: &Puzzle) {
+    for (index, panel) in puzzle.panels.iter().enumerate() {
+        let full = puzzle.full_groove(panel.form);
+        let is_cut = [panel.groove.first != full.first, panel.groove.last != full.last];
+        for direction in Direction::BOTH.into_iter().filter(|&it| is_cut[it as usize]) {
+            let (path, (x, y)) =
+                (bracket(panel, direction), groove_line(panel, 7)[direction as usize]);
+            put!(svg, r#"<path d="{path}" stroke="{INK}" stroke-width="2.5"/>"#);
+            put!(
+                svg,
+                r#"<text x="{x}" y="{}" font-size="8" fill="{INK}">{}</text>"#,
+                y + 3,
+                letter(index)
+            );
+        }
+    }
+}
+
+fn panel(svg: &mut String, puzzle: &Puzzle, state: Arrangement, position: &Position, index: usize) {
+    let panel = &puzzle.panels[index];
+    let Area { x, y, .. } = Area::of_panel(panel, state.stop(index));
+    let [back, forth] = Direction::BOTH.map(|it| position.reach(index, it).count() as i32 * CELL);
+    let ((left, right), (up, down)) = panel.form.axis.orient((back, forth), (0, 0));
+    put!(svg, r#"<g data-piece="{index}" data-reach="{left} {right} {up} {down}" "#);
+    put!(svg, r#"transform="translate({x} {y})">"#);
+    let body = Area::of_cells((0, 0), panel.form.size()).inset(3);
+    let (wood, ink) =
+        if index == LID { (GOAL, "#fff") } else { (WOODS[panel.form.shape() as usize], INK) };
+    put!(svg, r#"<rect {body} rx="8" fill="{wood}" stroke="{INK}" stroke-opacity=".55"/>"#);
+    let (x, y) = body.centre();
+    if panel.form.breadth > 1 {
+        // A block's outline does not tell which way it slides.
+        let arrows = panel
+            .form
+            .axis
+            .orient("m-13-5l-5 5 5 5m26 0l5-5-5-5", "m-5-13l5-5 5 5m0 26l-5 5-5-5")
+            .0;
+        put!(svg, r#"<path d="M{x} {y}{arrows}" fill="none" stroke="{INK}" stroke-width="2"/>"#);
+    }
+    put!(svg, r#"<text x="{x}" y="{}" fill="{ink}">{}</text>"#, y + 5, letter(index));
+    pins::marks(svg, puzzle, state, index);
+    *svg += "</g>";
+}

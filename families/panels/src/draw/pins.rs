@@ -1,0 +1,105 @@
+//! Pin heads, key marks and rings. The three parts of a pin share a number and a colour.
+
+use std::fmt::Write;
+
+use super::{Area, CELL, put};
+use crate::puzzle::{Arrangement, Panel, Pin, Puzzle};
+
+const COLOURS: [&str; 6] = ["#2657c9", "#8e2fb0", "#1c7a35", "#b3206b", "#0c6d80", "#6b4a12"];
+
+/// The different pins of a box. Panels with the same key and ring share one.
+fn pins(puzzle: &Puzzle) -> Vec<Pin> {
+    let mut pins = Vec::new();
+    for pin in puzzle.panels.iter().filter_map(|panel| panel.pin) {
+        if !pins.contains(&pin) {
+            pins.push(pin);
+        }
+    }
+    pins
+}
+
+fn colour(number: usize) -> &'static str {
+    COLOURS[number % COLOURS.len()]
+}
+
+/// A point on a panel, from its top left corner: `along` its axis and `aside` its centre line.
+fn point(panel: &Panel, along: i32, aside: i32) -> (i32, i32) {
+    panel.form.axis.orient(along, i32::from(panel.form.breadth) * CELL / 2 + aside)
+}
+
+/// Where a key carries the mark of a pin. The marks of several pins sit side by side.
+fn mark_on_key(puzzle: &Puzzle, pin: Pin) -> (i32, i32) {
+    let rings: Vec<_> = pins(puzzle).into_iter().filter(|other| other.key == pin.key).collect();
+    let rank = rings.iter().take_while(|&&other| other != pin).count() as i32;
+    let spread = rings.len() as i32 - 1;
+    let aside = if spread == 0 { 0 } else { rank * 18 / spread - 9 };
+    let key = &puzzle.panels[pin.key];
+    point(key, i32::from(key.form.length) * CELL - 21, aside)
+}
+
+/// Where the mark of a pin is on the board while its key stands on `stop`.
+pub fn mark_at(puzzle: &Puzzle, pin: Pin, stop: u8) -> (i32, i32) {
+    let (Area { x, y, .. }, (dx, dy)) =
+        (Area::of_panel(&puzzle.panels[pin.key], stop), mark_on_key(puzzle, pin));
+    (x + dx, y + dy)
+}
+
+/// Where a pinned panel has its pin head.
+pub fn head(panel: &Panel) -> (i32, i32) {
+    point(panel, 21, 0)
+}
+
+fn digit(svg: &mut String, (x, y): (i32, i32), number: usize, fill: &str) {
+    put!(svg, r#"<text x="{x}" y="{}" font-size="10" fill="{fill}">{}</text>"#, y + 4, number + 1);
+}
+
+/// What a panel carries: a padlock for its own pin, and a disc for each pin that it keys.
+pub fn marks(svg: &mut String, puzzle: &Puzzle, state: Arrangement, index: usize) {
+    let panel = &puzzle.panels[index];
+    for (number, pin) in pins(puzzle).into_iter().enumerate() {
+        let colour = colour(number);
+        if panel.pin == Some(pin) {
+            let ((x, y), locked) = (head(panel), state.stop(pin.key) != pin.ring);
+            let shackle =
+                if locked { "m-4-3v-3a4 4 0 0 1 8 0v3" } else { "m-4-3v-5a4 4 0 0 1 8-1" };
+            let (fill, ink) = if locked { (colour, "#fff") } else { ("#fff", colour) };
+            put!(
+                svg,
+                r#"<g stroke="{colour}" stroke-width="2"><path d="M{x} {y}{shackle}" fill="none"/>"#
+            );
+            put!(
+                svg,
+                r#"<rect {} rx="2" fill="{fill}"/></g>"#,
+                Area { x: x - 7, y: y - 3, w: 14, h: 12 }
+            );
+            digit(svg, (x, y + 3), number, ink);
+        }
+        if pin.key == index {
+            let (x, y) = mark_on_key(puzzle, pin);
+            put!(svg, r#"<circle cx="{x}" cy="{y}" r="7" fill="{colour}"/>"#);
+            digit(svg, (x, y), number, "#fff");
+        }
+    }
+}
+
+/// Each ring lies where its key's disc has to come, above whatever stands there now.
+pub fn rings(svg: &mut String, puzzle: &Puzzle, state: Arrangement) {
+    for (number, pin) in pins(puzzle).into_iter().enumerate() {
+        let ((x, y), colour) = (mark_at(puzzle, pin, pin.ring), colour(number));
+        let waiting = state.stop(pin.key) != pin.ring;
+        let dashes = if waiting { r#" stroke-dasharray="3 4""# } else { "" };
+        put!(
+            svg,
+            r#"<circle cx="{x}" cy="{y}" r="12" stroke="{colour}" stroke-width="2.5"{dashes}/>"#
+        );
+        if waiting {
+            put!(
+                svg,
+                r##"<circle cx="{}" cy="{}" r="6" fill="#fff" stroke="{colour}"/>"##,
+                x + 10,
+                y - 10
+            );
+            digit(svg, (x + 10, y - 10), number, colour);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! One Rush Hour board, from its letters and back.
+
+use std::collections::BTreeMap;
+
+use levelmill_shared::{
+    family::{Family, Verdict},
+    search::Meter,
+    text::count,
+};
+
+use super::lines::Row;
+use crate::{
+    Panels,
+    cells::Cells,
+    core::{Map, START},
+    play::grid,
+    puzzle::{Axis, Form, MOST_PANELS, Panel, Puzzle, SIDES},
+};
+
+/// A line of the file, and what is wrong there.
+type Flaw = (usize, String);
+
+/// The box, and the letter of each of its panels.
+pub fn read(rows: &[Row]) -> Result<(Puzzle, Vec<String>), Flaw> {
+    let (width, height) = sides(rows)?;
+    let line_of = |y: u8| rows[usize::from(y).min(rows.len() - 1)].line;
+    let mut letters: BTreeMap<char, Cells> = BTreeMap::new();
+    for (&cell, at) in rows.iter().flat_map(|row| &row.cells).zip(0u8..) {
+        let (x, y) = (at % width, at / width);
+        if !cell.is_ascii_alphabetic() && cell != '.' {
+            let cause = format!(
+                "{cell:?} at ({x}, {y}) is no cell: write a letter for a panel, `o` or `.` for an \
+                 empty cell and `x` for a wall"
+            );
+            return Err((line_of(y), cause));
+        }
+        *letters.entry(cell).or_default() |= Cells::at(x, y);
+    }
+    let mut puzzle = Puzzle { width, height, walls: Cells::NONE, panels: Vec::new() };
+    // In a board that is all capitals, `O` and `X` that make no panel are `o` and `x`.
+    if !letters.keys().any(char::is_ascii_lowercase) {
+        for capital in ['O', 'X'] {
+            if let Some(&cells) = letters.get(&capital).filter(|&&it| panel(&puzzle, it).is_err()) {
+                letters.remove(&capital);
+                letters.insert(capital.to_ascii_lowercase(), cells);
+            }
+        }
+    }
+    puzzle.walls = letters.remove(&'x').unwrap_or_default();
+    letters.retain(|letter, _| !matches!(letter, 'o' | '.'));
+    let lid = letters.remove_entry(&'A').or_else(|| letters.remove_entry(&'a'));
+    let lid = lid.ok_or_else(|| (line_of(0), "the board has no lid: write it as `AA`".into()))?;
+    let mut labels = Vec::new();
+    for (letter, cells) in [lid].into_iter().chain(letters).take(MOST_PANELS + 1) {
+        let top = cells.iter().next().map_or(0, |(_, y)| y);
+        let flaw = |cause| (line_of(top), format!("`{letter}` {cause}"));
+        let panel = panel(&puzzle, cells).map_err(flaw)?;
+        if labels.is_empty() && panel.form != Form::LID {
+            return Err(flaw("is the lid, and must be two cells side by side"));
+        }
+        puzzle.panels.push(panel);
+        labels.push(letter.to_string());
+    }
+    Ok((puzzle, labels))
+}
+
+fn sides(rows: &[Row]) -> Result<(u8, u8), Flaw> {
+    let (first, length) = (rows[0].line, rows[0].cells.len());
+    if rows.len() == 1 {
+        let side = SIDES.into_iter().find(|&side| usize::from(side * side) == length);
+        return side.map(|side| (side, side)).ok_or_else(|| {
+            let has = count(length, "cell");
+            (
+                first,
+                format!(
+                    "a board on one line has 9, 16, 25, 36, 49 or 64 cells, and this has {has}"
+                ),
+            )
+        });
+    }
+    if let Some(row) = rows.iter().find(|row| row.cells.len() != length) {
+        let has = count(row.cells.len(), "cell");
+        return Err((row.line, format!("this row has {has}, and the grid's first has {length}")));
+    }
+    let side = |side| u8::try_from(side).ok().filter(|side| SIDES.contains(side));
+    side(length).zip(side(rows.len())).ok_or_else(|| {
+        let size = format!("{length}×{}", rows.len());
+        (first, format!("the grid is {size}, and must be 3×3 to 8×8, with a blank line after it"))
+    })
+}
+
+fn panel(board: &Puzzle, cells: Cells) -> Result<Panel, &'static str> {
+    let (x, y) = cells.iter().next().unwrap_or_default();
+    let (right, bottom) = cells.iter().last().unwrap_or_default();
+    let (w, h) = (right.saturating_sub(x) + 1, bottom - y + 1);
+    if cells != Cells::rectangle(x, y, w, h) {
+        return Err("is not one straight run of cells: give each panel a letter of its own");
+    }
+    let axis = match (w, h) {
+        (1, 1) => return Err("is a single cell: a panel has 2 to 4, and a wall is `x`"),
+        (_, 1) => Axis::X,
+        (1, _) => Axis::Y,
+        _ => return Err("is a block, and letters cannot say which way it slides: use JSON"),
+    };
+    let form = Form::of(axis, w.into(), h.into()).ok_or("is longer than 4 cells")?;
+    Ok(board.plain_panel(form, x, y))
+}
+
+/// The rows of a box, if letters can say all that there is to it.
+pub fn write(puzzle: &Puzzle) -> Option<Vec<String>> {
+    let is_plain =
+        |it: &Panel| it.form.breadth == 1 && it.pin.is_none() && !puzzle.has_short_groove(it);
+    puzzle.panels.iter().all(is_plain).then(|| grid(puzzle, puzzle.start(), 'o', 'x'))
+}
+
+/// `MOVES BOARD STATES`, or the board alone if those are not known.
+pub fn database_line(puzzle: &Puzzle, board: &str, map: &mut Map) -> String {
+    match map.chart(puzzle, Panels::ABOUT.solve_states, &mut Meter::unlimited()) {
+        Verdict::Solved(_) => format!("{:02} {board} {}\n", map.distance(START), map.states()),
+        _ => format!("{board}\n"),
+    }
+}

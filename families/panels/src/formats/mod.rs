@@ -1,0 +1,86 @@
+//! Rush Hour boards: a line each, or as grids.
+
+mod board;
+mod lines;
+
+use levelmill_shared::family::{Export, Formats, Reading};
+use serde_json::{Value, json};
+
+use crate::{
+    Panels,
+    core::Scratch,
+    puzzle::{Puzzle, letter},
+    rules::Move,
+};
+
+const RUSH_HOUR: &str = "rush-hour";
+
+impl Formats for Panels {
+    const EXPORTS: &'static [Export] = &[Export {
+        name: RUSH_HOUR,
+        help: "Rush Hour boards, for boxes with no pins, short grooves or blocks",
+        options: &[],
+    }];
+
+    fn recognise(text: &str) -> usize {
+        lines::recognise(text)
+    }
+
+    fn read(text: &str) -> Vec<Reading<Puzzle>> {
+        let read = |(entry, position): (lines::Entry, usize)| {
+            let name = entry.title.map_or_else(|| position.to_string(), str::to_owned);
+            match board::read(&entry.rows) {
+                Ok((puzzle, labels)) => {
+                    Reading { name, line: entry.rows[0].line, puzzle: Ok(puzzle), labels }
+                }
+                Err((line, cause)) => {
+                    Reading { name, line, puzzle: Err(cause), labels: Vec::new() }
+                }
+            }
+        };
+        lines::entries(text).into_iter().zip(1..).map(read).collect()
+    }
+
+    fn notation(puzzle: &Puzzle, solution: &Vec<Move>, labels: &[String]) -> String {
+        let mut stops: Vec<i64> = puzzle.panels.iter().map(|panel| panel.stop.into()).collect();
+        let word = |&Move { panel, to }: &Move| {
+            let by = to.saturating_sub(std::mem::replace(stops.get_mut(panel)?, to));
+            Some(match labels.get(panel) {
+                Some(label) => format!("{label}{by:+}"),
+                None => format!("{}{by:+}", letter(panel)),
+            })
+        };
+        solution.iter().filter_map(word).collect::<Vec<_>>().join(" ")
+    }
+
+    fn labelled(solution: &Vec<Move>, labels: &[String]) -> Option<Value> {
+        let label = |&Move { panel, to }: &Move| {
+            Some(json!({"panel": panel, "label": labels.get(panel)?, "to": to}))
+        };
+        solution.iter().map(label).collect()
+    }
+
+    fn export(
+        format: &str,
+        levels: &[(&str, &Puzzle)],
+        _options: &[f64],
+    ) -> Result<Vec<(String, Vec<u8>)>, String> {
+        if format != RUSH_HOUR {
+            return Err(format!("panels have no export `{format}`; they have `{RUSH_HOUR}`"));
+        }
+        let (mut lines, mut grids) = (String::new(), String::new());
+        let mut map = Scratch::take();
+        for (title, puzzle) in levels {
+            let Some(rows) = board::write(puzzle) else { continue };
+            if puzzle.width == puzzle.height {
+                lines += &board::database_line(puzzle, &rows.concat(), &mut map);
+            } else {
+                // A line does not say where its rows end, so only a square can be one.
+                grids += &format!("# {title}\n{}\n\n", rows.join("\n"));
+            }
+        }
+        let files = [("rush-hour.txt", lines), ("rush-hour-grids.txt", grids)];
+        let written = files.into_iter().filter(|(_, text)| !text.is_empty());
+        Ok(written.map(|(name, text)| (name.to_owned(), text.into_bytes())).collect())
+    }
+}

@@ -1,0 +1,112 @@
+//! Boxes under the mirrors and turns of their board.
+
+use levelmill_shared::{family::Verdict, likeness::Sketch, search::Meter};
+
+use crate::{
+    core::Scratch,
+    puzzle::{Arrangement, Axis, Groove, Panel, Pin, Puzzle},
+};
+
+/// Mirrors, and after them a swap of x and y.
+#[derive(Clone, Copy)]
+pub struct Symmetry {
+    mirror_x: bool,
+    mirror_y: bool,
+    swap: bool,
+}
+
+impl Symmetry {
+    pub fn all(puzzle: &Puzzle) -> impl Iterator<Item = Self> + use<> {
+        let count = if puzzle.width == puzzle.height { 8 } else { 4 };
+        (0..count).map(|n| Self { mirror_x: n & 1 != 0, mirror_y: n & 2 != 0, swap: n & 4 != 0 })
+    }
+
+    /// Where something of `length` cells at coordinate `at` on an axis lands.
+    fn coordinate(self, puzzle: &Puzzle, axis: Axis, at: u8, length: u8) -> u8 {
+        let mirrored = axis.orient(self.mirror_x, self.mirror_y).0;
+        if mirrored { puzzle.extent(axis) - length - at } else { at }
+    }
+
+    fn stop(self, puzzle: &Puzzle, panel: &Panel, stop: u8) -> u8 {
+        self.coordinate(puzzle, panel.form.axis, stop, panel.form.length)
+    }
+
+    /// The image of a box. Its panel 0 need not be fit for a lid.
+    pub fn image(self, puzzle: &Puzzle) -> Puzzle {
+        let panel = |panel: &Panel| {
+            let mut form = panel.form;
+            let across = form.axis.orient(Axis::Y, Axis::X).0;
+            if self.swap {
+                form.axis = across;
+            }
+            let [a, b] =
+                [panel.groove.first, panel.groove.last].map(|end| self.stop(puzzle, panel, end));
+            let ring = |pin: Pin| self.stop(puzzle, &puzzle.panels[pin.key], pin.ring);
+            Panel {
+                form,
+                lane: self.coordinate(puzzle, across, panel.lane, form.breadth),
+                stop: self.stop(puzzle, panel, panel.stop),
+                groove: Groove { first: a.min(b), last: a.max(b) },
+                pin: panel.pin.map(|pin| Pin { ring: ring(pin), ..pin }),
+            }
+        };
+        let wall = |(x, y)| {
+            let x = self.coordinate(puzzle, Axis::X, x, 1);
+            let y = self.coordinate(puzzle, Axis::Y, y, 1);
+            if self.swap { (y, x) } else { (x, y) }
+        };
+        Puzzle {
+            walls: puzzle.walls.iter().map(wall).collect(),
+            panels: puzzle.panels.iter().map(panel).collect(),
+            ..*puzzle
+        }
+    }
+}
+
+pub fn sketch(puzzle: &Puzzle) -> Sketch {
+    let feature = |&Panel { form, lane, stop, .. }: &Panel| {
+        let parts = [form.axis as u8, form.length, form.breadth, lane, stop];
+        parts.into_iter().fold(0, |feature, part| feature << 4 | u32::from(part))
+    };
+    let features = |symmetry: Symmetry| symmetry.image(puzzle).panels.iter().map(feature).collect();
+    let class = u64::from(puzzle.width) << 8 | u64::from(puzzle.height);
+    Sketch::new(class, Symmetry::all(puzzle).map(features).collect())
+}
+
+/// The least description of the box under any symmetry, from any start of its map. Where the map
+/// is past `max_states`, the start that it has stands for it.
+pub fn canonical(puzzle: &Puzzle, max_states: u64) -> Vec<u8> {
+    let mut map = Scratch::take();
+    let whole = map.chart(puzzle, max_states, &mut Meter::unlimited()) != Verdict::Unknown;
+    let states = if whole { map.states() } else { 1 };
+    let images: Vec<_> =
+        Symmetry::all(puzzle).map(|it| (describe(&it.image(puzzle)), it)).collect();
+    let mut least = images.iter().map(|((fixed, _), _)| fixed).min().cloned().unwrap_or_default();
+    let least_stops = |((_, order), symmetry): &((_, Vec<usize>), Symmetry)| {
+        let stops = |at: Arrangement| {
+            order.iter().map(move |&it| symmetry.stop(puzzle, &puzzle.panels[it], at.stop(it)))
+        };
+        let arrangements = (0..states).map(|state| map.arrangement(state));
+        arrangements.min_by(|&a, &b| stops(a).cmp(stops(b))).map(|at| stops(at).collect::<Vec<_>>())
+    };
+    let stops =
+        images.iter().filter(|((fixed, _), _)| *fixed == least).filter_map(least_stops).min();
+    least.extend(stops.unwrap_or_default());
+    least
+}
+
+/// All that no move changes, and the order that it lists the panels in. Panels in one lane never
+/// pass each other, so that order is the same in every arrangement.
+fn describe(puzzle: &Puzzle) -> (Vec<u8>, Vec<usize>) {
+    let panels = &puzzle.panels;
+    let mut order: Vec<usize> = (0..panels.len()).collect();
+    order.sort_by_key(|&it| (panels[it].form.axis as u8, panels[it].lane, panels[it].stop));
+    let mut bytes = vec![puzzle.width, puzzle.height, panels.len() as u8];
+    bytes.extend(puzzle.walls.bits().to_le_bytes());
+    for &Panel { form, lane, groove, pin, .. } in order.iter().map(|&it| &panels[it]) {
+        bytes.extend([form.axis as u8, form.length, form.breadth, lane, groove.first, groove.last]);
+        let rank = |key| order.iter().take_while(|&&it| it != key).count() as u8;
+        bytes.extend(pin.map_or([u8::MAX; 2], |pin| [rank(pin.key), pin.ring]));
+    }
+    (bytes, order)
+}

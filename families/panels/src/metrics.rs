@@ -1,0 +1,108 @@
+//! What is measured on a level's map.
+
+use levelmill_shared::{
+    family::{Metric, Metrics},
+    search::Meter,
+};
+
+use crate::{
+    cells::Cells,
+    core::{Map, START, Slide},
+    difficulty::difficulty,
+    puzzle::{Arrangement, LID, Puzzle},
+    rules::{CASCADE, Move},
+};
+
+/// The largest whole number that every JSON reader holds exactly.
+const MOST_SOLUTIONS: u64 = (1 << 53) - 1;
+
+const TICKS_PER_STATE_ON_A_WAY: u64 = 20;
+
+pub const METRICS: &[Metric] = &[
+    Metric { name: "states", meaning: "arrangements in the map" },
+    Metric { name: "density", meaning: "percent of the board under panels and walls" },
+    Metric { name: "shortest_solutions", meaning: "different ways of the fewest moves" },
+    Metric { name: "panels_moved", meaning: "panels that the solution moves" },
+    Metric {
+        name: "backward_moves",
+        meaning: "the fewest moves of a shortest way that pull the lid back or block its row",
+    },
+    Metric { name: "cascades", meaning: "moves of the solution that free three or more panels" },
+    Metric { name: "difficulty", meaning: "moves that a simulated player takes, on average" },
+];
+
+/// The shortest ways from the start to one arrangement.
+#[derive(Clone, Copy, Default)]
+struct Ways {
+    count: u64,
+    /// The fewest backward moves on any, and the last move of that one.
+    backward: u32,
+    from: u32,
+    panel: u8,
+}
+
+/// The witness, which is a shortest way with the fewest backward moves, and the metrics.
+pub fn measure(puzzle: &Puzzle, map: &Map, meter: &mut Meter) -> (Vec<Move>, Metrics) {
+    let (ways, ends) = shortest_ways(puzzle, map, meter);
+    let solutions = ends.iter().fold(0, |sum, &end| MOST_SOLUTIONS.min(sum + ways[end].count));
+    let end = ends.into_iter().min_by_key(|&end| ways[end].backward).unwrap_or(START);
+    let (mut witness, mut moved, mut cascades) = (Vec::new(), 0u32, 0);
+    let mut to = end;
+    while to != START {
+        let (from, panel) = (ways[to].from as usize, usize::from(ways[to].panel));
+        witness.push(map.move_of(Slide { panel, to }));
+        moved |= 1 << panel;
+        cascades += u64::from((map.movable(to) & !map.movable(from)).count_ones() >= CASCADE);
+        to = from;
+    }
+    witness.reverse();
+    let area = u32::from(puzzle.width * puzzle.height);
+    let metrics = [
+        ("states", map.states() as u64),
+        ("density", ((area - puzzle.empty_cells().count()) * 100 / area).into()),
+        ("shortest_solutions", solutions),
+        ("panels_moved", moved.count_ones().into()),
+        ("backward_moves", ways[end].backward.into()),
+        ("cascades", cascades),
+        ("difficulty", difficulty(map, meter)),
+    ];
+    (witness, metrics.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
+}
+
+/// The ways to every arrangement on a shortest way, and the open ones among those.
+fn shortest_ways(puzzle: &Puzzle, map: &Map, meter: &mut Meter) -> (Vec<Ways>, Vec<usize>) {
+    let mut ways = vec![Ways::default(); map.states()];
+    ways[START].count = 1;
+    let mut layer = vec![START];
+    for _ in 0..map.distance(START) {
+        meter.charge(layer.len() as u64 * TICKS_PER_STATE_ON_A_WAY);
+        for from in std::mem::take(&mut layer) {
+            let before = ways[from];
+            for Slide { panel, to } in map.clean_slides(from) {
+                let looks =
+                    looks_backward(puzzle, panel, map.arrangement(from), map.arrangement(to));
+                let (backward, after) = (before.backward + u32::from(looks), &mut ways[to]);
+                if after.count == 0 {
+                    layer.push(to);
+                }
+                if after.count == 0 || backward < after.backward {
+                    (after.backward, after.from, after.panel) =
+                        (backward, from as u32, panel as u8);
+                }
+                after.count = MOST_SOLUTIONS.min(after.count + before.count);
+            }
+        }
+    }
+    (ways, layer)
+}
+
+/// Whether a move takes the lid away from the exit, or puts a panel between the two.
+fn looks_backward(puzzle: &Puzzle, moved: usize, from: Arrangement, to: Arrangement) -> bool {
+    if moved == LID {
+        return to.stop(LID) < from.stop(LID);
+    }
+    let lid = from.stop(LID);
+    let ahead = Cells::rectangle(lid, puzzle.panels[LID].lane, puzzle.width - lid, 1);
+    let blocks = |at: Arrangement| puzzle.panels[moved].cells(at.stop(moved)).meets(ahead);
+    blocks(to) && !blocks(from)
+}

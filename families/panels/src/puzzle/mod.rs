@@ -1,0 +1,150 @@
+//! A box that is known to be valid, and the arrangements of its panels.
+
+mod json;
+mod panel;
+
+use std::fmt::Write;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, Serializer};
+
+pub use self::panel::{Axis, Form, Groove, Panel, Pin, Shape};
+use crate::cells::Cells;
+
+pub const SIDES: std::ops::RangeInclusive<u8> = 3..=8;
+pub const MOST_PANELS: usize = 32;
+pub const LID: usize = 0;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "json::LoosePuzzle", into = "json::LoosePuzzle")]
+#[schemars(with = "json::LoosePuzzle")]
+pub struct Puzzle {
+    pub width: u8,
+    pub height: u8,
+    pub walls: Cells,
+    pub panels: Vec<Panel>,
+}
+
+/// The stop of every panel, at four bits each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Arrangement([u64; 2]);
+
+impl Arrangement {
+    pub const fn from_words(words: [u64; 2]) -> Self {
+        Self(words)
+    }
+
+    pub const fn words(self) -> [u64; 2] {
+        self.0
+    }
+
+    #[inline]
+    pub const fn stop(self, panel: usize) -> u8 {
+        (self.0[panel / 16 % 2] >> (panel % 16 * 4)) as u8 & 7
+    }
+
+    #[inline]
+    pub const fn with(mut self, panel: usize, stop: u8) -> Self {
+        self.0[panel / 16 % 2] ^= ((self.stop(panel) ^ stop) as u64) << (panel % 16 * 4);
+        self
+    }
+}
+
+impl Serialize for Arrangement {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq((0..MOST_PANELS).map(|panel| self.stop(panel)))
+    }
+}
+
+impl Puzzle {
+    pub fn start(&self) -> Arrangement {
+        let stops = self.panels.iter().enumerate();
+        stops.fold(Arrangement([0; 2]), |all, (index, panel)| all.with(index, panel.stop))
+    }
+
+    /// Makes an arrangement of its map the start.
+    pub fn arrange(&mut self, arrangement: Arrangement) {
+        for (index, panel) in self.panels.iter_mut().enumerate() {
+            panel.stop = arrangement.stop(index);
+        }
+    }
+
+    /// Where the lid stands when the box is open.
+    pub fn open_stop(&self) -> u8 {
+        self.width - Form::LID.length
+    }
+
+    /// The size of the board along an axis.
+    pub fn extent(&self, axis: Axis) -> u8 {
+        axis.orient(self.width, self.height).0
+    }
+
+    pub fn full_groove(&self, form: Form) -> Groove {
+        Groove { first: 0, last: self.extent(form.axis) - form.length }
+    }
+
+    pub fn has_short_groove(&self, panel: &Panel) -> bool {
+        panel.groove != self.full_groove(panel.form)
+    }
+
+    /// A panel with a full groove and no pin.
+    pub fn plain_panel(&self, form: Form, x: u8, y: u8) -> Panel {
+        let (stop, lane) = form.axis.orient(x, y);
+        Panel { form, lane, stop, groove: self.full_groove(form), pin: None }
+    }
+
+    pub fn short_grooves(&self) -> usize {
+        self.panels.iter().filter(|panel| self.has_short_groove(panel)).count()
+    }
+
+    pub fn pins(&self) -> usize {
+        self.panels.iter().filter(|panel| panel.pin.is_some()).count()
+    }
+
+    /// A panel's key, that key's key, and so on.
+    pub fn keys_of(&self, panel: usize) -> impl Iterator<Item = usize> {
+        let key = |panel: &usize| self.panels[*panel].pin.map(|pin| pin.key);
+        std::iter::successors(key(&panel), key)
+    }
+
+    pub fn chain(&self) -> usize {
+        (0..self.panels.len()).map(|panel| self.keys_of(panel).count()).max().unwrap_or(0)
+    }
+
+    /// The cells with neither a wall nor a panel at the start.
+    pub fn empty_cells(&self) -> Cells {
+        let floor = Cells::rectangle(0, 0, self.width, self.height) & !self.walls;
+        self.panels.iter().fold(floor, |empty, panel| empty & !panel.cells(panel.stop))
+    }
+
+    /// Takes out a panel other than the lid, and the pins that it keys.
+    pub fn remove(&mut self, gone: usize) {
+        self.panels.remove(gone);
+        for panel in &mut self.panels {
+            let kept = panel.pin.filter(|pin| pin.key != gone);
+            panel.pin = kept.map(|pin| Pin { key: pin.key - usize::from(pin.key > gone), ..pin });
+        }
+    }
+
+    /// The text behind a level's id.
+    pub fn encode(&self) -> String {
+        let mut text = format!("{}x{}", self.width, self.height);
+        for (x, y) in self.walls.iter() {
+            let _ = write!(text, ";#{x},{y}");
+        }
+        for panel in &self.panels {
+            let ((w, h), (x, y)) = (panel.form.size(), panel.corner(panel.stop));
+            let (axis, Groove { first, last }) = (panel.form.axis.letter(), panel.groove);
+            let _ = write!(text, ";{axis},{w},{h},{x},{y},{first},{last}");
+            if let Some(Pin { key, ring }) = panel.pin {
+                let _ = write!(text, ",{key},{ring}");
+            }
+        }
+        text
+    }
+}
+
+/// What pictures, terminals and Rush Hour lines call a panel. `o` and `x` are never reached.
+pub fn letter(panel: usize) -> char {
+    char::from(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdef"[panel % MOST_PANELS])
+}

@@ -1,0 +1,259 @@
+//! The chapter keys of this family: their defaults, and what is wrong with them.
+
+use levelmill_shared::{
+    family::{Brief, Defect},
+    range::Range,
+    text::count,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde_json::Value;
+
+use crate::puzzle::{Form, MOST_PANELS, SIDES, Shape};
+
+/// The fewest moves of the hardest 6×6 Rush Hour board without walls, known from enumerating all.
+const DEEPEST_RUSH_HOUR: u64 = 51;
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "PanelsSettings")]
+pub struct Settings {
+    /// The board's width and height, each from 3 to 8. One number is a square.
+    pub size: Size,
+    /// How many panels, the lid included. Left out, as many as suit.
+    pub panels: Option<Range>,
+    /// The shapes of the panels beside the lid.
+    pub shapes: Vec<Shape>,
+    /// How many wall cells.
+    pub walls: Range,
+    /// How many panels have a groove shorter than the board.
+    pub short_grooves: Range,
+    /// How many panels are pinned.
+    pub pins: Range,
+    /// The number of pins on the longest path of keys. Left out, any.
+    pub chain: Option<Range>,
+    /// Whether the lid must or must not be pinned. Left out, either.
+    pub pinned_lid: Option<bool>,
+    /// What is new in this chapter, and must matter in each of its levels.
+    pub introduces: Vec<Novelty>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Size(#[schemars(with = "Range")] [u64; 2]);
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Novelty {
+    Short,
+    Long,
+    Rail,
+    Block,
+    Wide,
+    ShortGroove,
+}
+
+impl<'de> Deserialize<'de> for Size {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = Value::deserialize(deserializer)?;
+        let sides = value.as_u64().map(|side| [side; 2]).or(Deserialize::deserialize(&value).ok());
+        let cause = || format!("{value} is no size; write [width, height], such as [6, 6]");
+        sides.map(Self).ok_or_else(|| D::Error::custom(cause()))
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            size: Size([6, 6]),
+            panels: None,
+            shapes: vec![Shape::Short, Shape::Long],
+            walls: Range::exactly(0),
+            short_grooves: Range::exactly(0),
+            pins: Range::exactly(0),
+            chain: None,
+            pinned_lid: None,
+            introduces: Vec::new(),
+        }
+    }
+}
+
+/// These hold once the settings are settled.
+impl Settings {
+    pub fn sides(&self) -> (u8, u8) {
+        (self.size.0[0] as u8, self.size.0[1] as u8)
+    }
+
+    pub fn area(&self) -> u64 {
+        self.size.0[0] * self.size.0[1]
+    }
+
+    pub fn panel_range(&self) -> Range {
+        self.panels.unwrap_or(Range::new(1, MOST_PANELS as u64))
+    }
+
+    pub fn chain_range(&self) -> Range {
+        self.chain.unwrap_or(Range::new(0, self.pins.max))
+    }
+
+    pub fn new_shapes(&self) -> impl Iterator<Item = Shape> {
+        self.introduces.iter().filter_map(|&novelty| Shape::ALL.get(novelty as usize).copied())
+    }
+
+    pub fn introduces_short_groove(&self) -> bool {
+        self.introduces.contains(&Novelty::ShortGroove)
+    }
+
+    /// The forms of a shape that fit on the board with `play` cells to spare along their axis.
+    pub fn forms_of(&self, shape: Shape, play: u8) -> impl Iterator<Item = Form> + use<> {
+        let (width, height) = self.sides();
+        shape.forms().filter(move |form| {
+            let (along, across) = form.axis.orient(width, height);
+            form.length + play <= along && form.breadth <= across
+        })
+    }
+
+    /// The fewest pins that the other keys leave possible.
+    pub fn fewest_pins(&self) -> u64 {
+        self.pins.min.max(self.chain_range().min).max((self.pinned_lid == Some(true)).into())
+    }
+
+    /// The fewest panels that the other keys leave possible, and the key that needs them.
+    fn fewest_panels(&self) -> (u64, &'static str) {
+        let pins = self.fewest_pins();
+        let needs = [
+            (1 + self.new_shapes().count() as u64, "introduces"),
+            (self.short_grooves.min, "short_grooves"),
+            (pins + 1, if pins == self.pins.min { "pins" } else { "chain" }),
+        ];
+        needs.into_iter().max_by_key(|need| need.0).unwrap_or((1, "panels"))
+    }
+
+    /// The most panels that leave one cell for the lid to move into.
+    fn most_panels(&self) -> u64 {
+        let area_of = |shape| self.forms_of(shape, 0).next().map(|form| u64::from(form.area()));
+        let new: Vec<u64> = self.new_shapes().filter_map(area_of).collect();
+        let needed = self.walls.min + 3 + new.iter().sum::<u64>();
+        let Some(spare) = self.area().checked_sub(needed) else { return 0 };
+        let smallest = self.shapes.iter().filter_map(|&shape| area_of(shape)).min();
+        let most = 1 + new.len() as u64 + smallest.map_or(0, |area| spare / area);
+        most.min(MOST_PANELS as u64)
+    }
+}
+
+pub fn settle(brief: &mut Brief<Settings>) -> Vec<Defect> {
+    let settings = &mut brief.settings;
+    settings.shapes.sort_unstable();
+    settings.shapes.dedup();
+    settings.introduces.sort_unstable();
+    settings.introduces.dedup();
+    // Each stage takes for granted what the earlier ones checked.
+    for stage in [out_of_bounds, contradictions, crowding] {
+        let defects = stage(settings);
+        if !defects.is_empty() {
+            return defects;
+        }
+    }
+    let (fewest, most) = (settings.fewest_panels().0, settings.most_panels());
+    settings.panels.get_or_insert(Range::new(fewest.max(2).min(most), most));
+    settings.chain = Some(settings.chain_range());
+    out_of_reach(brief).into_iter().collect()
+}
+
+fn out_of_bounds(settings: &Settings) -> Vec<Defect> {
+    let most = MOST_PANELS as u64;
+    let [width, height] = settings.size.0;
+    let fits = |side| u8::try_from(side).is_ok_and(|side| SIDES.contains(&side));
+    let size = (!fits(width) || !fits(height)).then(|| {
+        let cause = format!("a board cannot be {width}×{height}");
+        Defect::new("size", cause, "keep each side within 3 to 8")
+    });
+    let defects = [
+        size,
+        Defect::outside("panels", settings.panel_range(), Range::new(1, most)),
+        Defect::outside("walls", settings.walls, Range::new(0, 64)),
+        Defect::outside("short_grooves", settings.short_grooves, Range::new(0, most)),
+        Defect::outside("pins", settings.pins, Range::new(0, most)),
+        settings.chain.and_then(|chain| Defect::outside("chain", chain, Range::new(0, most))),
+    ];
+    defects.into_iter().flatten().collect()
+}
+
+fn contradictions(settings: &Settings) -> Vec<Defect> {
+    let mut defects = Vec::new();
+    let mut refuse = |key, cause: String, fix: String| defects.push(Defect::new(key, cause, fix));
+    let ((width, height), pins, chain) = (settings.sides(), settings.pins, settings.chain_range());
+    if chain.min > pins.max {
+        let most = count(pins.max, "pin");
+        let cause = format!("a chain of {} is longer than the chapter's {most}", chain.min);
+        refuse("chain", cause, format!("shorten the chain, or set `pins = {}`", chain.min));
+    }
+    if settings.pinned_lid == Some(true) && pins.max == 0 {
+        let cause = "the lid must be pinned, but the chapter has no pins";
+        refuse("pinned_lid", cause.into(), "set `pins` to 1 or more".into());
+    } else if chain.max == 0 && settings.fewest_pins() > 0 {
+        let cause = "a single pin already makes a chain of 1";
+        refuse("chain", cause.into(), "set `chain` to 1 or more, or leave it out".into());
+    }
+    if settings.introduces_short_groove() && settings.short_grooves.max == 0 {
+        let cause = "`short_groove` is introduced, but `short_grooves` allows none";
+        refuse("introduces", cause.into(), "add `short_grooves = [1, 3]`".into());
+    }
+    for shape in settings.new_shapes() {
+        let name = shape.name();
+        if !settings.shapes.contains(&shape) {
+            let cause = format!("`{name}` is introduced, but `shapes` does not allow it");
+            refuse("introduces", cause, format!("add \"{name}\" to `shapes`"));
+        } else if settings.forms_of(shape, 1).next().is_none() {
+            let cause = format!("a {name} panel has no room to move on a {width}×{height} board");
+            refuse("introduces", cause, "make `size` larger".into());
+        }
+    }
+    if settings.shapes.iter().all(|&shape| settings.forms_of(shape, 0).next().is_none()) {
+        let cause = format!("`shapes` has no shape that fits a {width}×{height} board");
+        refuse("shapes", cause, "add one, such as \"short\"".into());
+    }
+    defects
+}
+
+fn crowding(settings: &Settings) -> Vec<Defect> {
+    let ((width, height), asked) = (settings.sides(), settings.panel_range());
+    let ((fewest, key), most) = (settings.fewest_panels(), settings.most_panels());
+    let room = format!("a {width}×{height} board with these shapes and walls has room for {most}");
+    let defect = if most == 0 {
+        let key = if settings.walls.min > 0 { "walls" } else { "introduces" };
+        let cause = format!("`{key}` leaves the lid no room to move on a {width}×{height} board");
+        Defect::new(key, cause, "ask for fewer, or make `size` larger")
+    } else if asked.min > most {
+        let cause = format!("{} panels do not fit: {room}", asked.min);
+        Defect::new("panels", cause, format!("ask for at most {most}, or make `size` larger"))
+    } else if fewest > most {
+        let cause = format!("`{key}` needs {fewest} panels, and {room}");
+        Defect::new(key, cause, "ask for fewer, or make `size` larger")
+    } else if fewest > asked.max {
+        let cause = format!("`{key}` needs {fewest} panels, and `panels` allows {}", asked.max);
+        Defect::new(key, cause, format!("ask for fewer, or raise `panels` to {fewest}"))
+    } else {
+        return Vec::new();
+    };
+    vec![defect]
+}
+
+/// A depth that no box of these settings has. One that is merely unlikely is left to the search.
+fn out_of_reach(brief: &Brief<Settings>) -> Option<Defect> {
+    let settings = &brief.settings;
+    let has_pins = settings.fewest_pins() > 0;
+    (brief.depth.max < 2 && has_pins).then(|| {
+        let cause = "a box of one move cannot be shorter without its pin, so no pin would matter";
+        Defect::new("depth", cause, "raise `depth`, or set `pins = 0`")
+    })
+}
+
+/// Whether the chapter asks for more moves than any box of its kind is known to take.
+pub fn is_past_known_depth(settings: &Settings, depth: u64) -> bool {
+    let rush_hour = settings.shapes.iter().all(|&shape| shape <= Shape::Long)
+        && settings.walls.max + settings.pins.max + settings.short_grooves.max == 0;
+    let (width, height) = settings.sides();
+    rush_hour && width.max(height) <= 6 && depth > DEEPEST_RUSH_HOUR
+}
