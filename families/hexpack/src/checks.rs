@@ -1,0 +1,120 @@
+//! Holding a board to its chapter.
+
+use levelmill_shared::{
+    family::{Appraisal, Brief, Failure, Verdict},
+    search::Meter,
+};
+
+use crate::{
+    core::{Board, Cells, Solver, Spot, run_bot},
+    metrics::{Scorecard, bot_moves, measure},
+    puzzle::Puzzle,
+    rules::Move,
+    settings::{Asked, Kind, Settings},
+};
+
+pub const MOST_BLIND_STREAK: u64 = 1;
+/// The fewest pieces that each of the bot's turns frees in a lock.
+pub const RELEASE_GATE: u64 = 2;
+/// What the plain rules take, a piece, to judge the bot's game and to replay the witness.
+const RULES_TICKS: u64 = 150;
+
+pub fn appraise(
+    puzzle: &Puzzle,
+    brief: &Brief<Settings>,
+    meter: &mut Meter,
+) -> Result<Appraisal<Vec<Move>>, Failure> {
+    let asked = (!brief.authored).then(|| Asked::of(brief));
+    if let Some(asked) = &asked {
+        check_settings(puzzle, asked)?;
+    }
+    let (board, mut solver) = (Board::of(puzzle), Solver::default());
+    let verdict = solver.turns(&board, brief.max_states);
+    meter.charge(solver.ticks(&board) + RULES_TICKS * puzzle.pieces().len() as u64);
+    let turns = match verdict {
+        Verdict::Solved(turns) => turns,
+        Verdict::Unsolvable => return Err(Failure::unsolvable()),
+        Verdict::Unknown => return Err(Failure::unknown(brief.max_states)),
+    };
+    let bot = Scorecard::of(puzzle, &bot_moves(puzzle));
+    if let Some(asked) = &asked {
+        check_game(&bot, asked.kind)?;
+        if brief.minimal {
+            let depth = turns.len() as u32;
+            let idle = idle_piece(&board, depth, asked, brief.max_states, &mut solver, meter)?;
+            if let Some(spot) = idle {
+                let cell = board.lanes.cell(spot);
+                let detail = format!("it is as deep a lock without the piece at {cell}");
+                return Err(Failure::check("every piece matters", detail));
+            }
+        }
+    }
+    let metrics = measure(puzzle, turns.len() as u64, &bot);
+    Ok(Appraisal { solution: board.moves(puzzle, &turns), proven: true, metrics })
+}
+
+fn check_settings(puzzle: &Puzzle, asked: &Asked) -> Result<(), Failure> {
+    let (grid, count) = (puzzle.grid(), puzzle.pieces().len() as u64);
+    if grid != asked.grid {
+        let (has, wanted) = (grid.radius(), asked.grid.radius());
+        let detail = format!("its radius is {has}, and the chapter asks for {wanted}");
+        return Err(Failure::requirement("radius", detail));
+    }
+    if !asked.pieces.contains(count) {
+        let detail = format!("it has {count} pieces, and the chapter asks for {}", asked.pieces);
+        return Err(Failure::requirement("pieces", detail));
+    }
+    match puzzle.pieces().iter().find(|piece| grid.on_rim(piece.cell)) {
+        Some(piece) => {
+            Err(Failure::check("empty rim", format!("the piece at {} is on the rim", piece.cell)))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn check_game(bot: &Scorecard, kind: Kind) -> Result<(), Failure> {
+    let (check, detail) = if !bot.cleared {
+        ("rule bot", "the rule bot does not clear it".into())
+    } else if bot.dead_taps > 0 {
+        ("rule bot", format!("{} of the rule bot's taps are dead", bot.dead_taps))
+    } else if bot.blind_streak > MOST_BLIND_STREAK {
+        ("rule bot", format!("the rule bot makes {} blind turns in a row", bot.blind_streak))
+    } else if kind == Kind::Lock && bot.turns > 0 && bot.release < RELEASE_GATE {
+        let freed = bot.release;
+        (
+            "release gate",
+            format!("a turn of the rule bot frees {freed}, not {RELEASE_GATE} or more"),
+        )
+    } else {
+        return Ok(());
+    };
+    Err(Failure::check(check, detail))
+}
+
+/// A piece without which a lock is as deep, and still passes the release gate.
+pub fn idle_piece(
+    board: &Board,
+    depth: u32,
+    asked: &Asked,
+    max_states: u64,
+    solver: &mut Solver,
+    meter: &mut Meter,
+) -> Result<Option<Spot>, Failure> {
+    for spot in board.pieces().spots() {
+        let mut without = *board;
+        without.take(Cells::only(spot));
+        let run = run_bot(&without, |_, freed| u64::from(freed) >= asked.release);
+        meter.charge(run.ticks(&without));
+        if !run.cleared || run.turns < depth {
+            continue;
+        }
+        let verdict = solver.depth(&without, max_states);
+        meter.charge(solver.ticks(&without));
+        match verdict {
+            Verdict::Unknown => return Err(Failure::unknown(max_states)),
+            Verdict::Solved(found) if found == depth => return Ok(Some(spot)),
+            _ => {}
+        }
+    }
+    Ok(None)
+}

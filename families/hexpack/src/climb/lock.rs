@@ -1,0 +1,166 @@
+//! Deep locks, climbed for turns.
+//!
+//! The release gate is a penalty here and no wall: a new turn needs two new pieces, and the climb
+//! gets there by way of one. Each piece costs a little, which keeps lanes open for later turns.
+
+use levelmill_shared::{
+    draws::Draws,
+    search::{Climber, Height, Meter, Pace},
+};
+
+use super::Aim;
+use crate::{
+    Hexpack,
+    checks::idle_piece,
+    core::{Board, Cells, Solver, Spot, run_bot},
+    grid::Heading,
+    puzzle::Puzzle,
+};
+
+const PER_TURN: i64 = 100;
+/// The bot's turns rise before the depth does, so they give the climb a slope.
+const PER_BOT_TURN: i64 = 30;
+const PER_PIECE: i64 = 20;
+/// For each piece that the chapter has too few or too many.
+const PER_PIECE_AMISS: i64 = 80;
+/// For each piece that a turn frees too few, with the plain gate.
+const PER_PIECE_SHORT: i64 = 100;
+/// A draft that is short of this many turns' pieces is not played to its end.
+const MOST_SHORT: u64 = 3;
+const MUTATION_TICKS: u64 = 8;
+
+#[derive(Clone, Copy)]
+pub struct Draft {
+    board: Board,
+    height: Height,
+}
+
+pub struct Locksmith {
+    aim: Aim,
+    minimal: bool,
+    solver: Solver,
+}
+
+impl Locksmith {
+    pub(super) fn new(aim: Aim, minimal: bool) -> Self {
+        Self { aim, minimal, solver: Solver::default() }
+    }
+
+    fn mutate(&self, board: &mut Board, draws: &mut Draws) -> Option<()> {
+        let empty = self.aim.lanes.interior - board.pieces();
+        match draws.below(20) {
+            0 => board.way_out = board.way_out.turned(*draws.pick(&[1, -1])?),
+            1..=3 => board.take(Cells::only(board.pieces().pick(draws)?)),
+            4..=8 => {
+                let from = board.pieces().pick(draws)?;
+                board.put(empty.pick(draws)?, board.heading_at(from)?);
+                board.take(Cells::only(from));
+            }
+            _ => {
+                let spot = draws.below(self.aim.asked.grid.interior() as u32) as Spot;
+                board.take(Cells::only(spot));
+                board.put(spot, *draws.pick(&Heading::ALL)?);
+            }
+        }
+        Some(())
+    }
+
+    /// The bot plays first: it is far cheaper than the solver, and its turns bound the depth.
+    fn judge(&mut self, board: Board, floor: i64, meter: &mut Meter) -> Option<Draft> {
+        let Aim { asked, counts, enough, max_states, .. } = self.aim;
+        let pieces = board.pieces().count();
+        let mut short = 0;
+        let run = run_bot(&board, |_, freed| {
+            short += asked.release.saturating_sub(freed.into());
+            short < MOST_SHORT * asked.release
+        });
+        meter.charge(run.ticks(&board));
+        if !run.cleared || pieces == 0 {
+            return None;
+        }
+        let amiss = counts.distance(pieces.into());
+        // A stricter gate takes more pieces a turn, and must leave a turn worth as much.
+        let eased = |weight: i64| weight * 2 / asked.release as i64;
+        let base = PER_BOT_TURN * i64::from(run.turns.min(enough))
+            - eased(PER_PIECE_SHORT) * short as i64
+            - eased(PER_PIECE) * i64::from(pieces)
+            - PER_PIECE_AMISS * amiss as i64;
+        let score = |depth: u32| base + PER_TURN * i64::from(depth.min(enough));
+        if score(run.turns) < floor {
+            return None;
+        }
+        let verdict = self.solver.depth(&board, max_states);
+        meter.charge(self.solver.ticks(&board));
+        let depth = verdict.solved()?;
+        let ready = short == 0 && amiss == 0;
+        // A draft that is no lock yet must not be reported as the deepest found.
+        let height = Height { depth: if ready { depth } else { 0 }, score: score(depth), ready };
+        Some(Draft { board, height })
+    }
+}
+
+impl Climber<Hexpack> for Locksmith {
+    type Draft = Draft;
+
+    fn pace(&mut self, _resumed: bool, draws: &mut Draws) -> Pace {
+        let patience = 200 * self.aim.asked.grid.interior().pow(3);
+        Pace { temperature: draws.between(9, 14), patience }
+    }
+
+    fn lay_out(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft> {
+        let mut board = Board::empty(self.aim.lanes);
+        board.put(self.aim.lanes.interior.pick(draws)?, board.way_out);
+        self.judge(board, i64::MIN, meter)
+    }
+
+    fn adopt(&mut self, puzzle: &Puzzle, _: &mut Draws, meter: &mut Meter) -> Option<Draft> {
+        let board = Board::of(puzzle);
+        let fits = puzzle.grid() == self.aim.asked.grid
+            && board.pieces().is_within(self.aim.lanes.interior);
+        fits.then(|| self.judge(board, i64::MIN, meter))?
+    }
+
+    fn step(
+        &mut self,
+        from: &Draft,
+        floor: i64,
+        draws: &mut Draws,
+        meter: &mut Meter,
+    ) -> Option<Draft> {
+        let mut board = from.board;
+        loop {
+            meter.charge(MUTATION_TICKS);
+            self.mutate(&mut board, draws)?;
+            if !draws.chance(1, 4) {
+                return self.judge(board, floor, meter);
+            }
+        }
+    }
+
+    fn height(draft: &Draft) -> Height {
+        draft.height
+    }
+
+    fn puzzle(&self, draft: &Draft) -> Puzzle {
+        draft.board.puzzle()
+    }
+
+    fn finish(
+        &mut self,
+        draft: &Draft,
+        _: &mut Draws,
+        meter: &mut Meter,
+    ) -> Result<Puzzle, &'static str> {
+        let Aim { asked, max_states, .. } = self.aim;
+        let (mut board, depth) = (draft.board, draft.height.depth);
+        while self.minimal
+            && board.pieces().count() > 1
+            && let Some(spot) =
+                idle_piece(&board, depth, &asked, max_states, &mut self.solver, meter)
+                    .map_err(|failure| failure.name)?
+        {
+            board.take(Cells::only(spot));
+        }
+        Ok(board.puzzle())
+    }
+}

@@ -1,0 +1,187 @@
+//! Packed boards, built backwards: each new piece could leave at once, so the reverse order
+//! clears the board.
+
+use levelmill_shared::{
+    draws::Draws,
+    search::{Climber, Height, Meter, Pace},
+};
+
+use super::Aim;
+use crate::{
+    Hexpack,
+    checks::MOST_BLIND_STREAK,
+    core::{Board, Cells, Lanes, Solver, Spot, run_bot},
+    grid::Heading,
+    puzzle::Puzzle,
+};
+
+const PIECE_TICKS: u64 = 8;
+const PER_TURN: i64 = 100;
+/// A build turns before a piece up to this many times out of as many.
+const TURN_ODDS: u32 = 8;
+
+/// A board on its way to being packed. Its way out is the heading of its newest piece.
+struct Build {
+    board: Board,
+    /// For each heading, the empty cells from which a piece could leave that way.
+    open: [Cells; 6],
+    order: Vec<(Spot, Heading)>,
+}
+
+impl Build {
+    fn new(lanes: &'static Lanes) -> Self {
+        Self { board: Board::empty(lanes), open: [lanes.interior; 6], order: Vec::new() }
+    }
+
+    fn add(&mut self, spot: Spot, heading: Heading) {
+        self.board.put(spot, heading);
+        self.board.way_out = heading;
+        self.order.push((spot, heading));
+        for (open, heading) in self.open.iter_mut().zip(Heading::ALL) {
+            *open = *open - Cells::only(spot) - self.board.lanes.ahead(spot, heading.turned(3));
+        }
+    }
+
+    /// The cells with the fewest open headings but some, and of those the innermost.
+    fn most_constrained(&self) -> Option<Cells> {
+        let mut at_least = [Cells::NONE; 8];
+        at_least[0] = self.board.lanes.interior;
+        for open in self.open {
+            for count in (1..=6).rev() {
+                at_least[count] = at_least[count] | (at_least[count - 1] & open);
+            }
+        }
+        let mut exactly = (1..=6).map(|count| at_least[count] - at_least[count + 1]);
+        let fewest = exactly.find(|cells| !cells.is_empty())?;
+        self.board.lanes.rings.iter().map(|&ring| ring & fewest).find(|cells| !cells.is_empty())
+    }
+
+    /// `None` if the open cells run out first.
+    fn fill(mut self, pieces: usize, draws: &mut Draws) -> Option<Self> {
+        let restlessness = draws.between(1, TURN_ODDS);
+        let mut spin = if draws.chance(1, 2) { 1 } else { -1 };
+        while self.order.len() < pieces {
+            let spot = self.most_constrained()?.pick(draws)?;
+            if draws.chance(1, 4) {
+                spin = -spin;
+            }
+            let turns = i64::from(draws.chance(restlessness, TURN_ODDS));
+            let wished = self.board.way_out.turned(spin * turns);
+            let mut nearest = [0, 1, -1, 2, -2, 3].into_iter().map(|by| wished.turned(spin * by));
+            self.add(spot, nearest.find(|heading| self.open[heading.index()].has(spot))?);
+        }
+        Some(self)
+    }
+}
+
+#[derive(Clone)]
+pub struct Draft {
+    board: Board,
+    order: Vec<(Spot, Heading)>,
+    height: Height,
+}
+
+/// Most chapters take the first build that the bot passes. For one that asks for a depth or a
+/// metric, a step keeps the first pieces of a build and packs the rest anew.
+pub struct Packer {
+    aim: Aim,
+    solver: Solver,
+}
+
+impl Packer {
+    pub(super) fn new(aim: Aim) -> Self {
+        Self { aim, solver: Solver::default() }
+    }
+
+    fn pack(
+        &mut self,
+        kept: &[(Spot, Heading)],
+        draws: &mut Draws,
+        meter: &mut Meter,
+    ) -> Option<Draft> {
+        let pieces = self.aim.counts.draw(draws) as usize;
+        meter.charge(PIECE_TICKS * pieces as u64);
+        let mut build = Build::new(self.aim.lanes);
+        kept.iter().take(pieces).for_each(|&(spot, heading)| build.add(spot, heading));
+        let Build { mut board, order, .. } = build.fill(pieces, draws)?;
+        // Sometimes a last turn, so that not every level opens with a tap.
+        board.way_out = board.way_out.turned(*draws.pick(&[0, 0, 1, -1])?);
+        let run = run_bot(&board, |_, _| true);
+        meter.charge(run.ticks(&board));
+        if u64::from(run.blind_streak) > MOST_BLIND_STREAK {
+            return None;
+        }
+        let verdict = self.solver.depth(&board, self.aim.max_states);
+        meter.charge(self.solver.ticks(&board));
+        let depth = verdict.solved()?;
+        let score = PER_TURN * i64::from(depth.min(self.aim.enough));
+        Some(Draft { board, order, height: Height { depth, score, ready: true } })
+    }
+}
+
+impl Climber<Hexpack> for Packer {
+    type Draft = Draft;
+
+    fn pace(&mut self, _resumed: bool, draws: &mut Draws) -> Pace {
+        let patience = 1_000 * self.aim.counts.max.pow(2);
+        Pace { temperature: draws.between(10, 30), patience }
+    }
+
+    fn lay_out(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft> {
+        self.pack(&[], draws, meter)
+    }
+
+    /// A finished board does not tell the order that it was built in.
+    fn adopt(&mut self, _: &Puzzle, _: &mut Draws, _: &mut Meter) -> Option<Draft> {
+        None
+    }
+
+    fn step(
+        &mut self,
+        from: &Draft,
+        _: i64,
+        draws: &mut Draws,
+        meter: &mut Meter,
+    ) -> Option<Draft> {
+        self.pack(&from.order[..draws.index(from.order.len())], draws, meter)
+    }
+
+    fn height(draft: &Draft) -> Height {
+        draft.height
+    }
+
+    fn puzzle(&self, draft: &Draft) -> Puzzle {
+        draft.board.puzzle()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::{Cell, Grid};
+
+    #[test]
+    fn each_piece_takes_a_most_constrained_cell_and_could_leave_at_once() {
+        let mut draws = Draws::new(1);
+        for grid in Grid::all() {
+            let lanes = Lanes::of(grid);
+            let full = grid.interior() as usize;
+            let build = (0..100).find_map(|_| Build::new(lanes).fill(full, &mut draws)).unwrap();
+            let mut taken: Vec<Cell> = Vec::new();
+            for (spot, heading) in build.order {
+                let is_open = |cell, way| grid.lane(cell, way).all(|next| !taken.contains(&next));
+                let rank = |cell| {
+                    let open = Heading::ALL.iter().filter(|&&way| is_open(cell, way)).count();
+                    (open, grid.ring(cell))
+                };
+                let empty =
+                    grid.cells().filter(|cell| !grid.on_rim(*cell) && !taken.contains(cell));
+                let cell = lanes.cell(spot);
+                assert_eq!(Some(rank(cell)), empty.map(rank).min());
+                assert!(is_open(cell, heading));
+                taken.push(cell);
+            }
+            assert_eq!(taken.len(), full);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Sets of cells, and the lanes of each board as such sets.
+
+use std::{
+    ops::{BitAnd, BitOr, Sub},
+    sync::OnceLock,
+};
+
+use levelmill_shared::draws::Draws;
+
+use crate::grid::{Cell, Grid, Heading};
+
+/// A cell's position in [`Lanes`]' numbering.
+pub type Spot = u8;
+
+/// One bit for each [`Spot`]. The largest board has 127.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cells(u128);
+
+impl Cells {
+    pub const NONE: Self = Self(0);
+
+    pub const fn only(spot: Spot) -> Self {
+        Self(1 << (spot & 127))
+    }
+
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub const fn count(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    pub const fn has(self, spot: Spot) -> bool {
+        self.meets(Self::only(spot))
+    }
+
+    pub const fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub const fn is_within(self, other: Self) -> bool {
+        self.0 & !other.0 == 0
+    }
+
+    pub fn spots(self) -> impl Iterator<Item = Spot> {
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let spot = (rest != 0).then(|| rest.trailing_zeros() as Spot)?;
+            rest &= rest - 1;
+            Some(spot)
+        })
+    }
+
+    pub fn pick(self, draws: &mut Draws) -> Option<Spot> {
+        self.spots().nth(draws.below(self.count()) as usize)
+    }
+
+    /// The cells that pass a test. It takes a word at a time, with no branch on the answer.
+    #[inline]
+    pub fn filter(self, passes: impl Fn(usize) -> bool) -> Self {
+        let word = |mut rest: u64, base: usize| {
+            let mut kept = 0;
+            while rest != 0 {
+                let bit = rest.trailing_zeros();
+                kept |= u64::from(passes(base + bit as usize)) << bit;
+                rest &= rest - 1;
+            }
+            u128::from(kept)
+        };
+        Self(word(self.0 as u64, 0) | word((self.0 >> 64) as u64, 64) << 64)
+    }
+}
+
+impl BitAnd for Cells {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Cells {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Sub for Cells {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+impl FromIterator<Spot> for Cells {
+    fn from_iter<I: IntoIterator<Item = Spot>>(spots: I) -> Self {
+        spots.into_iter().fold(Self::NONE, |cells, spot| cells | Self::only(spot))
+    }
+}
+
+/// One radius's tables. Spots are numbered from the centre outwards, so the pieces of all but
+/// the largest board lie in one word.
+#[derive(Debug)]
+pub struct Lanes {
+    pub grid: Grid,
+    pub interior: Cells,
+    /// The rings inside the rim, the centre first.
+    pub rings: Vec<Cells>,
+    cells: Vec<Cell>,
+    ahead: [[Cells; 128]; 6],
+}
+
+impl Lanes {
+    pub fn of(grid: Grid) -> &'static Self {
+        static BY_RADIUS: [OnceLock<Box<Lanes>>; 7] = [const { OnceLock::new() }; 7];
+        BY_RADIUS[grid.radius() as usize].get_or_init(|| Box::new(Self::new(grid)))
+    }
+
+    fn new(grid: Grid) -> Self {
+        let mut cells: Vec<_> = grid.cells().collect();
+        cells.sort_by_key(|&cell| grid.ring(cell));
+        let those = |wanted: &dyn Fn(Cell) -> bool| -> Cells {
+            (0..).zip(&cells).filter(|(_, cell)| wanted(**cell)).map(|(spot, _)| spot).collect()
+        };
+        let interior = those(&|cell| !grid.on_rim(cell));
+        let rings = (0..grid.radius()).map(|ring| those(&|cell| grid.ring(cell) == ring)).collect();
+        let mut ahead = [[Cells::NONE; 128]; 6];
+        for heading in Heading::ALL {
+            for (spot, &from) in cells.iter().enumerate() {
+                let lane: Vec<_> = grid.lane(from, heading).collect();
+                ahead[heading.index()][spot] = those(&|cell| lane.contains(&cell));
+            }
+        }
+        Self { grid, interior, rings, cells, ahead }
+    }
+
+    pub fn cell(&self, spot: Spot) -> Cell {
+        self.cells[usize::from(spot)]
+    }
+
+    pub fn spot(&self, cell: Cell) -> Spot {
+        self.cells.iter().position(|&known| known == cell).expect("it is on the board") as Spot
+    }
+
+    pub fn ahead(&self, spot: Spot, heading: Heading) -> Cells {
+        self.ahead[heading.index()][usize::from(spot & 127)]
+    }
+
+    /// Those of `cells` whose lane in this heading holds none of `obstacles`.
+    #[inline]
+    pub fn open(&self, cells: Cells, heading: Heading, obstacles: Cells) -> Cells {
+        let ahead = &self.ahead[heading.index()];
+        cells.filter(|spot| !ahead[spot & 127].meets(obstacles))
+    }
+}

@@ -1,0 +1,80 @@
+//! Playing a board on the page and in the terminal.
+
+use levelmill_shared::{
+    family::Verdict,
+    play::{Accent, Control, Gesture, Play},
+    text::printable,
+};
+
+use crate::{
+    Hexpack,
+    core::{Board, Solver},
+    draw,
+    grid::Turn,
+    puzzle::Puzzle,
+    rules::{Move, State},
+};
+
+fn parse_move(word: &str) -> Option<Move> {
+    match word.to_ascii_lowercase().as_str() {
+        "l" | "left" => Some(Move::Turn(Turn::Left)),
+        "r" | "right" => Some(Move::Turn(Turn::Right)),
+        number => number.parse().ok().map(Move::Tap),
+    }
+}
+
+impl Play for Hexpack {
+    const HOW_TO_PLAY: &'static str = "Tap a piece that points to the way out and has a clear \
+        lane, and it leaves. Turn the board with the buttons or the left and right arrow keys. \
+        Only turns count.";
+    const HOW_TO_TYPE: &'static str = "Type a piece's number to tap it, and `left` or `right` to \
+        turn the board (right is clockwise): `3 7 right 0`.";
+    const CONTROLS: &'static [Control] = &[
+        Control { name: Turn::Left.name(), label: "↺ Turn left" },
+        Control { name: Turn::Right.name(), label: "↻ Turn right" },
+    ];
+
+    fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
+        draw::svg(puzzle, state, &accent)
+    }
+
+    fn text(puzzle: &Puzzle, state: &State) -> String {
+        draw::text(puzzle, state)
+    }
+
+    fn interpret(_: &Puzzle, _: &State, gesture: &Gesture) -> Vec<Move> {
+        let chosen = match *gesture {
+            Gesture::Tap { piece, .. } => piece.map(Move::Tap),
+            Gesture::Drag { piece, .. } => Some(Move::Tap(piece)),
+            Gesture::Arrow { dx: -1, .. } => Some(Move::Turn(Turn::Left)),
+            Gesture::Arrow { dx: 1, .. } => Some(Move::Turn(Turn::Right)),
+            Gesture::Arrow { .. } => None,
+            Gesture::Control { ref name } => {
+                Turn::BOTH.into_iter().find(|turn| turn.name() == name).map(Move::Turn)
+            }
+        };
+        chosen.into_iter().collect()
+    }
+
+    fn parse_moves(_: &Puzzle, _: &State, line: &str) -> Result<Vec<Move>, String> {
+        let words = line.split(|c: char| c.is_whitespace() || c == ',');
+        let parse = |word| {
+            parse_move(word).ok_or_else(|| {
+                format!(
+                    "`{}` is no move; type a piece's number, `left` or `right`",
+                    printable(word)
+                )
+            })
+        };
+        words.filter(|word| !word.is_empty()).map(parse).collect()
+    }
+
+    fn describe(_: &Puzzle, _: &State, chosen: &Move) -> String {
+        chosen.to_string()
+    }
+
+    fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
+        let board = Board::in_play(puzzle, state);
+        Solver::default().turns(&board, max_states).map(|turns| board.moves(puzzle, &turns))
+    }
+}

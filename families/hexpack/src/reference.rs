@@ -1,0 +1,36 @@
+//! The reference search: breadth first over the plain rules, less the states that are outdone.
+
+use levelmill_shared::family::{Rules, Verdict};
+
+use crate::{Hexpack, puzzle::Puzzle, rules::State};
+
+/// Whatever clears `other` clears `state` too.
+fn is_as_good(state: &State, other: &State) -> bool {
+    state.turned == other.turned && state.pieces().all(|piece| other.present[piece])
+}
+
+/// It keeps the same states as the core, so `max_states` cuts both short at the same point.
+pub fn depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
+    let mut layer = vec![Hexpack::fold(puzzle, &Hexpack::start(puzzle))];
+    let mut seen: Vec<State> = Vec::new();
+    let mut depth = 0;
+    while !layer.is_empty() {
+        if layer.iter().any(|state| Hexpack::is_solved(puzzle, state)) {
+            return Verdict::Solved(depth);
+        }
+        if (seen.len() + layer.len()) as u64 > max_states {
+            return Verdict::Unknown;
+        }
+        let reached: Vec<_> =
+            layer.iter().flat_map(|state| Hexpack::neighbours(puzzle, state)).collect();
+        seen.append(&mut layer);
+        for state in reached {
+            if !seen.iter().chain(&layer).any(|known| is_as_good(known, &state)) {
+                layer.retain(|known| !is_as_good(&state, known));
+                layer.push(state);
+            }
+        }
+        depth += 1;
+    }
+    Verdict::Unsolvable
+}

@@ -1,0 +1,106 @@
+use std::collections::BTreeSet;
+
+use levelmill_shared::{campaign::Campaign, family::Family, plan::Files, testkit};
+
+use super::{chapter, registry, spec_text};
+use crate::Hexpack;
+
+fn mill(text: &str, files: &Files) -> Campaign {
+    let (campaign, progress) = testkit::mill_with(registry(), text, files);
+    assert!(campaign.complete, "{text}\n{progress:?}");
+    testkit::assert_verifies(registry(), &campaign);
+    campaign
+}
+
+fn example(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/../../examples/{name}", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+}
+
+#[test]
+fn the_starter_makes_its_levels() {
+    assert_eq!(mill(Hexpack::ABOUT.starter, &Files::new()).levels().count(), 10);
+}
+
+#[test]
+fn the_examples_make_two_editions_with_no_level_in_common() {
+    let first = mill(&example("hexpack.toml"), &Files::new());
+    let levels: Vec<_> = first.levels().map(|(_, level)| level).collect();
+    assert_eq!(levels.len(), 50);
+    assert!(levels[44..].iter().all(|level| level.metrics["density"] == 100));
+    assert!(levels.iter().any(|level| level.depth >= 8 && level.metrics["release"] >= 2));
+
+    let files = Files::from([("../out/hexpack/campaign.json".into(), first.to_bytes())]);
+    // With the first edition's seed, only `avoid` keeps the two apart.
+    let second = mill(&example("hexpack-second.toml").replace("seed = 2", "seed = 1"), &files);
+    let both = first.levels().chain(second.levels());
+    let keys: BTreeSet<_> =
+        both.map(|(_, level)| registry().puzzle(&level.puzzle).unwrap().key(1)).collect();
+    assert_eq!(keys.len(), 100);
+}
+
+#[test]
+fn every_radius_can_be_packed_full() {
+    for radius in 2..=6 {
+        let keys = "levels = 3; order_by = 'density'; require = { density = 100 }";
+        let chapter = chapter(&format!("{keys}; radius = {radius}"));
+        let found = testkit::unit(registry(), &chapter, 0, 1, 100).candidates;
+        testkit::assert_sound(registry(), &chapter, &found[0]);
+    }
+}
+
+#[test]
+fn the_default_likeness_leaves_room_for_hundreds() {
+    for keys in [
+        "levels = 200; order_by = 'density'; require = { density = 100 }",
+        "levels = 200; depth = [4, 7]",
+    ] {
+        mill(&spec_text(keys), &Files::new());
+    }
+}
+
+#[test]
+fn each_kind_meets_other_demands_too() {
+    for keys in [
+        "depth = [4, 7]; minimal = true",
+        "depth = [3, 5]; require = { release = [3, 5] }",
+        "depth = [5, 7]; radius = 4; pieces = [30, 33]",
+        "depth = [5, 7]; require = { detour = [1, 9] }",
+        "depth = [1, 2]; radius = 6",
+        "kind = 'lock'; depth = [6, 9]; order_by = 'density'; require = { density = [70, 100] }",
+        "kind = 'packed'; depth = [6, 10]; require = { density = 100 }",
+        "order_by = 'pieces'; require = { pieces = [4, 8], headings = [2, 3] }",
+    ] {
+        mill(&spec_text(&format!("levels = 3; {keys}")), &Files::new());
+    }
+}
+
+fn hunt(keys: &str, effort: u64) -> u32 {
+    let chapter = chapter(&format!("levels = 1; depth = 'deepest'; {keys}"));
+    let found = testkit::unit(registry(), &chapter, 0, 1, effort).candidates;
+    testkit::assert_sound(registry(), &chapter, &found[0]);
+    found[0].depth
+}
+
+#[test]
+fn a_hunt_reaches_the_limit_of_radius_three() {
+    assert_eq!(hunt("radius = 3", 300), 9);
+}
+
+#[test]
+fn a_hunt_goes_deep_on_the_largest_board() {
+    assert!(hunt("radius = 6", 500) >= 20);
+}
+
+#[test]
+fn packed_boards_can_be_hunted_too() {
+    assert!(hunt("kind = 'packed'; radius = 4", 200) >= 10);
+}
+
+#[test]
+fn authored_boards_are_measured_but_not_checked() {
+    let files = Files::from([("own.txt".into(), super::BLOCKED.into())]);
+    let campaign = mill(&spec_text("puzzles = 'own.txt'"), &files);
+    let (_, level) = campaign.levels().next().unwrap();
+    assert_eq!((level.depth, level.metrics["release"], level.metrics["density"]), (2, 1, 28));
+}
