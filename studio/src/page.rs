@@ -1,0 +1,79 @@
+//! What the report and the play page have in common.
+
+use levelmill_shared::{
+    campaign::{Campaign, Level},
+    family::About,
+    json,
+};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' \
+    viewBox='0 0 16 16'%3E%3Crect width='16' height='16' rx='3' fill='%233d3a45'/%3E%3Crect x='3' \
+    y='6' width='10' height='4' rx='1' fill='%23e4572e'/%3E%3C/svg%3E";
+
+pub fn page(title: &str, style: &str, body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                link rel="icon" href=(ICON);
+                style { (PreEscaped(include_str!("assets/base.css"))) (PreEscaped(style)) }
+            }
+            body { (body) }
+        }
+    };
+    page.into_string()
+}
+
+/// A depth in words. One that is not proven is only an upper bound.
+pub fn depth_text(about: &About, level: &Level) -> String {
+    let depth = about.depth_text(level.depth.into());
+    if level.proven { depth } else { format!("at most {depth}") }
+}
+
+/// `12,345`.
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+pub fn metrics(about: &About, level: &Level) -> Markup {
+    let declared = |name: &str| about.metrics.iter().position(|metric| metric.name == name);
+    let mut metrics: Vec<_> = level.metrics.iter().collect();
+    metrics.sort_by_key(|(name, _)| declared(name));
+    html! {
+        dl.metrics {
+            @for (name, &value) in metrics {
+                dt title=[declared(name).map(|at| about.metrics[at].meaning)] {
+                    (name.replace('_', " "))
+                }
+                dd { (grouped(value)) }
+            }
+        }
+    }
+}
+
+pub fn reject_button(level: &Level) -> Markup {
+    html! { button.reject type="button" data-reject=(level.id) aria-pressed="false" { "Reject" } }
+}
+
+/// The bar in which `reject.js` gathers the spec's `reject` line.
+pub fn reject_bar(campaign: &Campaign) -> Markup {
+    let earlier: Vec<_> = campaign.rejected.iter().map(|rejected| &rejected.id).collect();
+    html! {
+        aside #rejects hidden data-campaign=(campaign.spec) data-earlier=(json::to_text(&earlier)) {
+            p {
+                "Put this at the top of the spec. With " code { "keep" }
+                " naming this campaign, only these levels are replaced."
+            }
+            code #reject-line {}
+            button #reject-copy type="button" { "Copy" }
+            button #reject-clear type="button" { "Clear" }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! One slot of the report.
+
+use levelmill_shared::{campaign::Level, family::Registry};
+use maud::{Markup, PreEscaped, html};
+
+use super::Home;
+use crate::page::{depth_text, metrics, reject_button};
+
+pub fn level(level: &Level, registry: Registry, home: Home) -> Markup {
+    let number = level.number;
+    let puzzle = match registry.puzzle(&level.puzzle) {
+        Ok(puzzle) => puzzle,
+        Err(cause) => return broken(level, &cause),
+    };
+    let picture = PreEscaped(puzzle.picture());
+    html! {
+        article.card.level id={ "level-" (number) } {
+            header { h3 { (number) } strong { (depth_text(puzzle.about(), level)) } }
+            @match home {
+                Home::File => div.picture { (picture) },
+                Home::Server => {
+                    a.picture href={ "/play/" (number) } aria-label={ "Play level " (number) } {
+                        (picture)
+                    }
+                }
+            }
+            @if let Some(name) = &level.name { p.name { bdi { (name) } } }
+            @if !level.proven { p.note.warn { "Not proven: a shorter way may exist." } }
+            @if let Some(old) = &level.replaces { p.note { "replaces " code { (old) } } }
+            p.par { span { i { "★★★" } (level.stars.three) } span { i { "★★" } (level.stars.two) } }
+            (metrics(puzzle.about(), level))
+            details {
+                summary { "Solution" }
+                @match puzzle.notation(&level.solution) {
+                    Some(moves) => code { (moves) },
+                    None => p.note.bad { "The solution in the file does not solve this puzzle." },
+                }
+            }
+            footer { code.id { (level.id) } (reject_button(level)) }
+        }
+    }
+}
+
+fn broken(level: &Level, cause: &str) -> Markup {
+    html! {
+        article.card.gap id={ "level-" (level.number) } {
+            h3 { (level.number) }
+            p { "This puzzle is invalid: " (cause) }
+        }
+    }
+}
+
+pub fn gap(first: u64, count: u64) -> Markup {
+    html! {
+        article.card.gap id={ "level-" (first) } {
+            h3 { (first) @if count > 1 { " to " (first + count - 1) } }
+            p { strong { "Gap." } " No level was found. Allow more time or effort, or ask for less." }
+        }
+    }
+}
