@@ -93,6 +93,7 @@ impl Block<'_> {
 
 fn blocks(text: &str) -> Vec<Block<'_>> {
     let (mut blocks, mut block) = (Vec::new(), Block::default());
+    let mut after_blank = false;
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         if line.starts_with(['#', ';']) {
             continue;
@@ -112,8 +113,11 @@ fn blocks(text: &str) -> Vec<Block<'_>> {
         } else if !line.is_empty() {
             let labelled =
                 line.split_once(':').filter(|(key, _)| key.eq_ignore_ascii_case("title"));
-            block.title = labelled.map(|(_, title)| title.trim()).or(block.title).or(Some(line));
+            // Else the first line of the nearest paragraph, so a file's heading names no board.
+            let earlier = block.title.filter(|_| !after_blank);
+            block.title = labelled.map(|(_, title)| title.trim()).or(earlier).or(Some(line));
         }
+        after_blank = line.is_empty();
     }
     blocks.extend((!block.rows.is_empty()).then_some(block));
     blocks

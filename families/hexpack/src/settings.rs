@@ -13,7 +13,7 @@ use crate::{
     checks::{MOST_BLIND_STREAK, RELEASE_GATE},
     effort,
     grid::Grid,
-    metrics::{BLIND_STREAK, BOT_TURNS, DEAD_TAPS, DENSITY, HEADINGS, PIECES, RELEASE},
+    metrics::{BLIND_STREAK, BOT_TURNS, DEAD_TAPS, DENSITY, DETOUR, HEADINGS, PIECES, RELEASE},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -145,6 +145,7 @@ fn metric_defects(brief: &Brief<Settings>, asked: &Asked) -> Vec<Defect> {
         (PIECES, asked.pieces),
         (HEADINGS, Range::new(1, brief.depth.max.saturating_add(1).min(6))),
         (BOT_TURNS, Range::new(least_turns, asked.most_turns(asked.pieces.max).max(least_turns))),
+        (DETOUR, Range::new(0, asked.most_turns(asked.pieces.max).saturating_sub(least_turns))),
         (BLIND_STREAK, Range::new(0, if lock { 0 } else { MOST_BLIND_STREAK })),
         (DEAD_TAPS, Range::exactly(0)),
         // Each free piece has a row to itself.

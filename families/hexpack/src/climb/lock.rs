@@ -5,6 +5,7 @@
 
 use levelmill_shared::{
     draws::Draws,
+    family::Brief,
     search::{Climber, Height, Meter, Pace},
 };
 
@@ -14,12 +15,16 @@ use crate::{
     checks::idle_piece,
     core::{Board, Cells, Solver, Spot, run_bot},
     grid::Heading,
+    metrics::{BOT_TURNS, DETOUR},
     puzzle::Puzzle,
+    settings::Settings,
 };
 
 const PER_TURN: i64 = 100;
 /// The bot's turns rise before the depth does, so they give the climb a slope.
 const PER_BOT_TURN: i64 = 30;
+/// For each turn that the chapter wants the bot to take beyond those that it does.
+const PER_TURN_LACKING: i64 = 70;
 const PER_PIECE: i64 = 20;
 /// For each piece that the chapter has too few or too many.
 const PER_PIECE_AMISS: i64 = 80;
@@ -27,7 +32,7 @@ const PER_PIECE_AMISS: i64 = 80;
 const PER_PIECE_SHORT: i64 = 100;
 /// A draft that is short of this many turns' pieces is not played to its end.
 const MOST_SHORT: u64 = 3;
-const MUTATION_TICKS: u64 = 8;
+const MUTATION_TICKS: u64 = 5;
 
 #[derive(Clone, Copy)]
 pub struct Draft {
@@ -38,12 +43,19 @@ pub struct Draft {
 pub struct Locksmith {
     aim: Aim,
     minimal: bool,
+    /// What `require` asks of the bot at the least.
+    detour: u32,
+    bot_turns: u32,
     solver: Solver,
 }
 
 impl Locksmith {
-    pub(super) fn new(aim: Aim, minimal: bool) -> Self {
-        Self { aim, minimal, solver: Solver::default() }
+    pub(super) fn new(aim: Aim, brief: &Brief<Settings>) -> Self {
+        let most = aim.asked.most_turns(aim.counts.max);
+        let least =
+            |metric| brief.require.get(metric).map_or(0, |range| range.min.min(most) as u32);
+        let (detour, bot_turns) = (least(DETOUR), least(BOT_TURNS));
+        Self { aim, minimal: brief.minimal, detour, bot_turns, solver: Solver::default() }
     }
 
     fn mutate(&self, board: &mut Board, draws: &mut Draws) -> Option<()> {
@@ -85,14 +97,19 @@ impl Locksmith {
             - eased(PER_PIECE_SHORT) * short as i64
             - eased(PER_PIECE) * i64::from(pieces)
             - PER_PIECE_AMISS * amiss as i64;
-        let score = |depth: u32| base + PER_TURN * i64::from(depth.min(enough));
-        if score(run.turns) < floor {
+        let lacking =
+            |depth: u32| self.bot_turns.max(depth + self.detour).saturating_sub(run.turns);
+        let score = |depth: u32| {
+            base + PER_TURN * i64::from(depth.min(enough))
+                - PER_TURN_LACKING * i64::from(lacking(depth))
+        };
+        if score(run.turns.min(enough)) < floor {
             return None;
         }
         let verdict = self.solver.depth(&board, max_states);
         meter.charge(self.solver.ticks(&board));
         let depth = verdict.solved()?;
-        let ready = short == 0 && amiss == 0;
+        let ready = short == 0 && amiss == 0 && lacking(depth) == 0;
         // A draft that is no lock yet must not be reported as the deepest found.
         let height = Height { depth: if ready { depth } else { 0 }, score: score(depth), ready };
         Some(Draft { board, height })

@@ -39,6 +39,6 @@ pub fn search(quest: &mut Quest<'_, Hexpack>) {
     };
     match asked.kind {
         Kind::Packed => climb(quest, &mut packed::Packer::new(aim)),
-        Kind::Lock => climb(quest, &mut lock::Locksmith::new(aim, brief.minimal)),
+        Kind::Lock => climb(quest, &mut lock::Locksmith::new(aim, brief)),
     }
 }

@@ -15,7 +15,7 @@ use crate::{
     puzzle::Puzzle,
 };
 
-const PIECE_TICKS: u64 = 8;
+const PIECE_TICKS: u64 = 10;
 const PER_TURN: i64 = 100;
 /// A build turns before a piece up to this many times out of as many.
 const TURN_ODDS: u32 = 8;

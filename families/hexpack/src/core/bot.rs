@@ -18,7 +18,7 @@ pub struct Run {
 impl Run {
     /// What the run cost.
     pub fn ticks(&self, board: &Board) -> u64 {
-        u64::from((self.turns + 1) * (4 + board.pieces().count() / 12))
+        u64::from((self.turns + 1) * (3 + board.pieces().count() / 20))
     }
 }
 

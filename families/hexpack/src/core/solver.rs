@@ -105,6 +105,6 @@ impl Solver {
 
     /// What the last search cost.
     pub fn ticks(&self, board: &Board) -> u64 {
-        self.states * (8 + u64::from(board.pieces().count()) / 8)
+        self.states * (5 + u64::from(board.pieces().count()) / 14)
     }
 }

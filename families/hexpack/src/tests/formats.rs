@@ -35,11 +35,11 @@ fn a_puzzle_object_reports_every_defect() {
 fn spellings_titles_and_comments_change_nothing() {
     let text = format!(
         "# Mine\nTitle: Соты\n. . .\n. . . .\n; the middle\n.\te\tNe . .  # here\n. . . .\n. . . \n\
-         ...\n....\n.→\u{fe0f}↗..\n....\n...\n\nThe third\n{BLOCKED}"
+         ...\n....\n.→\u{fe0f}↗..\n....\n...\nAuthor: me\n\nThe third\n{BLOCKED}"
     );
     let readings = Hexpack::read(&text);
     let names: Vec<_> = readings.iter().map(|reading| (&*reading.name, reading.line)).collect();
-    assert_eq!(names, [("Соты", 3), ("2", 9), ("The third", 17)]);
+    assert_eq!(names, [("Соты", 3), ("2", 9), ("The third", 18)]);
     assert!(readings.iter().all(|reading| reading.puzzle == Ok(board(BLOCKED))));
     assert_eq!(Hexpack::recognise(&text), 15);
 }
