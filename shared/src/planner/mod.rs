@@ -120,6 +120,7 @@ impl Planner {
         plan.given.iter().try_for_each(|placed| planner.enter(placed))?;
         for hunt in planner.hunts() {
             planner.open(hunt);
+            planner.review(hunt);
         }
         Ok(planner)
     }
