@@ -1,1 +1,46 @@
+//! A worker: it leases units from a coordinator, searches them on a rayon pool, and reports.
+//!
+//! This crate is internal to the `levelmill` binary and has no stable interface.
 
+mod pool;
+mod shift;
+
+use std::time::Duration;
+
+use levelmill_proto::{Link, work_client::WorkClient};
+use levelmill_shared::family::Registry;
+use tokio::sync::watch;
+
+pub struct Options {
+    pub name: String,
+    pub threads: usize,
+    pub fingerprint: String,
+    /// End when no job has been running for this long.
+    pub exit_when_idle: Option<Duration>,
+    pub registry: Registry,
+}
+
+/// How soon a worker is to end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    No,
+    /// Finish the units in hand.
+    Soon,
+    /// Hand them back.
+    Now,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the coordinator refused this worker: {0}")]
+    Refused(String),
+    #[error("cannot start the search threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+}
+
+/// Works until it is stopped or refused. It rides out every outage of the coordinator.
+pub async fn work(link: Link, options: Options, stop: watch::Receiver<Stop>) -> Result<(), Error> {
+    let client = WorkClient::new(link).max_decoding_message_size(levelmill_proto::WORK_BYTES);
+    let pool = pool::Pool::new(options.threads, options.registry)?;
+    shift::Shift::new(client, options, pool).run(stop).await
+}

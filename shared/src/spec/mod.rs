@@ -30,9 +30,13 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// The paths that the spec names, as it writes them.
-    pub fn files(&self) -> BTreeSet<&str> {
-        let paths = self.keep.iter().chain(&self.avoid).chain(self.authored.iter().flatten());
-        paths.map(String::as_str).collect()
+    /// The files that the spec names: the chapter if one does, the key, and the path as written.
+    pub fn files(&self) -> impl Iterator<Item = (Option<usize>, &'static str, &str)> {
+        let kept = self.keep.iter().map(|path| (None, "keep", path.as_str()));
+        let avoided = self.avoid.iter().map(|path| (None, "avoid", path.as_str()));
+        let authored = self.authored.iter().enumerate();
+        let authored = authored
+            .filter_map(|(chapter, path)| Some((Some(chapter), "puzzles", path.as_deref()?)));
+        kept.chain(avoided).chain(authored)
     }
 }

@@ -1,0 +1,125 @@
+//! The search threads, and the units that they hold.
+
+use std::{
+    collections::HashMap,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
+
+use levelmill_proto::{Unit, UnitKey, UnitProgress, UnitResult, unit_result};
+use levelmill_shared::{
+    family::Registry,
+    json::to_text,
+    limits,
+    search::{Order, Watch},
+};
+use tokio::sync::mpsc;
+
+struct InHand {
+    watch: Arc<Watch>,
+    likely_effort: u32,
+}
+
+pub struct Pool {
+    threads: rayon::ThreadPool,
+    registry: Registry,
+    in_hand: HashMap<UnitKey, InHand>,
+    /// Holds at most one message for each unit that was started.
+    sender: mpsc::UnboundedSender<(Arc<Watch>, UnitResult)>,
+    finished: mpsc::UnboundedReceiver<(Arc<Watch>, UnitResult)>,
+}
+
+impl Pool {
+    pub fn new(threads: usize, registry: Registry) -> Result<Self, rayon::ThreadPoolBuildError> {
+        let threads = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .thread_name(|n| format!("search-{n}"))
+            .build()?;
+        let (sender, finished) = mpsc::unbounded_channel();
+        Ok(Self { threads, registry, in_hand: HashMap::new(), sender, finished })
+    }
+
+    pub fn start(&mut self, unit: Unit) {
+        let Unit { key: Some(key), order, stamp, likely_effort } = unit else { return };
+        if self.in_hand.contains_key(&key) {
+            return;
+        }
+        let watch = Arc::new(Watch::default());
+        self.in_hand.insert(key.clone(), InHand { watch: watch.clone(), likely_effort });
+        let (sender, registry) = (self.sender.clone(), self.registry);
+        self.threads.spawn_fifo(move || {
+            if watch.is_cancelled() {
+                return;
+            }
+            let result = match search(&order, registry, &watch) {
+                Ok(outcome) => unit_result::Result::Outcome(outcome),
+                Err(failure) => unit_result::Result::Failure(failure),
+            };
+            // The receiver is gone only when the worker has ended, and then nobody wants this.
+            _ = sender.send((watch, UnitResult { key: Some(key), stamp, result: Some(result) }));
+        });
+    }
+
+    /// The next result of a unit that was not cancelled.
+    pub async fn finished(&mut self) -> UnitResult {
+        loop {
+            let (watch, result) = self.finished.recv().await.expect("the pool keeps a sender");
+            if let Some(key) = result.key.as_ref().filter(|_| !watch.is_cancelled()) {
+                self.in_hand.remove(key);
+                return result;
+            }
+        }
+    }
+
+    pub fn cancel(&mut self, key: &UnitKey) {
+        if let Some(unit) = self.in_hand.remove(key) {
+            unit.watch.cancel();
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.in_hand.is_empty()
+    }
+
+    pub fn idle_threads(&self) -> usize {
+        self.threads.current_num_threads().saturating_sub(self.in_hand.len())
+    }
+
+    /// A guess at the work that waits for a thread.
+    pub fn queued_effort(&self) -> u32 {
+        let waiting = self.in_hand.values().filter(|unit| unit.watch.ticks() == 0);
+        waiting.fold(0, |sum, unit| unit.likely_effort.saturating_add(sum))
+    }
+
+    pub fn progress(&self) -> impl Iterator<Item = UnitProgress> {
+        self.in_hand
+            .iter()
+            .map(|(key, unit)| UnitProgress { key: Some(key.clone()), ticks: unit.watch.ticks() })
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.in_hand.values().for_each(|unit| unit.watch.cancel());
+    }
+}
+
+/// The outcome as JSON. A panic fails the unit, not the worker.
+fn search(order: &str, registry: Registry, watch: &Watch) -> Result<String, String> {
+    let order: Order =
+        serde_json::from_str(order).map_err(|error| format!("the order is unreadable: {error}"))?;
+    let family = registry.get(&order.chapter.family)?;
+    let outcome =
+        catch_unwind(AssertUnwindSafe(|| family.search(&order, watch))).map_err(|panic| {
+            let message = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref::<&str>().copied());
+            format!("the search panicked: {}", message.unwrap_or("no message"))
+        })??;
+    let outcome = to_text(&outcome);
+    if outcome.len() > limits::OUTCOME_BYTES {
+        return Err(format!("the outcome is larger than {} bytes", limits::OUTCOME_BYTES));
+    }
+    Ok(outcome)
+}
