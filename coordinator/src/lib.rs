@@ -1,1 +1,125 @@
+//! The coordinator: it leases units to workers, proves their candidates and keeps jobs in a store.
+//!
+//! This crate is internal to the `levelmill` binary and has no stable interface.
 
+mod access;
+mod grpc;
+mod keeper;
+mod prover;
+mod scheduler;
+pub mod store;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use levelmill_shared::family::Registry;
+use tokio::sync::{Notify, Semaphore};
+use tokio_util::sync::CancellationToken;
+
+pub use self::{
+    access::Access,
+    grpc::{Tls, serve, serve_in_process},
+};
+use self::{
+    scheduler::Scheduler,
+    store::{Store, StoreError},
+};
+
+/// Submissions and fetches that are worked on at once. Each can hold a whole campaign in memory.
+const HEAVY_CALLS: usize = 2;
+
+pub struct Options {
+    pub registry: Registry,
+    /// What a worker's own must equal.
+    pub fingerprint: String,
+    /// Whether to take up the jobs that the store holds, or only those submitted here.
+    pub adopts_stored_jobs: bool,
+}
+
+pub struct Coordinator {
+    options: Options,
+    store: Box<dyn Store>,
+    /// Tells this process's claims from those of another on the same store.
+    instance: String,
+    scheduler: Mutex<Scheduler>,
+    /// Held across every exchange with the store that changes which jobs there are, or their ledgers.
+    books: tokio::sync::Mutex<()>,
+    heavy_calls: Semaphore,
+    /// Wakes one waiting worker, which wakes the next if it found work.
+    work_to_lease: Notify,
+    work_to_prove: Notify,
+    /// Wakes every follower when a job may have stopped running.
+    job_stopped: Notify,
+    shutdown: CancellationToken,
+}
+
+impl Coordinator {
+    /// Loads the store's jobs and starts the background tasks.
+    pub async fn start(store: Box<dyn Store>, options: Options) -> Result<Arc<Self>, StoreError> {
+        let coordinator = Arc::new(Self {
+            options,
+            store,
+            instance: format!("{:016x}", rand::random::<u64>()),
+            scheduler: Mutex::default(),
+            books: tokio::sync::Mutex::default(),
+            heavy_calls: Semaphore::new(HEAVY_CALLS),
+            work_to_lease: Notify::new(),
+            work_to_prove: Notify::new(),
+            job_stopped: Notify::new(),
+            shutdown: CancellationToken::new(),
+        });
+        coordinator.sync_catalog().await?;
+        coordinator.spawn(coordinator.clone().keep_books());
+        coordinator.spawn(coordinator.clone().keep_time());
+        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
+            coordinator.spawn(coordinator.clone().prove());
+        }
+        Ok(coordinator)
+    }
+
+    /// Stops serving, and writes whatever the store still lacks.
+    pub async fn stop(&self) -> Result<(), StoreError> {
+        // The lock first, so that no write is dropped half way.
+        let _books = self.books.lock().await;
+        self.shutdown.cancel();
+        self.save_jobs().await
+    }
+
+    fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        tokio::spawn(self.shutdown.clone().run_until_cancelled_owned(task));
+    }
+
+    fn scheduler(&self) -> MutexGuard<'_, Scheduler> {
+        self.scheduler.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Changes the scheduler, and wakes whoever may have waited for that.
+    fn update<T>(&self, change: impl FnOnce(&mut Scheduler, scheduler::Now) -> T) -> T {
+        let now = scheduler::Now::read();
+        let mut scheduler = self.scheduler();
+        let running = scheduler.jobs_running(now);
+        let value = change(&mut scheduler, now);
+        if scheduler.jobs_running(now) < running {
+            self.job_stopped.notify_waiters();
+        }
+        self.work_to_lease.notify_one();
+        self.work_to_prove.notify_one();
+        value
+    }
+
+    async fn keep_time(self: Arc<Self>) {
+        loop {
+            self.update(Scheduler::sweep);
+            tokio::time::sleep(std::time::Duration::from_millis(500)).await;
+        }
+    }
+}
+
+/// Runs CPU-bound work off the async threads. A panic in it goes on in the caller.
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
+        Ok(value) => value,
+        Err(Ok(panic)) => std::panic::resume_unwind(panic),
+        // The runtime is shutting down, and is about to drop this task too.
+        Err(Err(_)) => std::future::pending().await,
+    }
+}

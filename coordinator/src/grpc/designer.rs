@@ -1,0 +1,196 @@
+//! The designers' calls.
+
+use std::{pin::Pin, time::Duration};
+
+use levelmill_proto::{
+    Empty, FetchChunk, JobRequest, StatusReply, StatusRequest, SubmitReply, SubmitRequest,
+    designer_server::Designer,
+};
+use levelmill_shared::{
+    family::Registry,
+    json::to_text,
+    plan::Plan,
+    spec::{Spec, SpecError},
+    text::printable,
+};
+use tokio_stream::Stream;
+use tonic::{Request, Response, Status};
+use tracing::info;
+
+use super::Front;
+use crate::{
+    blocking,
+    scheduler::{Control, JobId, Now},
+    store::StoreError,
+};
+
+const MOST_JOBS: usize = 1_000;
+const CHUNK_BYTES: usize = 1 << 20;
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
+
+impl From<StoreError> for Status {
+    fn from(error: StoreError) -> Self {
+        Self::unavailable(error.0)
+    }
+}
+
+fn plan_of(request: SubmitRequest, registry: Registry) -> Result<Plan, SpecError> {
+    let mut spec = Spec::parse(&request.spec_path, &request.spec, registry)?;
+    spec.seed = request.seed.unwrap_or(spec.seed);
+    let mut plan = Plan::build(&spec, &request.files.into_iter().collect(), registry)?;
+    request.sample.into_iter().for_each(|each| plan.sample(each));
+    Ok(plan)
+}
+
+fn no_such_job(id: &str) -> Status {
+    let id: String = printable(id).chars().take(64).collect();
+    Status::not_found(format!("there is no campaign `{id}`; `levelmill status` lists them"))
+}
+
+impl Front {
+    /// Another coordinator may have been given the job a moment ago.
+    async fn find(&self, id: &str) -> Result<(), Status> {
+        let is_known = || {
+            let scheduler = self.0.scheduler();
+            scheduler.jobs.contains_key(id) || scheduler.damaged.contains_key(id)
+        };
+        if !is_known() {
+            let _books = self.0.books.lock().await;
+            self.0.sync_catalog().await?;
+        }
+        if is_known() { Ok(()) } else { Err(no_such_job(id)) }
+    }
+
+    fn unusable(&self, id: &str) -> Status {
+        let cause = self.0.scheduler().damaged.get(id).cloned();
+        cause.map_or_else(|| no_such_job(id), Status::data_loss)
+    }
+}
+
+#[tonic::async_trait]
+impl Designer for Front {
+    async fn submit(
+        &self,
+        request: Request<SubmitRequest>,
+    ) -> Result<Response<SubmitReply>, Status> {
+        let (request, registry) = (request.into_inner(), self.0.options.registry);
+        let deadline_unix_ms =
+            request.time_limit_ms.map(|limit| Now::read().unix_ms.saturating_add(limit));
+        let _turn = self.0.heavy_calls.acquire().await;
+        let planned = blocking(move || {
+            plan_of(request, registry).map(|plan| (JobId::from(plan.job_id()), plan))
+        });
+        let (id, plan) = planned.await.map_err(|error| {
+            // The message travels in a header, which has to stay small.
+            Status::invalid_argument(error.to_string().chars().take(2_000).collect::<String>())
+        })?;
+        {
+            let jobs = &self.0.scheduler().jobs;
+            if jobs.len() >= MOST_JOBS && !jobs.contains_key(&id) {
+                return Err(Status::resource_exhausted(format!(
+                    "it holds {MOST_JOBS} campaigns; delete some first"
+                )));
+            }
+        }
+        self.0.open_job(&id, &plan, Control { deadline_unix_ms, ..Control::default() }).await?;
+        info!(job = &*id, name = plan.name, "a campaign was submitted");
+        Ok(Response::new(SubmitReply { id: id.to_string() }))
+    }
+
+    async fn status(
+        &self,
+        request: Request<StatusRequest>,
+    ) -> Result<Response<StatusReply>, Status> {
+        let StatusRequest { id, wait_ms, without_workers } = request.into_inner();
+        let only = Some(id.as_str()).filter(|id| !id.is_empty());
+        if let Some(id) = only {
+            self.find(id).await?;
+            let stopped = self.0.job_stopped.notified();
+            let now = Now::read();
+            let running = self
+                .0
+                .scheduler()
+                .jobs
+                .get(id)
+                .filter(|job| job.is_running(now))
+                .map(|job| job.control());
+            if let Some(control) = running {
+                let until_limit = control
+                    .deadline_unix_ms
+                    .map_or(u64::MAX, |deadline| deadline - now.unix_ms + 1);
+                let wait = Duration::from_millis(until_limit.min(wait_ms.into())).min(LONGEST_WAIT);
+                // Either way, it is time to answer.
+                _ = tokio::time::timeout(wait, self.0.shutdown.run_until_cancelled(stopped)).await;
+            }
+        }
+        Ok(Response::new(self.0.scheduler().status(only, !without_workers, Now::read())))
+    }
+
+    type FetchStream = Pin<Box<dyn Stream<Item = Result<FetchChunk, Status>> + Send>>;
+
+    async fn fetch(
+        &self,
+        request: Request<JobRequest>,
+    ) -> Result<Response<Self::FetchStream>, Status> {
+        let id = request.into_inner().id;
+        self.find(&id).await?;
+        let _turn = self.0.heavy_calls.acquire().await;
+        let taken = self
+            .0
+            .scheduler()
+            .jobs
+            .get(&*id)
+            .map(|job| (job.planner.draft(), job.status(&id, Now::read())));
+        let (draft, status) = taken.ok_or_else(|| self.unusable(&id))?;
+        let bytes = blocking(move || draft.assemble().to_bytes()).await;
+        let mut status = Some(status);
+        let chunks = (0..bytes.len()).step_by(CHUNK_BYTES).map(move |start| {
+            Ok(FetchChunk {
+                data: bytes[start..bytes.len().min(start + CHUNK_BYTES)].to_vec(),
+                status: status.take(),
+            })
+        });
+        Ok(Response::new(Box::pin(tokio_stream::iter(chunks))))
+    }
+
+    async fn cancel(&self, request: Request<JobRequest>) -> Result<Response<Empty>, Status> {
+        let id = request.into_inner().id;
+        self.find(&id).await?;
+        let _books = self.0.books.lock().await;
+        let control = self
+            .0
+            .scheduler()
+            .jobs
+            .get(&*id)
+            .map(|job| Control { cancelled: true, ..job.control() });
+        let control = control.ok_or_else(|| self.unusable(&id))?;
+        self.0.store.set_control(&id, &to_text(&control)).await?;
+        self.0.update(|scheduler, _| {
+            scheduler.jobs.get_mut(&*id).map(|job| job.set_control(control))
+        });
+        info!(job = id, "a campaign was cancelled");
+        Ok(Response::new(Empty {}))
+    }
+
+    async fn delete(&self, request: Request<JobRequest>) -> Result<Response<Empty>, Status> {
+        let id = request.into_inner().id;
+        self.find(&id).await?;
+        let _books = self.0.books.lock().await;
+        if self.0.scheduler().jobs.get(&*id).is_some_and(|job| job.is_running(Now::read())) {
+            return Err(Status::failed_precondition(
+                "the campaign is still running; cancel it first",
+            ));
+        }
+        // Clearing comes first because a full Redis takes no other write.
+        self.0.store.clear(&id).await?;
+        self.0
+            .store
+            .set_control(&id, &to_text(&Control { deleted: true, ..Control::default() }))
+            .await?;
+        self.0.update(|scheduler, _| {
+            (scheduler.jobs.remove(&*id).is_some(), scheduler.damaged.remove(&*id))
+        });
+        info!(job = id, "a campaign was deleted");
+        Ok(Response::new(Empty {}))
+    }
+}

@@ -1,0 +1,234 @@
+//! The workers' calls.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use levelmill_proto::{
+    Directions, Empty, HeartbeatRequest, JoinReply, JoinRequest, LeaseReply, LeaseRequest,
+    LeaveRequest, ReportRequest, Unit, UnitKey, UnitResult, unit_result, work_server::Work,
+};
+use levelmill_shared::{
+    family::Registry,
+    json::to_text,
+    limits,
+    plan::Plan,
+    planner::{Arrival, Report, UnitId},
+    text::printable,
+};
+use tokio::time::{Instant, timeout_at};
+use tonic::{Request, Response, Status};
+use tracing::warn;
+
+use super::Front;
+use crate::{
+    blocking,
+    scheduler::{Ask, Delivery, Now, Refusal, Scheduler, Task, WorkerId},
+};
+
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
+const MOST_THREADS: u32 = 4_096;
+const RESULTS_PER_REPORT: usize = 1_024;
+/// Past this many workers, fewer and larger calls matter more than a quick end to each job.
+const LARGE_CLUSTER: usize = 100;
+
+impl From<Refusal> for Status {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Unknown => Self::not_found("this worker is not known here; join again"),
+            Refusal::Full => {
+                Self::unavailable("the coordinator has all the workers that it can take")
+            }
+            Refusal::ShutOut(reason) => Self::permission_denied(format!(
+                "it is shut out because {reason}; check its build and its memory, then start it with another --name"
+            )),
+        }
+    }
+}
+
+fn task_of(key: Option<UnitKey>) -> Option<Task> {
+    key.map(|key| (key.job.into(), UnitId { slot: key.slot, index: key.index }))
+}
+
+fn key_of((job, unit): &Task) -> UnitKey {
+    UnitKey { job: job.to_string(), slot: unit.slot, index: unit.index }
+}
+
+fn directions(scheduler: &Scheduler, cancel: &[Task]) -> Directions {
+    let (heartbeat_ms, queue_effort) =
+        if scheduler.workers_connected() > LARGE_CLUSTER { (4_000, 1_000) } else { (1_000, 200) };
+    Directions { cancel: cancel.iter().map(key_of).collect(), heartbeat_ms, queue_effort }
+}
+
+/// An error is the reason to shut the author out.
+fn admit(
+    result: UnitResult,
+    unit: UnitId,
+    author: &Arc<str>,
+    plan: &Plan,
+    registry: Registry,
+) -> Result<Delivery, String> {
+    match result.result {
+        None => Err("it has neither an outcome nor a failure".into()),
+        Some(unit_result::Result::Failure(cause)) => Ok(Delivery::Failure(cause)),
+        Some(unit_result::Result::Outcome(text)) if text.len() > limits::OUTCOME_BYTES => {
+            Err("it is too large".into())
+        }
+        Some(unit_result::Result::Outcome(text)) => {
+            let outcome = serde_json::from_str(&text)
+                .map_err(|error| format!("it is unreadable: {error}"))?;
+            let report = Report { unit, stamp: result.stamp, author: author.clone(), outcome };
+            let record = to_text(&report);
+            Ok(Delivery::Result(Box::new(Arrival::admit(report, plan, registry)?), record))
+        }
+    }
+}
+
+impl Front {
+    /// Units that no other coordinator has claimed. `None` if there was nothing to claim.
+    async fn grant(&self, worker: WorkerId, ask: Ask) -> Result<Option<Vec<Unit>>, Status> {
+        let mut grants = {
+            let (mut scheduler, now) = (self.0.scheduler(), Now::read());
+            scheduler.greet(worker, now)?;
+            scheduler.lease(worker, ask, now)
+        };
+        if grants.is_empty() {
+            return Ok(None);
+        }
+        self.0.work_to_lease.notify_one();
+        let mut by_job: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        grants
+            .iter()
+            .for_each(|grant| by_job.entry(grant.task.0.clone()).or_default().push(grant.task.1));
+        for (job, units) in by_job {
+            // Without claims, the worst is that a unit runs twice; the keeper reports the outage.
+            for unit in self.0.store.claim(&job, &self.0.instance, &units).await.unwrap_or_default()
+            {
+                let task = (job.clone(), unit);
+                self.0.scheduler().on_claimed_elsewhere(worker, &task);
+                grants.retain(|grant| grant.task != task);
+            }
+        }
+        let units = grants.into_iter().map(|grant| Unit {
+            key: Some(key_of(&grant.task)),
+            order: to_text(&grant.order),
+            stamp: grant.order.stamp(),
+            likely_effort: grant.likely_effort as u32,
+        });
+        Ok(Some(units.collect()))
+    }
+}
+
+#[tonic::async_trait]
+impl Work for Front {
+    async fn join(&self, request: Request<JoinRequest>) -> Result<Response<JoinReply>, Status> {
+        let JoinRequest { name, threads, version, fingerprint } = request.into_inner();
+        if name.is_empty()
+            || name.chars().count() > limits::NAME_CHARS
+            || name.contains(char::is_control)
+        {
+            return Err(Status::invalid_argument("a worker's name is a short line of text"));
+        }
+        if !(1..=MOST_THREADS).contains(&threads) {
+            return Err(Status::invalid_argument(format!(
+                "a worker has 1 to {MOST_THREADS} threads"
+            )));
+        }
+        if fingerprint != self.0.options.fingerprint {
+            let version: String = printable(&version).chars().take(40).collect();
+            warn!(worker = name, version, "a worker of an incompatible build was refused");
+            return Err(Status::failed_precondition(format!(
+                "its build (levelmill {version}) searches differently from the coordinator's; install levelmill {} \
+                 from the same source as the coordinator",
+                env!("CARGO_PKG_VERSION")
+            )));
+        }
+        // Random, so that one worker cannot speak for another.
+        let worker = rand::random();
+        let mut scheduler = self.0.scheduler();
+        scheduler.join(worker, &name, threads, Now::read())?;
+        Ok(Response::new(JoinReply { worker, directions: Some(directions(&scheduler, &[])) }))
+    }
+
+    async fn lease(&self, request: Request<LeaseRequest>) -> Result<Response<LeaseReply>, Status> {
+        let LeaseRequest { worker, idle_threads, effort, wait_ms } = request.into_inner();
+        let until = Instant::now() + Duration::from_millis(wait_ms.into()).min(LONGEST_WAIT);
+        let units = loop {
+            match self.grant(worker, Ask { idle_threads, effort: effort.into() }).await? {
+                Some(units) if units.is_empty() && Instant::now() < until => continue,
+                Some(units) => break units,
+                None if Instant::now() >= until => break Vec::new(),
+                None => {}
+            }
+            let woken = self.0.shutdown.run_until_cancelled(self.0.work_to_lease.notified());
+            if timeout_at(until, woken).await == Ok(None) {
+                return Err(Status::unavailable("the coordinator is stopping"));
+            }
+        };
+        let jobs_running = self.0.scheduler().jobs_running(Now::read()) as u32;
+        Ok(Response::new(LeaseReply { units, jobs_running }))
+    }
+
+    async fn report(
+        &self,
+        request: Request<ReportRequest>,
+    ) -> Result<Response<Directions>, Status> {
+        let ReportRequest { worker, results } = request.into_inner();
+        if results.len() > RESULTS_PER_REPORT {
+            return Err(Status::invalid_argument(format!(
+                "a report has at most {RESULTS_PER_REPORT} results"
+            )));
+        }
+        let (author, results) = {
+            let mut scheduler = self.0.scheduler();
+            let author = scheduler.greet(worker, Now::read())?;
+            let with_plan = |mut result: UnitResult| {
+                let task = task_of(result.key.take())?;
+                let job = scheduler.jobs.get(&task.0).filter(|job| job.planner.matters(task.1));
+                Some((job.map(|job| job.planner.plan().clone()), task, result))
+            };
+            (author, results.into_iter().filter_map(with_plan).collect::<Vec<_>>())
+        };
+        let (name, registry) = (author.clone(), self.0.options.registry);
+        let admitted = blocking(move || {
+            let deliver = |(plan, task, result): (Option<Arc<Plan>>, Task, _)| {
+                let delivery = plan.map_or(Ok(Delivery::Unread), |plan| {
+                    admit(result, task.1, &name, &plan, registry)
+                });
+                delivery.map(|delivery| (task, delivery))
+            };
+            results.into_iter().map(deliver).collect::<Result<Vec<_>, String>>()
+        });
+        let admitted = admitted.await;
+        self.0.update(|scheduler, now| match admitted {
+            Ok(deliveries) => {
+                deliveries.into_iter().for_each(|(task, delivery)| {
+                    scheduler.on_delivery(worker, &task, delivery, now)
+                });
+                let cancel = scheduler.withdraw_unwanted(worker, now);
+                Ok(Response::new(directions(scheduler, &cancel)))
+            }
+            Err(cause) => {
+                let reason =
+                    scheduler.shut_out(&author, format!("it sent a malformed result: {cause}"));
+                Err(Refusal::ShutOut(reason).into())
+            }
+        })
+    }
+
+    async fn heartbeat(
+        &self,
+        request: Request<HeartbeatRequest>,
+    ) -> Result<Response<Directions>, Status> {
+        let HeartbeatRequest { worker, units } = request.into_inner();
+        let units =
+            units.into_iter().filter_map(|unit| Some((task_of(unit.key)?, unit.ticks))).collect();
+        let (mut scheduler, now) = (self.0.scheduler(), Now::read());
+        scheduler.greet(worker, now)?;
+        let cancel = scheduler.on_heartbeat(worker, units, now);
+        Ok(Response::new(directions(&scheduler, &cancel)))
+    }
+
+    async fn leave(&self, request: Request<LeaveRequest>) -> Result<Response<Empty>, Status> {
+        self.0.update(|scheduler, _| scheduler.leave(request.into_inner().worker));
+        Ok(Response::new(Empty {}))
+    }
+}

@@ -1,0 +1,168 @@
+//! What `status`, the dashboard and the metrics show.
+
+use levelmill_proto::{ChapterStatus, JobStatus, StatusReply, TurnedAway, WorkerStatus, state};
+use levelmill_shared::{planner::Progress, spec::Chapter};
+
+use super::{Job, Now, Scheduler, workers::Worker};
+
+const MOST_LISTED: usize = 1_000;
+
+/// Totals since this coordinator started.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counters {
+    pub results: u64,
+    pub effort: f64,
+    pub proofs: u64,
+    /// Candidates on which the core and the reference search differed.
+    pub disagreements: u64,
+    /// Units whose search failed on a worker.
+    pub failures: u64,
+    /// Units taken from a worker that fell silent or hung.
+    pub leases_lost: u64,
+}
+
+/// A level that a job has found.
+#[derive(Clone, Copy, Debug)]
+#[allow(dead_code)]
+pub struct RampPoint {
+    pub chapter: usize,
+    pub number: u32,
+    pub depth: u32,
+}
+
+#[allow(dead_code)]
+impl Scheduler {
+    pub fn counters(&self) -> Counters {
+        self.counters
+    }
+
+    /// Of one job, or of all.
+    pub fn status(&self, only: Option<&str>, with_workers: bool, now: Now) -> StatusReply {
+        let wanted = |id: &str| only.is_none_or(|only| only == id);
+        let loaded =
+            self.jobs.iter().filter(|(id, _)| wanted(id)).map(|(id, job)| job.status(id, now));
+        let damaged =
+            self.damaged.iter().filter(|(id, _)| wanted(id)).map(|(id, cause)| JobStatus {
+                id: id.to_string(),
+                state: state::DAMAGED.into(),
+                problem: Some(cause.clone()),
+                ..JobStatus::default()
+            });
+        let running = self.jobs.values().filter(|job| job.is_running(now));
+        StatusReply {
+            jobs: loaded.chain(damaged).collect(),
+            workers: if with_workers { self.worker_list() } else { Vec::new() },
+            workers_connected: self.workers.len() as u32,
+            threads: self.workers.values().map(|worker| worker.threads).sum(),
+            backlog: running.map(|job| (job.planner.backlog() + job.leases.len()) as u64).sum(),
+            store_problem: self.store_problem.clone(),
+        }
+    }
+
+    fn worker_list(&self) -> Vec<WorkerStatus> {
+        let shut_out =
+            self.shut_out.iter().take(MOST_LISTED / 2).map(|(name, reason)| WorkerStatus {
+                name: name.clone(),
+                state: "shut_out".into(),
+                reason: Some(reason.clone()),
+                ..WorkerStatus::default()
+            });
+        let mut connected: Vec<_> = self.workers.values().collect();
+        connected.sort_by_key(|worker| (!worker.hung, &worker.name));
+        shut_out.chain(connected.into_iter().map(Worker::status)).take(MOST_LISTED).collect()
+    }
+
+    pub fn ramp(&self, id: &str) -> Vec<RampPoint> {
+        let chapters = self.jobs.get(id).map(|job| job.planner.progress()).unwrap_or_default();
+        let points = chapters.into_iter().enumerate().flat_map(|(chapter, progress)| {
+            progress.levels.into_iter().map(move |(number, depth)| RampPoint {
+                chapter,
+                number,
+                depth,
+            })
+        });
+        points.collect()
+    }
+}
+
+impl Worker {
+    fn status(&self) -> WorkerStatus {
+        let state = match (self.hung, self.held.is_empty()) {
+            (true, _) => "hung",
+            (_, true) => "idle",
+            _ => "working",
+        };
+        WorkerStatus {
+            name: self.name.to_string(),
+            state: state.into(),
+            threads: self.threads,
+            units_held: self.held.len() as u32,
+            units_done: self.units_done,
+            effort_per_second: self.effort_rate.per_second(),
+            reason: None,
+        }
+    }
+}
+
+impl Job {
+    pub fn status(&self, id: &str, now: Now) -> JobStatus {
+        let (plan, progress) = (self.planner.plan(), self.planner.progress());
+        let running = self.is_running(now);
+        let rate = if running { self.effort_rate.per_second() } else { 0.0 };
+        let effort_left: f64 = progress.iter().map(|chapter| chapter.effort_left as f64).sum();
+        let by_effort = (rate > 0.0).then(|| effort_left / rate);
+        let by_limit = self
+            .control()
+            .deadline_unix_ms
+            .map(|deadline| deadline.saturating_sub(now.unix_ms) as f64 / 1e3);
+        JobStatus {
+            id: id.into(),
+            name: plan.name.clone(),
+            state: self.state(now).into(),
+            complete: progress
+                .iter()
+                .all(|chapter| chapter.levels.len() == chapter.wanted as usize),
+            chapters: plan
+                .chapters
+                .iter()
+                .zip(&progress)
+                .map(|(chapter, made)| chapter_status(chapter, made))
+                .collect(),
+            units_per_second: if running { self.unit_rate.per_second() } else { 0.0 },
+            effort_per_second: rate,
+            seconds_left: by_effort
+                .into_iter()
+                .chain(by_limit)
+                .reduce(f64::min)
+                .filter(|_| running)
+                .map(f64::ceil),
+            problem: self.refusal.clone().or_else(|| self.failure()),
+        }
+    }
+
+    fn failure(&self) -> Option<String> {
+        let (unit, (workers, cause)) = self.failures.first_key_value()?;
+        let level = self.planner.plan().slots.get(unit.slot as usize)?.number;
+        let workers = workers.iter().map(|name| &**name).collect::<Vec<_>>().join(", ");
+        Some(format!("level {level} waits for a unit that failed on {workers}: {cause}"))
+    }
+}
+
+fn chapter_status(chapter: &Chapter, progress: &Progress) -> ChapterStatus {
+    let turned_away = progress.stats.turned_away.ranked().into_iter();
+    ChapterStatus {
+        name: chapter.name.clone(),
+        family: chapter.family.clone(),
+        hunt: chapter.is_hunt(),
+        levels: progress.wanted,
+        found: progress.levels.len() as u32,
+        gaps: progress.gaps.len() as u32,
+        best: progress.levels.iter().map(|&(_, depth)| depth).max().unwrap_or(0),
+        deepest: progress.stats.deepest,
+        units: progress.stats.units,
+        effort: progress.stats.effort(),
+        turned_away: turned_away
+            .map(|(reason, count)| TurnedAway { reason: reason.into(), count })
+            .collect(),
+    }
+}

@@ -1,0 +1,227 @@
+//! Workers: joining, heartbeats, and the ways that one loses its units.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use levelmill_shared::text::printable;
+use tracing::{info, warn};
+
+use super::{Now, Rate, Scheduler, Task};
+
+/// A worker that has not called for this long is gone.
+const SILENCE: Duration = Duration::from_secs(12);
+/// A unit that has made no progress for this long goes to another worker.
+const STALL: Duration = Duration::from_secs(15);
+/// A heartbeat can cross a lease on its way, so only an older unit can be missing from it.
+const CROSSING: Duration = Duration::from_secs(3);
+const MOST_WORKERS: usize = 50_000;
+const MOST_SHUT_OUT: usize = 10_000;
+const UNITS_PER_THREAD: usize = 64;
+const MOST_UNITS: usize = 4_096;
+
+pub type WorkerId = u64;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// It was given up on, or joined before a restart.
+    Unknown,
+    ShutOut(String),
+    Full,
+}
+
+pub(super) struct Held {
+    pub likely_effort: u64,
+    ticks: u64,
+    granted: Instant,
+    progressed: Instant,
+    /// It has gone to others, but a result is still welcome.
+    revoked: bool,
+}
+
+pub(super) struct Worker {
+    pub name: Arc<str>,
+    pub threads: u32,
+    pub held: HashMap<Task, Held>,
+    /// It gets no more units until it shows progress.
+    pub hung: bool,
+    pub units_done: u64,
+    pub effort_rate: Rate,
+    seen: Instant,
+}
+
+impl Worker {
+    pub fn room(&self) -> usize {
+        (self.threads as usize * UNITS_PER_THREAD).min(MOST_UNITS).saturating_sub(self.held.len())
+    }
+
+    pub fn take(&mut self, task: Task, likely_effort: u64, now: Now) {
+        self.held.insert(
+            task,
+            Held {
+                likely_effort,
+                ticks: 0,
+                granted: now.steady,
+                progressed: now.steady,
+                revoked: false,
+            },
+        );
+    }
+
+    /// Units that wait for a thread are in good hands as long as the worker gets on with others.
+    pub fn on_progress(&mut self, now: Now) {
+        self.hung = false;
+        self.held
+            .values_mut()
+            .filter(|held| held.ticks == 0)
+            .for_each(|held| held.progressed = now.steady);
+    }
+}
+
+impl Scheduler {
+    pub fn join(
+        &mut self,
+        id: WorkerId,
+        name: &str,
+        threads: u32,
+        now: Now,
+    ) -> Result<(), Refusal> {
+        if let Some(reason) = self.shut_out.get(name) {
+            return Err(Refusal::ShutOut(reason.clone()));
+        }
+        if self.workers.len() >= MOST_WORKERS {
+            return Err(Refusal::Full);
+        }
+        info!(worker = name, threads, "a worker joined");
+        let worker = Worker {
+            name: name.into(),
+            threads,
+            held: HashMap::new(),
+            hung: false,
+            units_done: 0,
+            effort_rate: Rate::default(),
+            seen: now.steady,
+        };
+        self.workers.insert(id, worker);
+        Ok(())
+    }
+
+    pub fn workers_connected(&self) -> usize {
+        self.workers.len()
+    }
+
+    /// Notes that a worker is alive, and returns its name.
+    pub fn greet(&mut self, id: WorkerId, now: Now) -> Result<Arc<str>, Refusal> {
+        let worker = self.workers.get_mut(&id).ok_or(Refusal::Unknown)?;
+        worker.seen = now.steady;
+        Ok(worker.name.clone())
+    }
+
+    pub fn leave(&mut self, id: WorkerId) {
+        let Some(worker) = self.workers.remove(&id) else { return };
+        info!(worker = &*worker.name, units = worker.held.len(), "a worker is gone");
+        worker.held.keys().for_each(|task| self.release(task, id));
+    }
+
+    /// Shuts a worker out, and has the jobs that read its results start over without them.
+    /// Returns the reason in a form that is safe to show.
+    pub fn shut_out(&mut self, name: &str, reason: String) -> String {
+        let reason: String = printable(&reason).chars().take(300).collect();
+        if self.shut_out.len() < MOST_SHUT_OUT && !self.shut_out.contains_key(name) {
+            warn!(worker = name, reason, "a worker is shut out");
+            self.shut_out.insert(name.into(), reason.clone());
+        }
+        let ids: Vec<_> = self
+            .workers
+            .iter()
+            .filter(|(_, worker)| &*worker.name == name)
+            .map(|(id, _)| *id)
+            .collect();
+        ids.into_iter().for_each(|id| self.leave(id));
+        self.jobs.values_mut().for_each(|job| job.wants_reload |= job.authors.contains(name));
+        reason
+    }
+
+    pub(super) fn release(&mut self, (job, unit): &Task, worker: WorkerId) {
+        if let Some(job) = self.jobs.get_mut(job) {
+            job.release(*unit, worker);
+        }
+    }
+
+    /// Takes in the units that a worker holds and their progress. Returns those to cancel.
+    pub fn on_heartbeat(&mut self, id: WorkerId, units: Vec<(Task, u64)>, now: Now) -> Vec<Task> {
+        let Some(worker) = self.workers.get_mut(&id) else { return Vec::new() };
+        let listed: HashSet<_> = units.iter().map(|(task, _)| task).collect();
+        let is_missing = |task: &Task, held: &mut Held| {
+            !listed.contains(task) && now.steady - held.granted >= CROSSING
+        };
+        let missing: Vec<_> = worker.held.extract_if(is_missing).map(|(task, _)| task).collect();
+        let (mut progressed, mut unwanted) = (false, Vec::new());
+        for (task, ticks) in units {
+            let job = self
+                .jobs
+                .get_mut(&task.0)
+                .filter(|job| job.is_running(now) && job.planner.matters(task.1));
+            match (worker.held.get_mut(&task), job) {
+                (Some(held), _) if ticks > held.ticks => {
+                    (held.ticks, held.progressed, progressed) = (ticks, now.steady, true);
+                }
+                (Some(_), _) => {}
+                (None, None) => unwanted.push(task),
+                // It was leased before a restart, or before the worker was given up on.
+                (None, Some(job)) => {
+                    if worker.room() > 0 {
+                        job.planner.on_taken(task.1);
+                        job.hold(task.1, id, now);
+                        worker.take(task, 0, now);
+                    }
+                }
+            }
+        }
+        if progressed || worker.held.is_empty() {
+            worker.on_progress(now);
+        }
+        missing.iter().for_each(|task| self.release(task, id));
+        unwanted.extend(self.withdraw_unwanted(id, now));
+        unwanted
+    }
+
+    /// Takes back the units of a worker that can no longer matter.
+    pub fn withdraw_unwanted(&mut self, id: WorkerId, now: Now) -> Vec<Task> {
+        let Some(worker) = self.workers.get_mut(&id) else { return Vec::new() };
+        let is_unwanted = |(job, unit): &Task, _: &mut Held| {
+            self.jobs.get(job).is_none_or(|job| !job.is_running(now) || !job.planner.matters(*unit))
+        };
+        let unwanted: Vec<_> = worker.held.extract_if(is_unwanted).map(|(task, _)| task).collect();
+        unwanted.iter().for_each(|task| self.release(task, id));
+        unwanted
+    }
+
+    pub(super) fn sweep_workers(&mut self, now: Now, elapsed: Duration) {
+        let (mut silent, mut stalled) = (Vec::new(), Vec::new());
+        for (&id, worker) in &mut self.workers {
+            worker.effort_rate.pass(elapsed);
+            if now.steady.saturating_duration_since(worker.seen) >= SILENCE {
+                self.counters.leases_lost += worker.held.len() as u64;
+                silent.push(id);
+                continue;
+            }
+            let before = stalled.len();
+            for (task, held) in &mut worker.held {
+                if !held.revoked && now.steady.saturating_duration_since(held.progressed) >= STALL {
+                    held.revoked = true;
+                    stalled.push((task.clone(), id));
+                }
+            }
+            if stalled.len() > before {
+                warn!(worker = &*worker.name, "a worker makes no progress; its units go to others");
+                worker.hung = true;
+            }
+        }
+        self.counters.leases_lost += stalled.len() as u64;
+        stalled.iter().for_each(|(task, id)| self.release(task, *id));
+        silent.into_iter().for_each(|id| self.leave(id));
+    }
+}
