@@ -1,0 +1,31 @@
+use std::path::PathBuf;
+
+use crate::{
+    connection::{BRIEFLY, ConnectArgs},
+    console,
+    exit::Result,
+    job::{self, Folder},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The campaign's id, as `submit` and `status` print it
+    id: String,
+    /// The folder for campaign.json and report.html
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Overwrite another spec's campaign in that folder
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    connection: ConnectArgs,
+}
+
+pub async fn run(args: Args) -> Result {
+    let (folder, desk) = (Folder::new(&args.out, args.force)?, args.connection.desk()?);
+    let (bytes, status) =
+        job::fetch(&desk, &args.id, BRIEFLY).await.map_err(|status| desk.failure(&status))?;
+    let (summary, exit) = job::conclude(&folder.write(&bytes)?, &status, &folder);
+    console::say(summary)?;
+    Ok(exit)
+}

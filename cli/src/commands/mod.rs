@@ -1,0 +1,122 @@
+//! The command line: one file for each command.
+
+mod cancel;
+mod completions;
+mod coordinator;
+mod delete;
+mod fetch;
+mod init;
+mod run;
+mod solve;
+mod status;
+mod submit;
+mod verify;
+mod worker;
+
+use std::{num::NonZero, time::Duration};
+
+use clap::{Parser, Subcommand};
+use tokio::runtime::Builder;
+
+use crate::exit::{Failure, Result};
+
+const AFTER_HELP: &str = "\
+Start with:
+  levelmill init > spec.toml
+  levelmill run spec.toml --out out
+  levelmill view out
+
+Exit status: 0 done; 1 a check failed; 2 bad input; 3 incomplete or unknown;
+4 the network, the store, the disk or a token failed.";
+
+/// Searches for puzzle levels, proves them, and assembles them into campaigns that never get easier.
+#[derive(Parser)]
+#[command(name = "levelmill", version, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a starter spec
+    Init(init::Args),
+    /// Make a spec's campaign on this machine; run again, it resumes
+    Run(run::Args),
+    /// Prove every promise of a campaign again from its file
+    Verify(verify::Args),
+    /// Solve every puzzle in a file
+    Solve(solve::Args),
+    /// Serve a cluster: take specs from designers and lease work to workers
+    Coordinator(coordinator::Args),
+    /// Search for a coordinator until stopped
+    Worker(worker::Args),
+    /// Give a spec to a cluster, and print the campaign's id
+    Submit(submit::Args),
+    /// Show a cluster's campaigns and workers
+    Status(status::Args),
+    /// Write a cluster's campaign to a folder, as far as it has got
+    Fetch(fetch::Args),
+    /// Stop a campaign on a cluster; submitting it again resumes it
+    Cancel(cancel::Args),
+    /// Remove a campaign that is not running from a cluster
+    Delete(delete::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+}
+
+impl Cli {
+    pub fn run(self) -> Result {
+        let one_thread = Builder::new_current_thread;
+        match self.command {
+            Command::Init(args) => init::run(&args),
+            Command::Run(args) => block_on(one_thread(), run::run(args)),
+            Command::Verify(args) => verify::run(&args),
+            Command::Solve(args) => solve::run(&args),
+            Command::Coordinator(args) => {
+                block_on(Builder::new_multi_thread(), coordinator::run(args))
+            }
+            Command::Worker(args) => block_on(one_thread(), worker::run(args)),
+            Command::Submit(args) => block_on(one_thread(), submit::run(args)),
+            Command::Status(args) => block_on(one_thread(), status::run(args)),
+            Command::Fetch(args) => block_on(one_thread(), fetch::run(args)),
+            Command::Cancel(args) => block_on(one_thread(), cancel::run(args)),
+            Command::Delete(args) => block_on(one_thread(), delete::run(args)),
+            Command::Completions(args) => completions::run(&args),
+        }
+    }
+}
+
+fn block_on(mut builder: Builder, command: impl Future<Output = Result>) -> Result {
+    // Blocking work here is CPU-bound, so more threads than this would only take memory.
+    let runtime = builder.enable_all().max_blocking_threads(2 * cores() + 4).build();
+    let runtime =
+        runtime.map_err(|error| Failure::surroundings(format!("cannot start: {error}")))?;
+    let exit = runtime.block_on(command);
+    // A proof that is still running is not needed any more.
+    runtime.shutdown_timeout(Duration::from_millis(200));
+    exit
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+#[derive(clap::Args)]
+struct ThreadArgs {
+    /// How many threads search [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl ThreadArgs {
+    fn count(&self) -> usize {
+        self.threads.map_or_else(cores, usize::from)
+    }
+
+    /// For commands that use rayon's global pool.
+    fn apply(&self) -> Result<()> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count()).build_global();
+        pool.map_err(|error| Failure::surroundings(format!("cannot start the threads: {error}")))
+    }
+}

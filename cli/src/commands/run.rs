@@ -1,0 +1,104 @@
+//! A coordinator, a worker and a designer in one process, speaking gRPC through memory.
+
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+use hyper_util::rt::TokioIo;
+use levelmill_coordinator::{Coordinator, serve_in_process};
+use levelmill_proto::{Bearer, Link};
+use levelmill_worker::Stop;
+use tokio::sync::watch;
+use tonic::transport::Endpoint;
+
+use super::ThreadArgs;
+use crate::{
+    connection::{self, BRIEFLY, Desk},
+    console,
+    exit::{Failure, Result},
+    families::REGISTRY,
+    job::{self, Folder, Follower, SpecArgs, Submission},
+    logging, signals,
+};
+
+/// How long a Redis that is down is waited for.
+const REDIS_PATIENCE: Duration = Duration::from_secs(60);
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    spec: SpecArgs,
+    /// The folder for campaign.json, report.html and the work so far
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Overwrite another spec's campaign in that folder
+    #[arg(long)]
+    force: bool,
+    /// Make only N levels from across each chapter, and estimate what the whole will cost
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    sample: Option<u32>,
+    #[command(flatten)]
+    threads: ThreadArgs,
+    /// Keep the work in this Redis instead of the folder
+    #[arg(long, env = "LEVELMILL_REDIS", hide_env_values = true, value_name = "URL")]
+    redis: Option<String>,
+}
+
+pub async fn run(args: Args) -> Result {
+    logging::warnings_only();
+    args.threads.apply()?;
+    let submission = Submission::read(&args.spec, args.sample)?;
+    let folder = Folder::new(&args.out, args.force)?;
+    folder.expect(&submission)?;
+    let interrupted = signals::stopped(signals::listen()?);
+
+    let redis = args.redis.as_deref().filter(|url| !url.is_empty());
+    let store = connection::open_store(redis, &folder.data()).await?;
+    // Both sides are this build, so there is no fingerprint to compare.
+    let options = levelmill_coordinator::Options {
+        registry: REGISTRY,
+        fingerprint: String::new(),
+        adopts_stored_jobs: false,
+    };
+    let coordinator = Coordinator::start(store, options).await?;
+    let link = link_to(&coordinator);
+    let desk = Desk::new(link.clone(), "the job".into());
+    let id = submission.send(&desk, BRIEFLY).await?;
+
+    let threads = args.threads.count();
+    let options = levelmill_worker::Options {
+        name: format!("run-{}", std::process::id()),
+        threads,
+        fingerprint: String::new(),
+        exit_when_idle: None,
+        registry: REGISTRY,
+    };
+    let (_never, stop) = watch::channel(Stop::No);
+    let alone = Some(if redis.is_some() { REDIS_PATIENCE } else { Duration::ZERO });
+    let mut follower = Follower { desk: &desk, submission: &submission, id: id.clone(), alone };
+    let fetched = tokio::select! {
+        fetched = follower.follow() => Some(fetched?),
+        Err(error) = levelmill_worker::work(link, options, stop) => return Err(Failure::surroundings(error)),
+        () = interrupted => None,
+    };
+    let (bytes, status) = match fetched {
+        Some(fetched) => fetched,
+        None => job::fetch(&desk, &id, BRIEFLY).await.map_err(|status| desk.failure(&status))?,
+    };
+    let saved = coordinator.stop().await;
+    let campaign = folder.write(&bytes)?;
+    saved?;
+    let (summary, exit) = match args.sample {
+        Some(_) => job::estimate(&campaign, &status, threads),
+        None => job::conclude(&campaign, &status, &folder),
+    };
+    console::say(summary)?;
+    Ok(exit)
+}
+
+fn link_to(coordinator: &Arc<Coordinator>) -> Link {
+    let coordinator = coordinator.clone();
+    let connect = move |_| {
+        std::future::ready(std::io::Result::Ok(TokioIo::new(serve_in_process(&coordinator))))
+    };
+    Bearer::default().on(Endpoint::from_static("http://localhost")
+        .connect_with_connector_lazy(tower::service_fn(connect)))
+}

@@ -1,0 +1,200 @@
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::{
+        atomic::{AtomicUsize, Ordering::Relaxed},
+        mpsc,
+    },
+};
+
+use levelmill_shared::{
+    collection::{self, AnyReading},
+    family::{Search, SolveOptions, Solved, Verdict},
+    json::{Json, to_text},
+    limits,
+    plan::campaign_of,
+    text::{count, printable},
+};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::ThreadArgs;
+use crate::{
+    console,
+    exit::{Exit, Failure, Result},
+    families::{self, REGISTRY},
+    files,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A puzzle collection, a campaign file, or puzzle objects one a line; `-` for standard input
+    file: PathBuf,
+    /// The kind of puzzle [default: told from the content]
+    #[arg(long, value_parser = families::names())]
+    family: Option<String>,
+    /// Also explore each puzzle's whole map, for its size and its greatest depth
+    #[arg(long)]
+    map: bool,
+    /// Answer unknown after this many states [default: by family]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=limits::STATES))]
+    max_states: Option<u64>,
+    /// Take any solution, where a family has a quicker way to one than to the shortest
+    #[arg(long, conflicts_with = "map")]
+    quick: bool,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// Write the puzzles to a campaign file with their witnesses, in rising depth
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "quick", "json"])]
+    campaign: Option<PathBuf>,
+    /// Overwrite that file if it is there
+    #[arg(long, requires = "campaign")]
+    force: bool,
+    #[command(flatten)]
+    threads: ThreadArgs,
+}
+
+#[derive(Default, Serialize)]
+struct Answer<'a> {
+    name: &'a str,
+    verdict: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    depth: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proven: Option<bool>,
+    #[serde(flatten)]
+    facts: Map<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solution: Option<Json>,
+}
+
+pub fn run(args: &Args) -> Result {
+    args.threads.apply()?;
+    let family = args
+        .family
+        .as_deref()
+        .map(|name| REGISTRY.get(name))
+        .transpose()
+        .map_err(Failure::input)?;
+    let in_file = |cause| Failure::input(format!("{}: {cause}", args.file.display()));
+    let readings =
+        collection::read(&files::read(&args.file, limits::FILE_BYTES)?, family, REGISTRY)
+            .map_err(in_file)?;
+    match &args.campaign {
+        Some(path) => write_campaign(args, &readings, path),
+        None => solve_all(args, &readings),
+    }
+}
+
+fn write_campaign(args: &Args, readings: &[AnyReading], path: &Path) -> Result {
+    if path.exists() && !args.force {
+        return Err(Failure::input(format!(
+            "{} is there already; --force overwrites it",
+            path.display()
+        )));
+    }
+    let name = args
+        .file
+        .file_stem()
+        .filter(|stem| *stem != "-")
+        .map_or("Puzzles".into(), |stem| stem.to_string_lossy());
+    let campaign = campaign_of(&name, readings, args.max_states, REGISTRY)
+        .map_err(|cause| Failure::input(format!("{}: {cause}", args.file.display())))?;
+    files::write_atomically(path, &campaign.to_bytes())?;
+    console::say(format_args!("{}: {}", path.display(), count(readings.len(), "level")))?;
+    Ok(Exit::Done)
+}
+
+/// Solves in parallel, and prints each answer as soon as those before it are out.
+fn solve_all(args: &Args, readings: &[AnyReading]) -> Result {
+    let next = AtomicUsize::new(0);
+    let (sender, answers) = mpsc::channel();
+    rayon::in_place_scope(|scope| {
+        let next = &next;
+        scope.spawn_broadcast(move |_, _| {
+            let turns = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
+                .take_while(|&at| at < readings.len());
+            // Sending fails once nobody reads the answers, which is the time to stop.
+            _ = turns.into_iter().try_for_each(|at| sender.send((at, answer(args, &readings[at]))));
+        });
+        let (mut waiting, mut printed, mut exits) = (BTreeMap::new(), 0, Vec::new());
+        for (at, answer) in answers {
+            waiting.insert(at, answer);
+            while let Some((line, exit)) = waiting.remove(&printed) {
+                if !console::say(line)? {
+                    return Ok(Exit::Done);
+                }
+                exits.push(exit);
+                printed += 1;
+            }
+        }
+        Ok([Exit::BadInput, Exit::Incomplete]
+            .into_iter()
+            .find(|exit| exits.contains(exit))
+            .unwrap_or(Exit::Done))
+    })
+}
+
+fn answer(args: &Args, reading: &AnyReading) -> (String, Exit) {
+    let name = reading.name.as_str();
+    let puzzle = match &reading.puzzle {
+        Ok(puzzle) => puzzle,
+        Err(cause) => return (invalid(args, reading, cause), Exit::BadInput),
+    };
+    let max_states = args.max_states.unwrap_or(puzzle.about().solve_states);
+    let options = SolveOptions { max_states, map: args.map, quick: args.quick };
+    let Search { verdict, proven, facts } = puzzle.solve(&options, &reading.labels);
+    let (word, exit) = match verdict {
+        Verdict::Solved(_) => ("solved", Exit::Done),
+        Verdict::Unsolvable => ("unsolvable", Exit::Done),
+        Verdict::Unknown => ("unknown", Exit::Incomplete),
+    };
+    let solved = verdict.solved();
+    if args.json {
+        let (depth, solution) = solved.map(|found| (found.depth, found.solution)).unzip();
+        let facts = facts.into_iter().map(|(name, value)| (name.into(), value)).collect();
+        return (
+            to_text(&Answer {
+                name,
+                verdict: word,
+                depth,
+                proven: depth.map(|_| proven),
+                facts,
+                solution,
+            }),
+            exit,
+        );
+    }
+    let known = facts.iter().filter(|(_, value)| !value.is_null());
+    let facts: String = known
+        .map(|(name, value)| {
+            format!(", {name} {}", value.as_str().map_or(value.to_string(), str::to_owned))
+        })
+        .collect();
+    let line = match solved {
+        Some(Solved { depth, notation, .. }) => {
+            let doubt = if proven { "" } else { " (not proven the fewest)" };
+            format!(
+                "{name}: solved in {}{doubt}{facts}: {notation}",
+                puzzle.about().depth_text(depth.into())
+            )
+        }
+        None if exit == Exit::Incomplete => {
+            format!("{name}: unknown within {max_states} states{facts}; raise --max-states")
+        }
+        None => format!("{name}: {word}{facts}"),
+    };
+    (printable(&line), exit)
+}
+
+fn invalid(args: &Args, reading: &AnyReading, cause: &str) -> String {
+    let has_line = reading.line > 0 && !cause.starts_with("line ");
+    let reason = if has_line { format!("line {}: {cause}", reading.line) } else { cause.into() };
+    if !args.json {
+        return printable(&format!("{}: invalid: {reason}", reading.name));
+    }
+    let mut facts = Map::from_iter([("reason".into(), reason.into())]);
+    facts.extend((reading.line > 0).then(|| ("line".into(), reading.line.into())));
+    to_text(&Answer { name: &reading.name, verdict: "invalid", facts, ..Answer::default() })
+}

@@ -1,0 +1,119 @@
+use levelmill_proto::{ChapterStatus, JobStatus, StatusReply, StatusRequest, WorkerStatus, state};
+use levelmill_shared::{
+    json::to_text,
+    text::{count, printable},
+};
+
+use crate::{
+    connection::{BRIEFLY, ConnectArgs},
+    console,
+    exit::{Exit, Result},
+    job::chapter_line,
+};
+
+const WORKERS_SHOWN: usize = 40;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only this campaign
+    id: Option<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    connection: ConnectArgs,
+}
+
+pub async fn run(args: Args) -> Result {
+    let desk = args.connection.desk()?;
+    let request = StatusRequest { id: args.id.unwrap_or_default(), ..StatusRequest::default() };
+    let call = desk.call(BRIEFLY, async |mut client| client.status(request.clone()).await);
+    let reply = call.await.map_err(|status| desk.failure(&status))?.into_inner();
+    let text = || lines(&reply).iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n");
+    console::say(if args.json { to_text(&reply) } else { text() })?;
+    Ok(Exit::Done)
+}
+
+fn lines(reply: &StatusReply) -> Vec<String> {
+    let mut lines = Vec::from_iter(
+        reply.store_problem.iter().map(|problem| format!("Work waits for the store: {problem}")),
+    );
+    for job in &reply.jobs {
+        lines.push(job_line(job));
+        lines.extend(job.problem.iter().map(|problem| format!("  problem: {problem}")));
+        lines.extend(
+            job.chapters
+                .iter()
+                .map(|chapter| format!("  {}{}", chapter_line(chapter), cost(chapter))),
+        );
+        lines.push(String::new());
+    }
+    if reply.jobs.is_empty() {
+        lines.push("No campaign has been submitted.".into());
+    }
+    lines.push(format!(
+        "{}, {}",
+        count(reply.workers_connected, "worker"),
+        count(reply.threads, "thread")
+    ));
+    lines.extend(reply.workers.iter().take(WORKERS_SHOWN).map(worker_line));
+    if reply.workers.len() > WORKERS_SHOWN {
+        lines.push("  … --json lists more".into());
+    }
+    lines
+}
+
+fn job_line(job: &JobStatus) -> String {
+    let (found, levels) = job
+        .chapters
+        .iter()
+        .fold((0, 0), |(found, all), chapter| (found + chapter.found, all + chapter.levels));
+    let state = match job.state.as_str() {
+        state::FINISHED | state::OUT_OF_TIME if job.complete => "complete".into(),
+        state::FINISHED => "finished with gaps".into(),
+        state::RUNNING => {
+            let left = job
+                .seconds_left
+                .map(|left| format!(", about {} left", console::seconds(left)))
+                .unwrap_or_default();
+            format!(
+                "running, {:.1} units/s, {:.0} effort/s{left}",
+                job.units_per_second, job.effort_per_second
+            )
+        }
+        other => other.replace('_', " "),
+    };
+    format!("{}  {}: {found}/{levels} levels, {state}", job.id, job.name)
+}
+
+fn cost(chapter: &ChapterStatus) -> String {
+    if chapter.units == 0 {
+        return String::new();
+    }
+    let reasons: Vec<_> = chapter
+        .turned_away
+        .iter()
+        .take(3)
+        .map(|away| format!("{} {}", away.reason, away.count))
+        .collect();
+    let turned_away = if reasons.is_empty() {
+        String::new()
+    } else {
+        format!("; turned away: {}", reasons.join(", "))
+    };
+    format!("; effort {}{turned_away}", chapter.effort)
+}
+
+fn worker_line(worker: &WorkerStatus) -> String {
+    match &worker.reason {
+        Some(reason) => format!("  {}: shut out, because {reason}", worker.name),
+        None => format!(
+            "  {}: {}, {}, {} done, {:.0} effort/s",
+            worker.name,
+            worker.state,
+            count(worker.threads, "thread"),
+            count(worker.units_done, "unit"),
+            worker.effort_per_second
+        ),
+    }
+}

@@ -1,0 +1,51 @@
+use std::{path::PathBuf, time::Duration};
+
+use crate::{
+    connection::{BRIEFLY, ConnectArgs},
+    console,
+    exit::{Exit, Result},
+    job::{self, Folder, Follower, SpecArgs, Submission},
+    logging, signals,
+};
+
+/// Long enough for a coordinator that is restarting, short enough to notice a wrong address.
+const FIRST_CONTACT: Duration = Duration::from_secs(15);
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    spec: SpecArgs,
+    /// Follow the campaign, and write campaign.json and report.html to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Overwrite another spec's campaign in that folder
+    #[arg(long, requires = "out")]
+    force: bool,
+    #[command(flatten)]
+    connection: ConnectArgs,
+}
+
+pub async fn run(args: Args) -> Result {
+    logging::warnings_only();
+    let submission = Submission::read(&args.spec, None)?;
+    let folder = args.out.map(|path| Folder::new(&path, args.force)).transpose()?;
+    folder.iter().try_for_each(|folder| folder.expect(&submission))?;
+    let desk = args.connection.desk()?;
+    let id = submission.send(&desk, if folder.is_some() { FIRST_CONTACT } else { BRIEFLY }).await?;
+    let stop = signals::listen()?;
+    console::say(&id)?;
+    let Some(folder) = folder else { return Ok(Exit::Done) };
+
+    let mut follower = Follower { desk: &desk, submission: &submission, id, alone: None };
+    let (bytes, status) = tokio::select! {
+        fetched = follower.follow() => fetched?,
+        () = signals::stopped(stop) => {
+            console::note("The cluster goes on with the campaign. The same command follows it again; `levelmill cancel` stops it.");
+            return Ok(Exit::Incomplete);
+        }
+    };
+    let (summary, exit) = job::conclude(&folder.write(&bytes)?, &status, &folder);
+    // Standard output has the id alone.
+    console::note(summary);
+    Ok(exit)
+}

@@ -1,0 +1,67 @@
+//! Reading files within a limit, and writing them whole or not at all.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use levelmill_shared::{campaign::Campaign, limits};
+
+use crate::exit::{Failure, Result};
+
+pub const CAMPAIGN_FILE: &str = "campaign.json";
+
+/// `-` is standard input.
+pub fn read(path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
+    read_plainly(path, most_bytes).map_err(Failure::input)
+}
+
+pub fn read_plainly(path: &Path, most_bytes: usize) -> std::result::Result<Vec<u8>, String> {
+    let unreadable = |error: io::Error| format!("cannot read {}: {error}", path.display());
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(unreadable)?)
+    };
+    let mut bytes = Vec::new();
+    source.take(most_bytes as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() > most_bytes {
+        return Err(format!(
+            "{} is larger than the limit of {} KiB",
+            path.display(),
+            most_bytes >> 10
+        ));
+    }
+    Ok(bytes)
+}
+
+/// A campaign file, or the one in a folder.
+pub fn campaign_path(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join(CAMPAIGN_FILE) } else { path.into() }
+}
+
+pub fn read_campaign(path: &Path) -> Result<Campaign> {
+    let path = campaign_path(path);
+    Campaign::parse(&read(&path, limits::FILE_BYTES)?)
+        .map_err(|cause| Failure::input(format!("{}: {cause}", path.display())))
+}
+
+/// Creates the folder too. A crash leaves the old file or the new one.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder =
+            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        // Opened plainly, so that the file gets the user's usual permissions.
+        let mut file = tempfile::Builder::new()
+            .prefix(".partial-")
+            .make_in(folder, |path| File::create_new(path))?;
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write()
+        .map_err(|error| Failure::surroundings(format!("cannot write {}: {error}", path.display())))
+}

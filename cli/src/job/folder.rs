@@ -1,0 +1,96 @@
+//! An output folder, and the campaign in it that must not be lost.
+
+use std::path::{Path, PathBuf};
+
+use levelmill_shared::{campaign::Campaign, text::printable};
+
+use super::Submission;
+use crate::{
+    console,
+    exit::{Failure, Result},
+    families::REGISTRY,
+    files::{self, CAMPAIGN_FILE},
+};
+
+pub struct Folder {
+    path: PathBuf,
+    force: bool,
+}
+
+impl Folder {
+    pub fn new(path: &Path, force: bool) -> Result<Self> {
+        if path.exists() && !path.is_dir() {
+            return Err(Failure::input(format!(
+                "{} is a file, and --out takes a folder",
+                path.display()
+            )));
+        }
+        Ok(Self { path: path.into(), force })
+    }
+
+    pub fn campaign_file(&self) -> PathBuf {
+        self.path.join(CAMPAIGN_FILE)
+    }
+
+    /// Where `run` keeps its embedded store.
+    pub fn data(&self) -> PathBuf {
+        self.path.join(".levelmill")
+    }
+
+    /// Refuses now what could not be written at the end.
+    pub fn expect(&self, submission: &Submission) -> Result<()> {
+        let target = self.campaign_file().canonicalize().ok();
+        if target.is_some()
+            && submission.sources.iter().any(|source| source.canonicalize().ok() == target)
+        {
+            return Err(Failure::input(format!(
+                "the spec keeps or avoids {}; a new edition is built beside the old one, so give another --out",
+                self.campaign_file().display()
+            )));
+        }
+        self.earlier(&submission.plan.spec).map(drop)
+    }
+
+    /// The campaign of the same spec that is there already.
+    fn earlier(&self, spec: &str) -> Result<Option<Campaign>> {
+        let path = self.campaign_file();
+        if self.force || !path.exists() {
+            return Ok(None);
+        }
+        let holds = match files::read_campaign(&path) {
+            Ok(campaign) if campaign.spec == spec => return Ok(Some(campaign)),
+            Ok(campaign) => format!(
+                "holds the campaign \"{}\" of another spec or seed",
+                printable(&campaign.name)
+            ),
+            Err(_) => "is there already, and is no campaign of this spec".into(),
+        };
+        Err(Failure::input(format!(
+            "{} {holds}; give another --out, or --force to overwrite it",
+            path.display()
+        )))
+    }
+
+    /// Writes the campaign and its report.
+    pub fn write(&self, bytes: &[u8]) -> Result<Campaign> {
+        let campaign = Campaign::parse(bytes).map_err(|cause| {
+            Failure::surroundings(format!("the coordinator's campaign: {cause}"))
+        })?;
+        if self
+            .earlier(&campaign.spec)?
+            .is_some_and(|earlier| earlier.complete && !campaign.complete)
+        {
+            console::note(format_args!(
+                "{} is complete already and stays as it is; --force overwrites it",
+                self.campaign_file().display()
+            ));
+            return Ok(campaign);
+        }
+        files::write_atomically(&self.campaign_file(), bytes)?;
+        files::write_atomically(
+            &self.path.join("report.html"),
+            levelmill_studio::report(&campaign, REGISTRY).as_bytes(),
+        )?;
+        Ok(campaign)
+    }
+}

@@ -1,0 +1,130 @@
+//! Following a job to its end, through restarts of the coordinator, and fetching its file.
+
+use std::time::{Duration, Instant};
+
+use levelmill_proto::{JobRequest, JobStatus, StatusReply, StatusRequest, state};
+use tonic::{Code, Status};
+
+use super::{Submission, progress::Progress};
+use crate::{
+    connection::Desk,
+    exit::{Failure, Result},
+};
+
+const POLL_MS: u32 = 250;
+/// How long past the time limit a coordinator that is down is still waited for.
+const OVERTIME: Duration = Duration::from_secs(30);
+
+/// The campaign file, and the job at the moment that it shows.
+pub async fn fetch(
+    desk: &Desk,
+    id: &str,
+    patience: Duration,
+) -> std::result::Result<(Vec<u8>, JobStatus), Status> {
+    desk.call(patience, async |mut client| {
+        let mut chunks = client.fetch(JobRequest { id: id.into() }).await?.into_inner();
+        let (mut bytes, mut status) = (Vec::new(), None);
+        while let Some(chunk) = chunks.message().await? {
+            bytes.extend(chunk.data);
+            status = status.or(chunk.status);
+        }
+        Ok((bytes, status.unwrap_or_default()))
+    })
+    .await
+}
+
+pub struct Follower<'a> {
+    pub desk: &'a Desk,
+    pub submission: &'a Submission,
+    pub id: String,
+    /// How long the store may be out of use, if nobody but this process can go on with the job.
+    /// A unit that fails then ends the job too, since there is no other worker to try it.
+    pub alone: Option<Duration>,
+}
+
+impl Follower<'_> {
+    /// Shows progress until the job stops or the time is up, and returns what [`fetch`] does.
+    pub async fn follow(&mut self) -> Result<(Vec<u8>, JobStatus)> {
+        let mut progress = Progress::new();
+        let mut troubled_since = None;
+        loop {
+            let request =
+                StatusRequest { id: self.id.clone(), wait_ms: POLL_MS, without_workers: true };
+            let reply = self
+                .desk
+                .call(self.patience(), async |mut client| client.status(request.clone()).await)
+                .await;
+            let Some(reply) = self.unless_forgotten(reply).await?.map(tonic::Response::into_inner)
+            else {
+                continue;
+            };
+            let Some(job) = reply.jobs.first() else { continue };
+            progress.show(job, &reply, self.alone.is_none());
+            self.check_health(job, &reply, &mut troubled_since)?;
+            if job.state == state::OUT_OF_TIME && !self.is_past(Duration::ZERO) {
+                // Somebody else's limit has ended, or the store has lost ours.
+                self.id = self.submission.send(self.desk, self.patience()).await?;
+            } else if self.is_over(job) {
+                let fetched = fetch(self.desk, &self.id, self.patience()).await;
+                // A job can go back to work, when it finds that a worker has lied to it.
+                if let Some(fetched) =
+                    self.unless_forgotten(fetched).await?.filter(|(_, job)| self.is_over(job))
+                {
+                    return Ok(fetched);
+                }
+            }
+        }
+    }
+
+    fn is_past(&self, grace: Duration) -> bool {
+        self.submission.deadline.is_some_and(|deadline| Instant::now() >= deadline + grace)
+    }
+
+    /// A job that somebody else has given more time still ends for this follower.
+    fn is_over(&self, job: &JobStatus) -> bool {
+        job.state != state::RUNNING || self.is_past(Duration::from_secs(2))
+    }
+
+    fn patience(&self) -> Duration {
+        self.submission.deadline.map_or(Duration::MAX, |deadline| {
+            deadline.saturating_duration_since(Instant::now()) + OVERTIME
+        })
+    }
+
+    /// Submits the job again if the store has forgotten it.
+    async fn unless_forgotten<T>(
+        &mut self,
+        answer: std::result::Result<T, Status>,
+    ) -> Result<Option<T>> {
+        match answer {
+            Ok(answer) => Ok(Some(answer)),
+            Err(status) if status.code() == Code::NotFound => {
+                tracing::warn!("the coordinator has forgotten the campaign; submitting it again");
+                self.id = self.submission.send(self.desk, self.patience()).await?;
+                Ok(None)
+            }
+            Err(status) => Err(self.desk.failure(&status)),
+        }
+    }
+
+    fn check_health(
+        &self,
+        job: &JobStatus,
+        reply: &StatusReply,
+        troubled_since: &mut Option<Instant>,
+    ) -> Result<()> {
+        if let Some(problem) =
+            job.problem.as_ref().filter(|_| self.alone.is_some() || job.state == state::DAMAGED)
+        {
+            return Err(Failure::surroundings(problem));
+        }
+        *troubled_since =
+            reply.store_problem.as_ref().map(|_| troubled_since.unwrap_or_else(Instant::now));
+        match (&reply.store_problem, troubled_since.zip(self.alone)) {
+            (Some(problem), Some((since, most))) if since.elapsed() >= most => {
+                Err(Failure::surroundings(format!("{problem}. The same command resumes")))
+            }
+            _ => Ok(()),
+        }
+    }
+}

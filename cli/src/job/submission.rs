@@ -1,0 +1,100 @@
+//! A spec and its files, read and checked before anything is sent.
+
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use levelmill_proto::{SUBMIT_BYTES, SubmitRequest};
+use levelmill_shared::{
+    family::Defect,
+    limits,
+    plan::{Files, Plan},
+    spec::Spec,
+};
+
+use crate::{
+    connection::Desk,
+    exit::{Failure, Result},
+    families::REGISTRY,
+    files,
+};
+
+#[derive(clap::Args)]
+pub struct SpecArgs {
+    /// The spec, a TOML file; `levelmill init` prints one to start from
+    spec: PathBuf,
+    /// In place of the spec's own seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop after this long, such as 45s or 2h; a hunt goes on until then
+    #[arg(long, value_name = "DURATION", value_parser = time_limit)]
+    time_limit: Option<Duration>,
+}
+
+fn time_limit(text: &str) -> std::result::Result<Duration, String> {
+    const TEN_YEARS: Duration = Duration::from_secs(10 * 365 * 86_400);
+    let limit = humantime::parse_duration(text)
+        .map_err(|error| format!("{error}; write it as 45s, 10m or 2h"))?;
+    Ok(limit.min(TEN_YEARS))
+}
+
+pub struct Submission {
+    request: SubmitRequest,
+    pub deadline: Option<Instant>,
+    pub plan: Plan,
+    /// The campaign files that the spec keeps or avoids.
+    pub sources: Vec<PathBuf>,
+}
+
+impl Submission {
+    pub fn read(args: &SpecArgs, sample: Option<u32>) -> Result<Self> {
+        let deadline = args.time_limit.map(|limit| Instant::now() + limit);
+        let (spec_path, bytes) =
+            (args.spec.display().to_string(), files::read(&args.spec, limits::SPEC_BYTES)?);
+        let mut spec = Spec::parse(&spec_path, &bytes, REGISTRY)?;
+        spec.seed = args.seed.unwrap_or(spec.seed);
+        let beside = |path: &str| args.spec.parent().unwrap_or(Path::new("")).join(path);
+        let mut contents = Files::new();
+        let mut room = SUBMIT_BYTES - 2 * limits::SPEC_BYTES;
+        for (chapter, key, path) in spec.files() {
+            let bytes = files::read_plainly(&beside(path), room).map_err(|cause| {
+                spec.places
+                    .error(chapter, Defect::new(key, cause, "paths are relative to the spec"))
+            })?;
+            room -= bytes.len();
+            contents.insert(path.into(), bytes);
+        }
+        let plan = Plan::build(&spec, &contents, REGISTRY)?;
+        let files = contents.into_iter().collect();
+        let request = SubmitRequest {
+            spec_path,
+            spec: bytes,
+            files,
+            seed: args.seed,
+            time_limit_ms: None,
+            sample,
+        };
+        Ok(Self {
+            request,
+            deadline,
+            plan,
+            sources: spec.keep.iter().chain(&spec.avoid).map(|path| beside(path)).collect(),
+        })
+    }
+
+    /// Returns the job's id. Sending it again joins the same job, with the time that is left.
+    pub async fn send(
+        &self,
+        desk: &Desk,
+        patience: Duration,
+    ) -> std::result::Result<String, Failure> {
+        let submit = desk.call(patience, async |mut client| {
+            let left =
+                self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+            let time_limit_ms = left.map(|left| left.as_nanos().div_ceil(1_000_000) as u64);
+            client.submit(SubmitRequest { time_limit_ms, ..self.request.clone() }).await
+        });
+        Ok(submit.await.map_err(|status| desk.failure(&status))?.into_inner().id)
+    }
+}

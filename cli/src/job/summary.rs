@@ -1,0 +1,145 @@
+//! What a job came to, in words: its levels, why some are missing, and what a sample foretells.
+
+use levelmill_proto::{ChapterStatus, JobStatus, state};
+use levelmill_shared::{
+    campaign::{Campaign, CampaignChapter},
+    text::{count, printable},
+};
+
+use super::Folder;
+use crate::{console, exit::Exit, families::REGISTRY};
+
+fn depth_text(family: &str, depth: u32) -> String {
+    REGISTRY
+        .get(family)
+        .map_or_else(|_| format!("depth {depth}"), |family| family.about().depth_text(depth.into()))
+}
+
+pub(super) fn depth_reached(chapter: &ChapterStatus) -> String {
+    let mut text = match (chapter.found, chapter.hunt) {
+        (0, _) if chapter.units == 0 => String::new(),
+        (0, _) => {
+            format!("the search has reached {}", depth_text(&chapter.family, chapter.deepest))
+        }
+        (_, true) => format!("best so far {}", depth_text(&chapter.family, chapter.best)),
+        (_, false) => format!("up to {}", depth_text(&chapter.family, chapter.best)),
+    };
+    if chapter.gaps > 0 {
+        text += &format!(", {}", count(chapter.gaps, "gap"));
+    }
+    text
+}
+
+pub fn chapter_line(chapter: &ChapterStatus) -> String {
+    let line = format!(
+        "{}: {}/{} levels, {}",
+        printable(&chapter.name),
+        chapter.found,
+        chapter.levels,
+        depth_reached(chapter)
+    );
+    line.trim_end_matches(", ").into()
+}
+
+/// Says why levels are missing, and returns the line that sums the campaign up with the exit status.
+pub fn conclude(campaign: &Campaign, job: &JobStatus, folder: &Folder) -> (String, Exit) {
+    let (file, levels) = (folder.campaign_file(), campaign.levels().count());
+    if campaign.complete {
+        return (format!("{}: {}, complete", file.display(), count(levels, "level")), Exit::Done);
+    }
+    let short = campaign
+        .chapters
+        .iter()
+        .zip(&job.chapters)
+        .filter(|(chapter, _)| chapter.levels.len() < chapter.slots() as usize);
+    for (chapter, status) in short {
+        console::note(shortfall(chapter, status, job.state == state::FINISHED));
+    }
+    match job.state.as_str() {
+        state::OUT_OF_TIME => {
+            console::note("The time limit ended. The same command goes on from here.")
+        }
+        state::CANCELLED => {
+            console::note("The campaign was cancelled. Submitting it again goes on from here.")
+        }
+        state::RUNNING => console::note(
+            "The campaign is not finished. Its work is kept, and the same command goes on from here.",
+        ),
+        _ => {}
+    }
+    let slots: u64 = campaign.chapters.iter().map(|chapter| u64::from(chapter.slots())).sum();
+    (
+        format!("{}: {levels} of {}, incomplete", file.display(), count(slots, "level")),
+        Exit::Incomplete,
+    )
+}
+
+fn shortfall(chapter: &CampaignChapter, status: &ChapterStatus, finished: bool) -> String {
+    let head = format!(
+        "Chapter \"{}\" has {} of its {}.",
+        printable(&chapter.name),
+        chapter.levels.len(),
+        count(chapter.slots(), "level")
+    );
+    if status.units == 0 {
+        return format!("{head} Its search has not begun.");
+    }
+    let deepest = depth_text(&chapter.family, status.deepest);
+    let commonest = status.turned_away.first();
+    let turned_away = commonest.map_or("no candidate was turned away".into(), |most| {
+        format!("most candidates were turned away by: {} ({})", printable(&most.reason), most.count)
+    });
+    let lookalikes = status
+        .turned_away
+        .iter()
+        .find(|away| away.reason == "likeness")
+        .map_or(0, |away| away.count);
+    let wanted = chapter
+        .chapter()
+        .filter(|chapter| !chapter.is_hunt())
+        .map_or(0, |chapter| chapter.depths().max);
+    let advice = if !finished && status.gaps == 0 {
+        String::new()
+    } else if lookalikes >= u64::from(status.gaps.max(1)) {
+        format!(
+            " {lookalikes} passed every check but failed on likeness to earlier levels: raise `max_similarity`, or allow more kinds of puzzle."
+        )
+    } else if u64::from(status.deepest) < wanted && status.turned_away.is_empty() {
+        " Lower its `depth`, give it a larger board or more pieces, or raise its `effort`.".into()
+    } else {
+        " Ask less of it, or raise its `effort`.".into()
+    };
+    format!("{head} The search reached {deepest}, and {turned_away}.{advice}")
+}
+
+/// What the whole campaign will cost, going by a sample, with the exit status.
+pub fn estimate(campaign: &Campaign, job: &JobStatus, threads: usize) -> (String, Exit) {
+    let (mut lines, mut total, mut exit) = (Vec::new(), 0.0, Exit::Done);
+    for (chapter, status) in campaign.chapters.iter().zip(&job.chapters) {
+        let name = printable(&chapter.name);
+        if status.levels == 0 {
+            lines
+                .push(format!("{name}: a hunt is not sampled; it takes the time that it is given"));
+            continue;
+        }
+        let seconds =
+            status.effort as f64 / 1e3 / f64::from(status.levels) * f64::from(chapter.slots());
+        total += seconds;
+        let (made, whole) = (count(status.levels, "level"), console::seconds(seconds));
+        lines.push(format!(
+            "{name}: {} of {made} sampled; all {} would take about {whole} of one core",
+            status.found,
+            chapter.slots()
+        ));
+        if status.found < status.levels {
+            console::note(shortfall(chapter, status, job.state == state::FINISHED));
+            exit = Exit::Incomplete;
+        }
+    }
+    let [cpu, wall] = [total, total / threads as f64].map(console::seconds);
+    lines.push(format!(
+        "Estimate for the whole: about {cpu} of one core, or {wall} on {}; more if likeness runs out.",
+        count(threads, "thread")
+    ));
+    (lines.join("\n"), exit)
+}
