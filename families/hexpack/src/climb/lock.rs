@@ -149,7 +149,7 @@ impl Climber<Hexpack> for Locksmith {
             meter.charge(MUTATION_TICKS);
             self.mutate(&mut board, draws)?;
             if !draws.chance(1, 4) {
-                return self.judge(board, floor, meter);
+                return (!board.is_same(&from.board)).then(|| self.judge(board, floor, meter))?;
             }
         }
     }

@@ -58,6 +58,11 @@ impl Board {
         self.pieces
     }
 
+    /// For two boards of one radius.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (self.way_out, self.pieces, self.facing) == (other.way_out, other.pieces, other.facing)
+    }
+
     pub fn heading_at(&self, spot: Spot) -> Option<Heading> {
         Heading::ALL.into_iter().find(|heading| self.facing[heading.index()].has(spot))
     }
