@@ -15,8 +15,8 @@ const MOST: u64 = 20_000;
 /// The depth that a search reaches in a fraction of a second.
 pub fn easy_depth(grid: Grid, kind: Kind) -> u64 {
     let by_radius = match kind {
-        Kind::Lock => [3, 9, 16, 23, 30],
-        Kind::Packed => [5, 10, 16, 22, 28],
+        Kind::Lock => [3, 9, 16, 23, 29],
+        Kind::Packed => [7, 14, 18, 22, 26],
     };
     by_radius[grid.radius() as usize - 2]
 }

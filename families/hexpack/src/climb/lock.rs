@@ -29,7 +29,9 @@ const PER_PIECE: i64 = 20;
 /// For each piece that the chapter has too few or too many.
 const PER_PIECE_AMISS: i64 = 80;
 /// For each piece that a turn frees too few, with the plain gate.
-const PER_PIECE_SHORT: i64 = 100;
+const PER_PIECE_SHORT: i64 = 90;
+/// More for each past the start of one new turn, or the climb settles among boards that are no locks.
+const PER_FURTHER_PIECE_SHORT: i64 = 60;
 /// A draft that is short of this many turns' pieces is not played to its end.
 const MOST_SHORT: u64 = 3;
 const MUTATION_TICKS: u64 = 5;
@@ -95,6 +97,7 @@ impl Locksmith {
         let eased = |weight: i64| weight * 2 / asked.release as i64;
         let base = PER_BOT_TURN * i64::from(run.turns.min(enough))
             - eased(PER_PIECE_SHORT) * short as i64
+            - eased(PER_FURTHER_PIECE_SHORT) * short.saturating_sub(asked.release - 1) as i64
             - eased(PER_PIECE) * i64::from(pieces)
             - PER_PIECE_AMISS * amiss as i64;
         let lacking =
@@ -121,7 +124,7 @@ impl Climber<Hexpack> for Locksmith {
 
     fn pace(&mut self, _resumed: bool, draws: &mut Draws) -> Pace {
         let patience = 200 * self.aim.asked.grid.interior().pow(3);
-        Pace { temperature: draws.between(9, 14), patience }
+        Pace { temperature: draws.between(10, 15), patience }
     }
 
     fn lay_out(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft> {
@@ -148,7 +151,7 @@ impl Climber<Hexpack> for Locksmith {
         loop {
             meter.charge(MUTATION_TICKS);
             self.mutate(&mut board, draws)?;
-            if !draws.chance(1, 4) {
+            if !draws.chance(1, 16) {
                 return (!board.is_same(&from.board)).then(|| self.judge(board, floor, meter))?;
             }
         }

@@ -67,6 +67,7 @@ fn each_kind_meets_other_demands_too() {
         "depth = [5, 7]; radius = 4; pieces = [30, 33]",
         "depth = [5, 7]; require = { detour = [1, 9] }",
         "depth = [1, 2]; radius = 6",
+        "depth = 'deepest'; effort = 600",
         "kind = 'lock'; depth = [6, 9]; order_by = 'density'; require = { density = [70, 100] }",
         "kind = 'packed'; depth = [6, 10]; require = { density = 100 }",
         "order_by = 'pieces'; require = { pieces = [4, 8], headings = [2, 3] }",
