@@ -1,0 +1,187 @@
+//! Holding a board to its chapter: the settings, and the checks that take something away.
+
+use levelmill_shared::{
+    family::{Appraisal, Brief, Failure, Rules, Verdict},
+    search::Meter,
+};
+
+use crate::{
+    Gates,
+    core::{Board, Core},
+    mechanic::Mechanic,
+    metrics,
+    puzzle::{Puzzle, Setup},
+    rules::Move,
+    settings::{Asked, Breach, Settings},
+    solver::{Bounds, witness},
+    words::Named,
+};
+
+/// Shorter levels are exempt from the check on padding.
+pub const PADDING_FROM: u64 = 10;
+
+const MATTERS: &str = "an introduced mechanic matters";
+const NO_PADDING: &str = "no padding";
+const MINIMAL: &str = "every brick matters";
+
+pub fn appraise(
+    puzzle: &Puzzle,
+    brief: &Brief<Settings>,
+    meter: &mut Meter,
+) -> Result<Appraisal<Vec<Move>>, Failure> {
+    let asked = (!brief.authored).then(|| Asked::of(brief));
+    if let Some(asked) = &asked {
+        meets_settings(puzzle, asked)?;
+    }
+    let max_states = brief.max_states;
+    let (mut core, board) = (Core::default(), Board::new(puzzle));
+    let exact = core.exact(&board, max_states, meter);
+    let mut depth = Bounds::of_exact(&exact);
+    let proven = depth.is_exact();
+    let verdict = if proven || asked.as_ref().is_some_and(|asked| asked.proven) {
+        exact.verdict
+    } else {
+        core.quick(&board, max_states, meter)
+    };
+    let path = match verdict {
+        Verdict::Solved(path) => path,
+        Verdict::Unsolvable => return Err(Failure::unsolvable()),
+        Verdict::Unknown => return Err(Failure::unknown(max_states)),
+    };
+    depth.most = path.len() as u32;
+    if let Some(asked) = &asked {
+        let mut trial = Trial { core: &mut core, meter, setup: puzzle, depth, max_states };
+        trial.is_not_padded()?;
+        asked.introduces.iter().try_for_each(|&mechanic| trial.matters(mechanic))?;
+        if brief.minimal {
+            (0..puzzle.brick_count()).try_for_each(|brick| trial.brick_matters(brick))?;
+        }
+    }
+    let map = proven.then(|| core.map(&board, max_states, 0, meter)).flatten();
+    if asked.is_some_and(|asked| asked.never_stuck) {
+        let map = map.ok_or_else(|| Failure::unknown(max_states))?;
+        if map.stuck > 0 {
+            let detail = format!("{} of its {} states are stuck", map.stuck, map.states);
+            return Err(Failure::requirement("never_stuck", detail));
+        }
+    }
+    Ok(Appraisal {
+        solution: witness(puzzle, Gates::start(puzzle), &path),
+        proven,
+        metrics: metrics::measure(puzzle, &board, depth.most, map),
+    })
+}
+
+pub fn meets_settings(setup: &Setup, asked: &Asked) -> Result<(), Failure> {
+    let ([width, height], [w, h]) = ([setup.width, setup.height], asked.size);
+    if [width, height] != asked.size {
+        let detail = format!("it is {width}×{height}, and the chapter asks for {w}×{h}");
+        return Err(Failure::requirement("size", detail));
+    }
+    if let Some(odd) = setup.all_bricks().find(|brick| !asked.allows_shape(brick.w, brick.h)) {
+        let detail = format!("it has a {}x{} brick, which `shapes` does not allow", odd.w, odd.h);
+        return Err(Failure::requirement("shapes", detail));
+    }
+    asked.breach(setup).map_or(Ok(()), |Breach { key, found, allowed }| {
+        let detail = format!("its `{key}` is {found}, and the chapter asks for {allowed}");
+        Err(Failure::requirement(key, detail))
+    })
+}
+
+/// A solved board under its checks. They reason with bounds, so unknown never passes.
+pub struct Trial<'a, 'm> {
+    pub core: &'a mut Core,
+    pub meter: &'a mut Meter<'m>,
+    pub setup: &'a Setup,
+    pub depth: Bounds,
+    pub max_states: u64,
+}
+
+impl Trial<'_, '_> {
+    fn bounds(&mut self, board: &Board) -> Bounds {
+        Bounds::of_exact(&self.core.exact(board, self.max_states, self.meter))
+    }
+
+    /// Whether a changed board is sure to differ in depth from `expected`; `None` if unknown.
+    fn differs(&mut self, board: &Board, expected: Bounds) -> Option<bool> {
+        let mut found = self.bounds(board);
+        if !found.is_exact()
+            && !found.is_apart_from(expected)
+            && let Verdict::Solved(path) =
+                self.core.glance(board, self.max_states, self.meter).verdict
+        {
+            found.most = path.len() as u32;
+        }
+        let is_apart = found.is_apart_from(expected);
+        (is_apart || found.is_exact() && expected.is_exact()).then_some(is_apart)
+    }
+
+    pub fn matters(&mut self, mechanic: Mechanic) -> Result<(), Failure> {
+        let noun = mechanic.noun();
+        if mechanic.count(self.setup) == 0 {
+            return Err(Failure::check(MATTERS, format!("it has no {noun}")));
+        }
+        match self.differs(&Board::without(self.setup, &[mechanic]), self.depth) {
+            Some(true) => Ok(()),
+            Some(false) => {
+                Err(Failure::check(MATTERS, format!("it is as deep without its {noun}")))
+            }
+            None => Err(Failure::unknown(self.max_states)),
+        }
+    }
+
+    /// The depth with ice, locks and clocks taken away, if the board has any.
+    pub fn bare_depth(&mut self) -> Option<Bounds> {
+        let has_any = Mechanic::PADDING.iter().any(|mechanic| mechanic.count(self.setup) > 0);
+        has_any.then(|| self.bounds(&Board::without(self.setup, &Mechanic::PADDING)))
+    }
+
+    /// The moves by which the level may be longer than its bare depth allows.
+    pub fn padding(&self, bare: Option<Bounds>) -> u32 {
+        // A board that is bare already is compared with itself, whatever its true depth.
+        let depth = if bare.is_some() { self.depth.most } else { self.depth.least };
+        let earned =
+            bare.unwrap_or(self.depth).least.saturating_sub(self.setup.brick_count() as u32);
+        depth.saturating_sub(earned.saturating_mul(2))
+    }
+
+    fn is_not_padded(&mut self) -> Result<(), Failure> {
+        if u64::from(self.depth.most) < PADDING_FROM {
+            return Ok(());
+        }
+        let bare = self.bare_depth();
+        let (known, bricks) = (bare.unwrap_or(self.depth), self.setup.brick_count());
+        let detail = if known.least == Bounds::NEVER {
+            "without ice, locks and clocks it has no depth to compare".into()
+        } else if self.padding(bare) == 0 {
+            return Ok(());
+        } else if known.is_exact() {
+            format!(
+                "without ice, locks and clocks it takes {} moves, which less its {bricks} bricks \
+                 is under half of {}",
+                known.least, self.depth.most
+            )
+        } else {
+            return Err(Failure::unknown(self.max_states));
+        };
+        Err(Failure::check(NO_PADDING, detail))
+    }
+
+    /// A brick that only adds the glides that it needs alone has nothing to do with the others.
+    pub fn brick_matters(&mut self, brick: usize) -> Result<(), Failure> {
+        let board = Board::new(self.setup);
+        let Some(own) = board.lone_glides(brick).filter(|_| self.setup.brick_count() > 1) else {
+            return Ok(());
+        };
+        let Bounds { least, most } = self.depth;
+        let rest = Bounds { least: least.saturating_sub(own), most: most.saturating_sub(own) };
+        match self.differs(&board.without_brick(brick), rest) {
+            Some(true) => Ok(()),
+            Some(false) => {
+                let detail = format!("{} adds only the moves that it needs alone", Named(brick));
+                Err(Failure::check(MINIMAL, detail))
+            }
+            None => Err(Failure::unknown(self.max_states)),
+        }
+    }
+}

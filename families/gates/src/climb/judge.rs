@@ -1,0 +1,198 @@
+//! How high a board stands in the climb.
+
+use levelmill_shared::{
+    draws::log2,
+    family::Brief,
+    range::Range,
+    search::{Height, Meter},
+};
+
+use crate::{
+    checks::{PADDING_FROM, Trial},
+    core::{Board, Core, LOOSE},
+    metrics::{DETOUR, STATES, STUCK},
+    puzzle::Setup,
+    settings::{Asked, Settings},
+    solver::Bounds,
+};
+
+/// The score of one move of depth.
+pub const MOVE: i64 = 1024;
+/// What a search twice as big costs. Time would otherwise go into big, shallow boards.
+const DOUBLING: i64 = MOVE * 5 / 2;
+/// Searches below this size all count as small.
+const SMALL: u64 = 200;
+/// What a check that still fails costs.
+const FAILED_CHECK: i64 = 2 * MOVE;
+/// What each move of padding costs.
+const PADDED_MOVE: i64 = MOVE * 3 / 4;
+/// What it would cost if every state were stuck, in a chapter that allows none.
+const ALL_STUCK: i64 = 12 * MOVE;
+/// The states that a first board's search may store, and how much each failure adds to that.
+const FIRST_STATES: u64 = 2_000;
+const MORE_STATES: u64 = 50;
+
+#[derive(Clone)]
+pub struct Draft {
+    pub setup: Setup,
+    pub height: Height,
+    /// The states that its search stored.
+    states: u64,
+}
+
+/// What one search showed.
+struct Survey {
+    depth: Bounds,
+    states: u64,
+    /// The moves that the bricks would need alone, if they could stop anywhere.
+    direct: u32,
+    /// The score lost for stuck states.
+    stuck: i64,
+}
+
+pub struct Judge {
+    pub asked: Asked,
+    pub depths: Range,
+    pub core: Core,
+    max_states: u64,
+    first_states: u64,
+    minimal: bool,
+    needs_map: bool,
+    may_be_choosy: bool,
+    /// Whether this climb holds out for a detour. Left to itself, it would send each brick down a
+    /// long corridor of its own, since that is the cheapest depth to prove.
+    is_choosy: bool,
+}
+
+impl Judge {
+    pub fn new(brief: &Brief<Settings>, depths: Range) -> Self {
+        let asked = Asked::of(brief);
+        let is_required = |&name: &&str| brief.require.contains_key(name);
+        Self {
+            needs_map: asked.never_stuck || [STATES, STUCK].iter().any(is_required),
+            may_be_choosy: asked.proven && !brief.hunt && !brief.require.contains_key(DETOUR),
+            asked,
+            depths,
+            core: Core::default(),
+            max_states: brief.max_states,
+            first_states: FIRST_STATES,
+            minimal: brief.minimal,
+            is_choosy: false,
+        }
+    }
+
+    /// A climb is choosy if it begins in the first three quarters of a slot's unit.
+    fn begin(&mut self, meter: &Meter) {
+        self.is_choosy = self.may_be_choosy && meter.ticks() / 3 < meter.ticks_left();
+    }
+
+    pub fn first(&mut self, setup: Setup, meter: &mut Meter) -> Option<Draft> {
+        self.begin(meter);
+        let draft = self.judge(setup, self.first_states, i64::MIN, meter);
+        self.first_states =
+            if draft.is_some() { FIRST_STATES } else { self.first_states + MORE_STATES };
+        draft
+    }
+
+    pub fn adopted(&mut self, setup: Setup, meter: &mut Meter) -> Option<Draft> {
+        self.begin(meter);
+        self.judge(setup, self.max_states, i64::MIN, meter)
+    }
+
+    /// A board is given up once its search grows well past that of the board it came from.
+    pub fn next(
+        &mut self,
+        setup: Setup,
+        from: &Draft,
+        floor: i64,
+        meter: &mut Meter,
+    ) -> Option<Draft> {
+        self.judge(setup, from.states * 7 / 4 + SMALL, floor, meter)
+    }
+
+    fn judge(
+        &mut self,
+        mut setup: Setup,
+        cap: u64,
+        floor: i64,
+        meter: &mut Meter,
+    ) -> Option<Draft> {
+        let Survey { depth, states, direct, stuck } =
+            self.survey(&mut setup, cap.min(self.max_states), meter)?;
+        // A witness counts mostly as far as it is sure, or the climb would learn to mislead the solver.
+        let sure = (i64::from(depth.most) + 3 * i64::from(depth.least)) * MOVE / 4;
+        let score = sure - log2(states + SMALL) * DOUBLING / 256 - stuck;
+        let mut height = Height { depth: depth.most, score, ready: stuck == 0 };
+        if self.is_choosy {
+            // Each move of detour multiplies the search by more on a crowded board, so it owes fewer.
+            let owed = depth.most / (setup.brick_count() as u32).max(4);
+            let lack = owed.saturating_sub(depth.most - direct);
+            height.ready &= lack == 0;
+            height.score -= i64::from(lack) * FAILED_CHECK;
+        }
+        let max_states = (4 * states + SMALL).min(self.max_states);
+        let mut trial = Trial { core: &mut self.core, meter, setup: &setup, depth, max_states };
+        // The checks only ever lower the score, so they stop as soon as it is too low.
+        let is_alive = |height: &Height| (height.score >= floor).then_some(());
+        is_alive(&height)?;
+        if u64::from(depth.most) >= PADDING_FROM {
+            let bare = trial.bare_depth();
+            if bare.is_some_and(|bare| {
+                bare.least == Bounds::NEVER || depth.is_exact() && !bare.is_exact()
+            }) {
+                return None;
+            }
+            let padding = trial.padding(bare);
+            height.ready &= padding == 0;
+            height.score -= bare.map_or(0, |_| i64::from(padding) * PADDED_MOVE);
+        }
+        let failed =
+            |height: Height| Height { score: height.score - FAILED_CHECK, ready: false, ..height };
+        for &mechanic in &self.asked.introduces {
+            is_alive(&height)?;
+            height = trial.matters(mechanic).map_or(failed(height), |()| height);
+        }
+        for brick in (0..setup.brick_count()).filter(|_| self.minimal) {
+            is_alive(&height)?;
+            height = trial.brick_matters(brick).map_or(failed(height), |()| height);
+        }
+        Some(Draft { setup, height, states })
+    }
+
+    fn survey(&mut self, setup: &mut Setup, cap: u64, meter: &mut Meter) -> Option<Survey> {
+        meter.charge(15 * setup.brick_count() as u64);
+        let board = Some(Board::new(setup)).filter(|board| board.walled_in().is_none())?;
+        if self.needs_map {
+            return self.map(setup, board, cap, meter);
+        }
+        let search = if self.asked.proven { Core::exact } else { Core::glance };
+        let route = search(&mut self.core, &board, cap, meter);
+        let mut depth = Bounds::exactly(route.verdict.solved()?.len() as u32);
+        let direct = board.direct_moves();
+        if !self.asked.proven {
+            depth.least = direct;
+        }
+        Some(Survey { depth, states: route.states, direct, stuck: 0 })
+    }
+
+    /// The map shows every distance, so the start moves to the farthest state that can be one.
+    fn map(
+        &mut self,
+        setup: &mut Setup,
+        board: Board,
+        cap: u64,
+        meter: &mut Meter,
+    ) -> Option<Survey> {
+        let map = self.core.map(&board, cap, self.depths.max as u32, meter)?;
+        let (start, depth) = map.best_start?;
+        for (brick, byte) in setup.bricks.iter_mut().zip(start) {
+            if let Some(cell) = byte.checked_sub(LOOSE) {
+                (brick.x, brick.y) = (cell % 8, cell / 8);
+            }
+        }
+        let direct = board.starting_at(start).direct_moves();
+        let share = ALL_STUCK * map.stuck as i64 / map.states as i64;
+        let stuck = if self.asked.never_stuck && map.stuck > 0 { FAILED_CHECK + share } else { 0 };
+        Some(Survey { depth: Bounds::exactly(depth), states: map.states, direct, stuck })
+    }
+}

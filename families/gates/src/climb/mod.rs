@@ -1,0 +1,177 @@
+//! The family's side of the climb.
+
+mod judge;
+mod lay_out;
+mod mutate;
+mod parts;
+
+use levelmill_shared::{
+    draws::Draws,
+    family::{Brief, Verdict},
+    range::Range,
+    search::{Climber, DEPTH, Goal, Height, Meter, Pace, Quest, climb},
+};
+
+use self::judge::{Draft, Judge, MOVE};
+use crate::{
+    Gates,
+    checks::meets_settings,
+    core::Board,
+    mechanic::Mechanic,
+    puzzle::{Puzzle, Setup},
+    settings::{Asked, Settings, most_bricks},
+    validate,
+};
+
+/// The places tried for each lock, ice, generator or clock of a first board.
+const MECHANIC_TRIES: u32 = 12;
+/// Copying, changing and validating a board.
+const MUTATION_TICKS: u64 = 50;
+/// The ticks without a gain that end a climb, for each squared move of the depth that it aims at.
+const PATIENCE: u64 = 2_000;
+
+pub fn search(quest: &mut Quest<'_, Gates>) {
+    let mut climber =
+        GatesClimber { judge: Judge::new(quest.brief, quest.depths()), hunt: quest.goal.hunt };
+    climb(quest, &mut climber);
+}
+
+/// It doubles with every few moves, and sooner with more bricks or more to get right.
+pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
+    let asked = Asked::of(brief);
+    let depth = if brief.order_by == DEPTH { goal.window.min } else { brief.depth.min };
+    let bricks = asked.fewest_bricks();
+    if goal.hunt {
+        return 1_000;
+    }
+    if depth > 10 * asked.cells() {
+        return 10;
+    }
+    let demands = asked.introduces.len() + brief.require.len();
+    let demands = demands as u64 + 3 * u64::from(asked.never_stuck) + u64::from(brief.minimal);
+    let doublings = depth / 7 + bricks.saturating_sub(4) * 2 / 3 + demands;
+    (2 << doublings.min(20)).min(20_000)
+}
+
+struct GatesClimber {
+    judge: Judge,
+    hunt: bool,
+}
+
+/// Legal, as the chapter asks, and without what a designer would take for a slip: a wall in front
+/// of a gate, floor that is cut off, or a gate of a colour that no brick has.
+fn is_fit(setup: &Setup, asked: &Asked) -> bool {
+    let is_used = |colour| setup.all_bricks().any(|brick| brick.colour == colour);
+    validate::defects(setup, &validate::Numbers).is_empty()
+        && meets_settings(setup, asked).is_ok()
+        && !parts::doorsteps(setup).meets(setup.wall_cells())
+        && setup.area().cells().without(setup.wall_cells()).is_connected()
+        && setup.gates.iter().all(|gate| gate.colours.iter().copied().all(is_used))
+}
+
+impl GatesClimber {
+    /// The board with one more of a mechanic, where it can still be cleared.
+    fn with(
+        &mut self,
+        kind: Mechanic,
+        setup: &Setup,
+        draws: &mut Draws,
+        meter: &mut Meter,
+    ) -> Option<Setup> {
+        let Judge { asked, core, .. } = &mut self.judge;
+        (0..MECHANIC_TRIES).find_map(|_| {
+            meter.charge(MUTATION_TICKS);
+            let mut next = setup.clone();
+            if kind == Mechanic::Key
+                && (next.gates.len() as u64) < asked.gates.max
+                && draws.chance(1, 3)
+            {
+                let gate = parts::gate(&next, asked, parts::colour(&next, draws)?, draws)?;
+                next.gates.push(gate);
+            }
+            parts::add(kind, &mut next, asked, draws)?;
+            validate::defects(&next, &validate::Numbers).is_empty().then_some(())?;
+            let board = Some(Board::new(&next)).filter(|board| board.walled_in().is_none())?;
+            matches!(core.glance(&board, 2_000, meter).verdict, Verdict::Solved(_)).then_some(next)
+        })
+    }
+}
+
+impl Climber<Gates> for GatesClimber {
+    type Draft = Draft;
+
+    fn pace(&mut self, _: bool, draws: &mut Draws) -> Pace {
+        let depth = if self.hunt { 80 } else { self.judge.depths.min.clamp(10, 100) };
+        let temperature = draws.between(MOVE as u32 / 4, MOVE as u32 * 3 / 4);
+        Pace { temperature, patience: PATIENCE * depth * depth }
+    }
+
+    fn lay_out(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft> {
+        let (asked, depths) = (&self.judge.asked, self.judge.depths);
+        let queued = asked.fewest_bricks() - asked.bricks.min;
+        let most = most_bricks(depths).saturating_sub(queued);
+        let bricks = Range::new(asked.bricks.min, asked.bricks.max.min(most)).draw(draws);
+        let mut setup = lay_out::plain(asked, bricks, depths.max as u32, draws, meter)?;
+        for kind in Mechanic::ALL {
+            for _ in 0..self.judge.asked.count(kind).draw(draws) {
+                setup = self.with(kind, &setup, draws, meter)?;
+            }
+        }
+        is_fit(&setup, &self.judge.asked).then_some(())?;
+        self.judge.first(setup, meter)
+    }
+
+    fn adopt(&mut self, puzzle: &Puzzle, _: &mut Draws, meter: &mut Meter) -> Option<Draft> {
+        is_fit(puzzle, &self.judge.asked).then_some(())?;
+        self.judge.adopted(Setup::clone(puzzle), meter)
+    }
+
+    fn step(
+        &mut self,
+        from: &Draft,
+        floor: i64,
+        draws: &mut Draws,
+        meter: &mut Meter,
+    ) -> Option<Draft> {
+        meter.charge(MUTATION_TICKS);
+        let mut setup = from.setup.clone();
+        mutate::mutate(&mut setup, &self.judge.asked, draws)?;
+        // Left free, the climb would drift to the fewest colours.
+        let is_new = setup != from.setup && setup.colour_count() == from.setup.colour_count();
+        (is_new && is_fit(&setup, &self.judge.asked)).then_some(())?;
+        self.judge.next(setup, from, floor, meter)
+    }
+
+    fn height(draft: &Draft) -> Height {
+        draft.height
+    }
+
+    fn puzzle(&self, draft: &Draft) -> Puzzle {
+        let mut setup = draft.setup.clone();
+        setup.gates.sort_by_key(|gate| (gate.side as u8, gate.at));
+        Puzzle::try_from(setup).expect("every draft was validated")
+    }
+
+    /// Takes off the gates that the level is as good without.
+    fn finish(
+        &mut self,
+        draft: &Draft,
+        _: &mut Draws,
+        meter: &mut Meter,
+    ) -> Result<Puzzle, &'static str> {
+        let mut tidy = draft.clone();
+        for number in (0..draft.setup.gates.len()).rev() {
+            let mut setup = tidy.setup.clone();
+            let gate = setup.gates.remove(number);
+            let is_plain = gate.key.is_none() && gate.timer.is_none() && !gate.is_cycling();
+            if is_plain
+                && is_fit(&setup, &self.judge.asked)
+                && let Some(next) = self.judge.next(setup, &tidy, i64::MIN, meter)
+                && (next.height.ready, next.height.depth) == (true, draft.height.depth)
+            {
+                tidy = next;
+            }
+        }
+        Ok(self.puzzle(&tidy))
+    }
+}

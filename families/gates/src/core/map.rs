@@ -1,0 +1,129 @@
+//! The whole map of a board: every state in reach, and its distance from clear.
+
+use super::{
+    board::Board,
+    packed::{Bytes, LOOSE, Packed},
+    table::Table,
+};
+
+const NONE: u32 = u32::MAX;
+/// A map is also too big once it has this many moves for each state allowed.
+const MOVES_PER_STATE: u64 = 20;
+const MOST_MOVES: u64 = 100_000_000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Map {
+    pub states: u64,
+    /// The states from which the board cannot be cleared.
+    pub stuck: u64,
+    /// The greatest distance from clear, if the board can be cleared.
+    pub deepest: Option<u32>,
+    /// Of the states that differ from the start only in where bricks stand, the farthest from
+    /// clear that is within the depth asked for, and its distance.
+    pub best_start: Option<(Bytes, u32)>,
+}
+
+#[derive(Default)]
+pub struct Mapper {
+    /// Moves cannot be undone, so they are kept, as a list for each state of those that lead to it.
+    last_arrival: Vec<u32>,
+    /// The state that a move comes from, and the arrival before it.
+    arrivals: Vec<[u32; 2]>,
+    distances: Vec<u32>,
+    queue: Vec<u32>,
+}
+
+impl Mapper {
+    pub fn moves_seen(&self) -> u64 {
+        self.arrivals.len() as u64
+    }
+
+    pub fn map<const W: usize, const PLAIN: bool>(
+        &mut self,
+        table: &mut Table<W>,
+        board: &Board,
+        max_states: u64,
+        max_depth: u32,
+    ) -> Option<Map> {
+        self.explore::<W, PLAIN>(table, board, max_states)?;
+        self.spread_from_clear(&table.states, board.brick_mask());
+        let start = table.states[0];
+        let fixed = Packed::of(&start.bytes().map(|b| if b >= LOOSE { LOOSE } else { u8::MAX }));
+        let mut from_farthest = self
+            .queue
+            .iter()
+            .rev()
+            .map(|&n| (table.states[n as usize], self.distances[n as usize]));
+        Some(Map {
+            states: table.states.len() as u64,
+            stuck: (table.states.len() - self.queue.len()) as u64,
+            deepest: self.queue.last().map(|&last| self.distances[last as usize]),
+            best_start: from_farthest
+                .find(|&(state, depth)| {
+                    depth <= max_depth && state.masked(fixed) == start.masked(fixed)
+                })
+                .map(|(state, depth)| (state.bytes(), depth)),
+        })
+    }
+
+    fn explore<const W: usize, const PLAIN: bool>(
+        &mut self,
+        table: &mut Table<W>,
+        board: &Board,
+        max_states: u64,
+    ) -> Option<()> {
+        table.restart(board.first());
+        self.arrivals.clear();
+        self.last_arrival.clear();
+        self.last_arrival.push(NONE);
+        let mut successors = [Packed::EMPTY; 128];
+        let mut from = 0;
+        while let Some(&state) = table.states.get(from) {
+            table.make_room();
+            let count = board.successors::<W, PLAIN>(state, &mut successors);
+            for &next in &successors[..count] {
+                let (to, is_new) = table.number(next);
+                let arrival = self.arrivals.len() as u32;
+                let before = if is_new {
+                    self.last_arrival.push(arrival);
+                    NONE
+                } else {
+                    std::mem::replace(&mut self.last_arrival[to], arrival)
+                };
+                self.arrivals.push([from as u32, before]);
+            }
+            if table.states.len() as u64 > max_states
+                || self.moves_seen() > MOST_MOVES.min(max_states * MOVES_PER_STATE)
+            {
+                return None;
+            }
+            from += 1;
+        }
+        Some(())
+    }
+
+    fn spread_from_clear<const W: usize>(&mut self, states: &[Packed<W>], bricks: Packed<W>) {
+        self.distances.clear();
+        self.distances.resize(states.len(), NONE);
+        self.queue.clear();
+        for (number, state) in states.iter().enumerate() {
+            if state.masked(bricks) == Packed::EMPTY {
+                self.distances[number] = 0;
+                self.queue.push(number as u32);
+            }
+        }
+        let mut done = 0;
+        while let Some(&to) = self.queue.get(done) {
+            let distance = self.distances[to as usize] + 1;
+            let mut arrival = self.last_arrival[to as usize];
+            while let Some(&[from, before]) = self.arrivals.get(arrival as usize) {
+                if self.distances[from as usize] == NONE {
+                    self.distances[from as usize] = distance;
+                    self.queue.push(from);
+                }
+                arrival = before;
+            }
+            done += 1;
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The text form: a framed picture of the board, and under it a legend of its letters.
+
+mod legend;
+mod picture;
+mod read;
+mod write;
+
+use levelmill_shared::family::{Export, Formats, Reading, Rules};
+
+pub use self::write::write;
+use crate::{Gates, puzzle::Puzzle, rules::Move, words::letter};
+
+impl Formats for Gates {
+    const EXPORTS: &'static [Export] = &[Export {
+        name: "gates",
+        help: "gates boards as text, to edit by hand and solve again",
+        options: &[],
+    }];
+
+    fn recognise(text: &str) -> usize {
+        read::recognise(text)
+    }
+
+    fn read(text: &str) -> Vec<Reading<Puzzle>> {
+        read::read(text)
+    }
+
+    fn notation(_: &Puzzle, solution: &Vec<Move>, labels: &[String]) -> String {
+        let word = |&Move { brick, direction }: &Move| {
+            let label = labels.get(brick).cloned().unwrap_or_else(|| letter(brick).into());
+            format!("{label} {}", direction.name())
+        };
+        solution.iter().map(word).collect::<Vec<_>>().join(", ")
+    }
+
+    fn export(
+        _: &str,
+        levels: &[(&str, &Puzzle)],
+        _: &[f64],
+    ) -> Result<Vec<(String, Vec<u8>)>, String> {
+        let board = |&(title, puzzle): &(&str, &Puzzle)| {
+            format!("title: {title}\n{}", write(puzzle, &Self::start(puzzle)))
+        };
+        let text = levels.iter().map(board).collect::<Vec<_>>().join("\n");
+        Ok(vec![("gates.txt".into(), text.into_bytes())])
+    }
+}

@@ -1,0 +1,235 @@
+//! Finding the boards in a file, and joining each picture to its legend.
+
+use levelmill_shared::family::Reading;
+
+use super::{
+    legend::{Entry, Legend, is_legend},
+    picture::{self, Picture},
+};
+use crate::{
+    grid::{Rect, Side},
+    puzzle::{Brick, Gate, Generator, Puzzle, Queued, Setup, Timer},
+    validate::{self, Names},
+};
+
+/// A line without its comment and the spaces around it.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub number: usize,
+    pub text: &'a str,
+}
+
+/// Where a board is wrong, and how.
+pub struct Slip {
+    pub line: usize,
+    pub cause: String,
+}
+
+impl Line<'_> {
+    pub fn slip(&self, cause: impl Into<String>) -> Slip {
+        Slip { line: self.number, cause: cause.into() }
+    }
+
+    /// The top or the bottom of a frame.
+    fn is_edge(&self) -> bool {
+        self.text.len() > 2 && self.text.starts_with('+') && self.text.ends_with('+')
+    }
+
+    fn marked_title(&self) -> Option<&str> {
+        let (word, title) = self.text.split_once(':')?;
+        word.trim_end().eq_ignore_ascii_case("title").then(|| title.trim())
+    }
+}
+
+fn lines(text: &str) -> Vec<Line<'_>> {
+    let line = |(text, number)| {
+        let whole = Line { number, text: str::trim(text) };
+        let text = whole.text.split(';').next().unwrap_or_default().trim_end();
+        if whole.marked_title().is_some() { whole } else { Line { number, text } }
+    };
+    let is_comment = |line: &Line| line.text.starts_with("//");
+    text.lines()
+        .zip(1..)
+        .map(line)
+        .filter(|line| !line.text.is_empty() && !is_comment(line))
+        .collect()
+}
+
+/// The lines of one board.
+struct Block<'a, 'b> {
+    title: Option<&'b str>,
+    frame: &'b [Line<'a>],
+    is_closed: bool,
+    legend: Vec<Line<'a>>,
+}
+
+fn blocks<'a, 'b>(mut lines: &'b [Line<'a>]) -> Vec<Block<'a, 'b>> {
+    let mut blocks: Vec<Block> = Vec::new();
+    loop {
+        let top = lines.iter().position(Line::is_edge).unwrap_or(lines.len());
+        let (before, rest) = lines.split_at(top);
+        let mut before: Vec<_> = before.iter().filter(|line| !line.text.starts_with('#')).collect();
+        let is_title = |line: &mut &Line| !rest.is_empty() && !is_legend(line.text);
+        let title = match before.iter().rposition(|line| line.marked_title().is_some()) {
+            Some(at) if !rest.is_empty() => before.remove(at).marked_title(),
+            _ => before.pop_if(is_title).map(|line| line.text),
+        };
+        if let Some(previous) = blocks.last_mut() {
+            previous.legend = before.into_iter().copied().collect();
+        }
+        let Some((_, below)) = rest.split_first() else { return blocks };
+        let rows =
+            below.iter().take_while(|line| !line.is_edge() && !line.text.contains(':')).count();
+        let is_closed = below.get(rows).is_some_and(Line::is_edge);
+        let frame;
+        (frame, lines) = rest.split_at(1 + rows + usize::from(is_closed));
+        blocks.push(Block { title, frame, is_closed, legend: Vec::new() });
+    }
+}
+
+pub fn recognise(text: &str) -> usize {
+    if !text.contains('+') {
+        return 0;
+    }
+    let own = |block: &Block| {
+        block.frame.len() + block.legend.iter().filter(|l| is_legend(l.text)).count()
+    };
+    blocks(&lines(text)).iter().filter(|block| block.frame.len() > 1).map(own).sum()
+}
+
+pub fn read(text: &str) -> Vec<Reading<Puzzle>> {
+    let reading = |(block, position): (&Block, usize)| {
+        let title = block.title.filter(|title| !title.is_empty());
+        let name = title.map_or_else(|| position.to_string(), str::to_owned);
+        match block.puzzle() {
+            Ok((puzzle, letters)) => {
+                let labels = letters.bricks.into_iter().map(String::from).collect();
+                Reading { name, line: block.frame[0].number, puzzle: Ok(puzzle), labels }
+            }
+            Err(Slip { line, cause }) => {
+                Reading { name, line, puzzle: Err(cause), labels: Vec::new() }
+            }
+        }
+    };
+    blocks(&lines(text)).iter().zip(1..).map(reading).collect()
+}
+
+/// The file's own letters, by number.
+struct Letters {
+    bricks: Vec<char>,
+    gates: Vec<char>,
+}
+
+impl Names for Letters {
+    fn brick(&self, number: usize) -> String {
+        format!("brick {}", self.bricks[number])
+    }
+
+    fn gate(&self, number: usize) -> String {
+        format!("gate {}", self.gates[number])
+    }
+}
+
+impl Block<'_, '_> {
+    fn puzzle(&self) -> Result<(Puzzle, Letters), Slip> {
+        let top = self.frame[0];
+        if !self.is_closed {
+            return Err(top.slip("the frame has no bottom; close it with a line like its top"));
+        }
+        let (picture, legend) = (picture::read(self.frame)?, Legend::read(&self.legend)?);
+        let letters = letters(&picture, &legend)?;
+        let setup = join(picture, &legend, &letters)?;
+        let defects = validate::defects(&setup, &letters);
+        let puzzle = if defects.is_empty() { setup.try_into() } else { Err(defects.join("; ")) };
+        Ok((puzzle.map_err(|cause| top.slip(cause))?, letters))
+    }
+}
+
+/// Numbers the letters, and checks that each has both a place and an entry.
+fn letters(picture: &Picture, legend: &Legend) -> Result<Letters, Slip> {
+    let (mut bricks, gates): (Vec<_>, Vec<_>) =
+        picture.letters.keys().partition(|l| l.is_ascii_uppercase());
+    let undefined = |letter: char, line| {
+        let size = if picture.letters.contains_key(&letter) { "" } else { " 2x1" };
+        let cause = format!(
+            "{letter} has no colour; add a line under the frame, such as `{letter}: red{size}`"
+        );
+        if legend.entries.contains_key(&letter) { Ok(()) } else { Err(Slip { line, cause }) }
+    };
+    picture.letters.iter().try_for_each(|(&letter, &(_, line))| undefined(letter, line))?;
+    for queue in &legend.queues {
+        for &letter in &queue.bricks {
+            if bricks.contains(&letter) {
+                let cause = format!("brick {letter} is already on the board or in a queue");
+                return Err(Slip { line: queue.line, cause });
+            }
+            undefined(letter, queue.line)?;
+            bricks.push(letter);
+        }
+    }
+    match legend.entries.iter().find(|(l, _)| !bricks.contains(l) && !gates.contains(l)) {
+        Some((letter, entry)) => {
+            let cause = format!("{letter} is neither in the picture nor in a queue");
+            Err(Slip { line: entry.line, cause })
+        }
+        None => Ok(Letters { bricks, gates }),
+    }
+}
+
+fn join(picture: Picture, legend: &Legend, letters: &Letters) -> Result<Setup, Slip> {
+    let Picture { width, height, walls, letters: places } = picture;
+    let (mut bricks, mut gates, mut generators) = (Vec::new(), Vec::new(), Vec::new());
+    for (letter, (rect, _)) in places {
+        let entry = &legend.entries[&letter];
+        if letter.is_ascii_lowercase() {
+            gates.push(gate(entry, rect, [width, height], letters)?);
+            continue;
+        }
+        let [x, y, w, h] = [rect.x, rect.y, rect.w, rect.h].map(|number| number as u8);
+        if entry.size.is_some_and(|size| size != [w, h]) {
+            return Err(Slip {
+                line: entry.line,
+                cause: format!("the picture has {letter} as {w}x{h}"),
+            });
+        }
+        bricks.push(Brick { colour: entry.colours[0], x, y, w, h, ice: entry.ice.unwrap_or(0) });
+    }
+    for queue in &legend.queues {
+        let queued = |letter: &char| {
+            let entry = &legend.entries[letter];
+            let cause = format!("{letter} is in a queue, so it needs a size, such as `2x1`");
+            let [w, h] = entry.size.ok_or(Slip { line: entry.line, cause })?;
+            Ok(Queued { colour: entry.colours[0], w, h, ice: entry.ice.unwrap_or(0) })
+        };
+        let [x, y] = queue.spot;
+        generators.push(Generator {
+            x,
+            y,
+            queue: queue.bricks.iter().map(queued).collect::<Result<_, _>>()?,
+        });
+    }
+    Ok(Setup { width, height, walls, bricks, gates, generators })
+}
+
+fn gate(entry: &Entry, rect: Rect, size: [u8; 2], letters: &Letters) -> Result<Gate, Slip> {
+    let (side, at, length) = match (rect.x, rect.y) {
+        (x, -1) => (Side::Top, x, rect.w),
+        (-1, y) => (Side::Left, y, rect.h),
+        (x, y) if y == size[1] as i8 => (Side::Bottom, x, rect.w),
+        (_, y) => (Side::Right, y, rect.h),
+    };
+    let key = entry.key.map(|key| {
+        let number = letters.bricks.iter().position(|&letter| letter == key);
+        let cause = format!("the key {key} is no brick of this board");
+        number.map(|number| number as u8).ok_or(Slip { line: entry.line, cause })
+    });
+    let offset = entry.offset.unwrap_or(0);
+    Ok(Gate {
+        side,
+        at: at as u8,
+        length: length as u8,
+        colours: entry.colours.clone(),
+        key: key.transpose()?,
+        timer: entry.period.zip(entry.open).map(|(period, open)| Timer { period, open, offset }),
+    })
+}

@@ -1,0 +1,117 @@
+//! Telling boards apart, under every mirror, turn and recolouring.
+
+use levelmill_shared::likeness::Sketch;
+
+use crate::{
+    grid::{Cells, Colour, Rect},
+    puzzle::{Brick, Puzzle},
+    validate::MAX_PERIOD,
+};
+
+/// One of the ways to lay a board down with its longer side across.
+#[derive(Clone, Copy)]
+struct Symmetry {
+    board: Rect,
+    flips: [bool; 2],
+    transposes: bool,
+}
+
+impl Symmetry {
+    fn all(puzzle: &Puzzle) -> impl Iterator<Item = Self> {
+        let board = puzzle.area();
+        (0..8)
+            .map(move |n| Self { board, flips: [n & 1 != 0, n & 2 != 0], transposes: n & 4 != 0 })
+            .filter(move |own| if own.transposes { board.h >= board.w } else { board.w >= board.h })
+    }
+
+    /// A rectangle's image. The border counts as row and column 0.
+    fn of(self, Rect { x, y, w, h }: Rect) -> [u8; 4] {
+        let x = 1 + if self.flips[0] { self.board.w - x - w } else { x };
+        let y = 1 + if self.flips[1] { self.board.h - y - h } else { y };
+        if self.transposes { [y, x, h, w] } else { [x, y, w, h] }.map(|number| number as u8)
+    }
+}
+
+fn sides(puzzle: &Puzzle) -> [u8; 2] {
+    [puzzle.width.max(puzzle.height), puzzle.width.min(puzzle.height)]
+}
+
+fn walls(puzzle: &Puzzle) -> impl Iterator<Item = Rect> {
+    puzzle.walls.iter().map(|&[x, y]| Rect::new(x, y, 1, 1))
+}
+
+/// Walls, bricks, gates and the first brick of each queue, by the cells that they cover.
+pub fn sketch(puzzle: &Puzzle) -> Sketch {
+    let spots = puzzle.generators.iter().filter_map(|generator| generator.bricks().next());
+    let parts: Vec<_> = (walls(puzzle).map(|rect| (0, rect)))
+        .chain(puzzle.bricks.iter().map(|brick| (1, brick.rect())))
+        .chain(puzzle.gates.iter().map(|gate| (2, puzzle.gate_rect(gate))))
+        .chain(spots.map(|brick| (3, brick.rect())))
+        .collect();
+    let image = |symmetry: Symmetry| {
+        let feature =
+            |&(kind, rect)| symmetry.of(rect).iter().fold(kind, |all, &n| all << 4 | u32::from(n));
+        parts.iter().map(feature).collect()
+    };
+    Sketch::new(
+        u16::from_le_bytes(sides(puzzle)).into(),
+        Symmetry::all(puzzle).map(image).collect(),
+    )
+}
+
+pub fn canonical(puzzle: &Puzzle) -> Vec<u8> {
+    Symmetry::all(puzzle).map(|symmetry| image(puzzle, symmetry)).min().unwrap_or_default()
+}
+
+/// The board in an order that depends only on where things are, with colours named as they come.
+fn image(puzzle: &Puzzle, symmetry: Symmetry) -> Vec<u8> {
+    const END: u8 = u8::MAX;
+    let mut met: Vec<Colour> = Vec::new();
+    let mut rename = |colour| {
+        met.extend((!met.contains(&colour)).then_some(colour));
+        met.iter().take_while(|&&other| other != colour).count() as u8
+    };
+    let place = |&number: &usize| symmetry.of(puzzle.numbered()[number].rect());
+    let mut bytes = sides(puzzle).to_vec();
+    let mut walls: Vec<_> = walls(puzzle).map(|rect| symmetry.of(rect)).collect();
+    walls.sort_unstable();
+    bytes.extend(walls.as_flattened());
+
+    let mut groups: Vec<Vec<usize>> = vec![(0..puzzle.bricks.len()).collect()];
+    groups[0].sort_by_key(place);
+    groups.extend(puzzle.queues().map(|(_, numbers)| numbers.collect()));
+    if !generators_compete(puzzle) {
+        groups[1..].sort_by_key(|queue| place(&queue[0]));
+    }
+    for group in &groups {
+        bytes.push(END);
+        for number in group {
+            let Brick { colour, ice, .. } = puzzle.numbered()[*number];
+            bytes.extend(place(number).into_iter().chain([rename(colour), ice]));
+        }
+    }
+
+    let mut gates: Vec<_> = puzzle.gates.iter().collect();
+    gates.sort_by_key(|gate| symmetry.of(puzzle.gate_rect(gate)));
+    bytes.extend([END, END]);
+    for gate in gates {
+        bytes.extend(symmetry.of(puzzle.gate_rect(gate)));
+        let key = groups.iter().flatten().position(|&number| gate.key == Some(number as u8));
+        bytes.push(key.map_or(END, |rank| rank as u8));
+        // Two cycles that agree for the sum of their periods agree for ever.
+        let shown = |clock| gate.is_on_time(clock).then(|| gate.colour(clock));
+        bytes.extend((0..2 * MAX_PERIOD).map(|clock| shown(clock).map_or(END, &mut rename)));
+    }
+    bytes
+}
+
+/// Whether two generators need the same cell, which is when their order matters.
+fn generators_compete(puzzle: &Puzzle) -> bool {
+    let mut needed = Cells::default();
+    puzzle.generators.iter().any(|generator| {
+        let own = generator.bricks().fold(Cells::default(), |all, b| all.with(b.rect().cells()));
+        let competes = needed.meets(own);
+        needed = needed.with(own);
+        competes
+    })
+}

@@ -1,0 +1,53 @@
+//! The numbers that a level carries.
+
+use levelmill_shared::family::{Metric, Metrics};
+
+use crate::{
+    core::{Board, Map},
+    puzzle::Puzzle,
+};
+
+pub const DETOUR: &str = "detour";
+pub const STATES: &str = "states";
+pub const STUCK: &str = "stuck";
+
+pub const ALL: &[Metric] = &[
+    Metric { name: "bricks", meaning: "bricks on the board at the start" },
+    Metric { name: "colours", meaning: "colours among the bricks" },
+    Metric {
+        name: DETOUR,
+        meaning: "moves beyond what the bricks would need if each were alone and could stop anywhere",
+    },
+    Metric { name: "move_limit", meaning: "a suggested limit that leaves room for the witness" },
+    Metric { name: "queued", meaning: "bricks that start in a queue" },
+    Metric { name: STATES, meaning: "states in reach of the start; left out if too many to count" },
+    Metric {
+        name: STUCK,
+        meaning: "percent of those states that cannot be cleared, rounded up; left out with `states`",
+    },
+    Metric { name: "walls", meaning: "wall cells" },
+];
+
+/// Always above the limit for two stars, so that one star can be earned.
+pub fn move_limit(depth: u32) -> u64 {
+    let depth = u64::from(depth);
+    depth + (depth * 3).div_ceil(5).max(4)
+}
+
+/// Rounded up, so that 0 means none.
+pub fn stuck_percent(map: &Map) -> u64 {
+    (100 * map.stuck).div_ceil(map.states)
+}
+
+pub fn measure(puzzle: &Puzzle, board: &Board, depth: u32, map: Option<Map>) -> Metrics {
+    let always = [
+        ("bricks", puzzle.bricks.len() as u64),
+        ("colours", puzzle.colour_count().into()),
+        (DETOUR, depth.saturating_sub(board.direct_moves()).into()),
+        ("move_limit", move_limit(depth)),
+        ("queued", (puzzle.brick_count() - puzzle.bricks.len()) as u64),
+        ("walls", puzzle.walls.len() as u64),
+    ];
+    let mapped = map.iter().flat_map(|map| [(STATES, map.states), (STUCK, stuck_percent(map))]);
+    always.into_iter().chain(mapped).map(|(name, value)| (name.to_owned(), value)).collect()
+}

@@ -1,0 +1,83 @@
+//! Turning what a player does into moves.
+
+use levelmill_shared::{
+    family::Verdict,
+    play::{Accent, Gesture, Play},
+    text::printable,
+};
+
+use crate::{
+    Gates, draw, formats,
+    grid::Direction,
+    puzzle::Puzzle,
+    rules::{Move, State},
+    solver,
+    words::letter,
+};
+
+/// A shorter drag is a slip of the hand.
+const LEAST_DRAG: f64 = draw::CELL as f64 / 5.0;
+
+impl Play for Gates {
+    const HOW_TO_PLAY: &'static str = "Flick a brick, or pick it and press an arrow key. It glides \
+        until something stops it, and leaves through an open gate of its colour. Clear the board.";
+    const HOW_TO_TYPE: &'static str =
+        "Type a brick's letter and a direction, such as `A left`, or `Al Bu` for two moves.";
+
+    fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
+        draw::draw(puzzle, state, accent)
+    }
+
+    fn text(puzzle: &Puzzle, state: &State) -> String {
+        formats::write(puzzle, state)
+    }
+
+    fn interpret(_: &Puzzle, _: &State, gesture: &Gesture) -> Vec<Move> {
+        let (brick, dx, dy) = match *gesture {
+            Gesture::Drag { piece, dx, dy } if dx.abs().max(dy.abs()) >= LEAST_DRAG => {
+                (piece, dx, dy)
+            }
+            Gesture::Arrow { piece: Some(piece), dx, dy } if (dx, dy) != (0, 0) => {
+                (piece, dx.into(), dy.into())
+            }
+            _ => return Vec::new(),
+        };
+        let direction = match dx.abs() > dy.abs() {
+            true if dx < 0.0 => Direction::Left,
+            true => Direction::Right,
+            false if dy < 0.0 => Direction::Up,
+            false => Direction::Down,
+        };
+        vec![Move { brick, direction }]
+    }
+
+    fn parse_moves(puzzle: &Puzzle, _: &State, line: &str) -> Result<Vec<Move>, String> {
+        let line = line.to_lowercase();
+        let mut words =
+            line.split(|c: char| c.is_whitespace() || c == ',').filter(|w| !w.is_empty());
+        let mut moves = Vec::new();
+        while let Some(word) = words.next() {
+            let is_named = |&brick: &usize| word.starts_with(letter(brick).to_ascii_lowercase());
+            let Some(brick) = (0..puzzle.numbered().len()).find(is_named) else {
+                let last = letter(puzzle.numbered().len() - 1);
+                return Err(format!("`{}` names no brick; they are A to {last}", printable(word)));
+            };
+            let way = if word.len() > 1 { Some(&word[1..]) } else { words.next() };
+            let direction = Direction::ALL
+                .into_iter()
+                .find(|d| way.is_some_and(|way| d.name().starts_with(way)));
+            let unclear =
+                || format!("say which way {} goes: up, down, left or right", letter(brick));
+            moves.push(Move { brick, direction: direction.ok_or_else(unclear)? });
+        }
+        Ok(moves)
+    }
+
+    fn describe(_: &Puzzle, _: &State, chosen: &Move) -> String {
+        format!("{} {}", letter(chosen.brick), chosen.direction.name())
+    }
+
+    fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
+        solver::finish(puzzle, state, max_states)
+    }
+}

@@ -1,0 +1,143 @@
+//! Solving a board: exactly where the budget allows, and else with the quick solver.
+
+use levelmill_shared::{
+    family::{Rules, Search, SolveOptions, Verdict},
+    search::Meter,
+};
+
+use crate::{
+    Gates,
+    core::{Board, Bytes, Core, Estimates, Route, Weights, bytes_of},
+    metrics,
+    puzzle::Puzzle,
+    rules::{Move, State, folded, play},
+    words::Named,
+};
+
+/// The quick solver's attempts, each greedier than the last, and the states that each may store.
+const ATTEMPTS: [(Weights, u64); 4] = [
+    (Weights { moves: 2, estimate: 3 }, QUICK_STATES),
+    (Weights { moves: 1, estimate: 2 }, 20_000),
+    (Weights { moves: 1, estimate: 3 }, 200_000),
+    (Weights { moves: 1, estimate: 6 }, u64::MAX),
+];
+/// What the first attempt may store.
+pub const QUICK_STATES: u64 = 4_000;
+
+/// What is known of a board's depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub least: u32,
+    pub most: u32,
+}
+
+impl Bounds {
+    /// Stands for a board that cannot be cleared, and as `most` for no known route.
+    pub const NEVER: u32 = u32::MAX;
+
+    pub const fn exactly(depth: u32) -> Self {
+        Self { least: depth, most: depth }
+    }
+
+    pub fn of_exact(route: &Route) -> Self {
+        match &route.verdict {
+            Verdict::Solved(path) => Self::exactly(path.len() as u32),
+            Verdict::Unsolvable => Self::exactly(Self::NEVER),
+            Verdict::Unknown => Self { least: route.rank, most: Self::NEVER },
+        }
+    }
+
+    pub const fn is_exact(self) -> bool {
+        self.least == self.most
+    }
+
+    /// Whether the two depths are sure to differ.
+    pub const fn is_apart_from(self, other: Self) -> bool {
+        self.most < other.least || other.most < self.least
+    }
+}
+
+impl Core {
+    /// Weighted A* over the exit table. Its route is a witness, and no proof of the fewest.
+    pub fn quick(
+        &mut self,
+        board: &Board,
+        max_states: u64,
+        meter: &mut Meter,
+    ) -> Verdict<Vec<Bytes>> {
+        let table = Estimates::exit_table(board);
+        for (weights, states) in ATTEMPTS {
+            match self.route(board, (&table, weights), states.min(max_states), meter).verdict {
+                Verdict::Unknown => {}
+                verdict => return verdict,
+            }
+        }
+        Verdict::Unknown
+    }
+
+    /// The quick solver's first attempt alone.
+    pub fn glance(&mut self, board: &Board, max_states: u64, meter: &mut Meter) -> Route {
+        let (weights, states) = ATTEMPTS[0];
+        self.route(board, (&Estimates::exit_table(board), weights), states.min(max_states), meter)
+    }
+}
+
+/// The moves that take the rules along a path of the core. It ends early if they disagree.
+pub fn witness(puzzle: &Puzzle, mut state: State, path: &[Bytes]) -> Vec<Move> {
+    let step = |wanted: &Bytes| {
+        let (chosen, next) = state.moves().find_map(|chosen| {
+            let (next, _) = play(puzzle, &state, chosen).ok()?;
+            (bytes_of(&folded(puzzle, next.clone())) == *wanted).then_some((chosen, next))
+        })?;
+        state = next;
+        Some(chosen)
+    };
+    path.iter().map_while(step).collect()
+}
+
+pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
+    let (mut core, board, meter) = (Core::default(), Board::new(puzzle), &mut Meter::unlimited());
+    let mut facts = Vec::new();
+    let (verdict, proven) = if options.quick {
+        let verdict = core.quick(&board, options.max_states, meter);
+        (verdict, false)
+    } else {
+        let exact = core.exact(&board, options.max_states, meter);
+        match exact.verdict {
+            Verdict::Unknown => {
+                facts.push(("at_least", exact.rank.into()));
+                (core.quick(&board, options.max_states, meter), false)
+            }
+            verdict => (verdict, true),
+        }
+    };
+    if let Verdict::Solved(path) = &verdict {
+        facts.push(("move_limit", metrics::move_limit(path.len() as u32).into()));
+    } else if let Some(brick) = board.walled_in() {
+        let reason = format!("{} can reach no gate that would take it", Named(brick));
+        facts = vec![("reason", reason.into())];
+    }
+    if let Some(map) = options.map.then(|| core.map(&board, options.max_states, 0, meter)).flatten()
+    {
+        facts.push(("states", map.states.into()));
+        facts.extend(map.deepest.map(|deepest| ("deepest", deepest.into())));
+        facts.push(("stuck", metrics::stuck_percent(&map).into()));
+    }
+    let verdict = verdict.map(|path| witness(puzzle, Gates::start(puzzle), &path));
+    Search { verdict, proven, facts }
+}
+
+/// A shortest way on from a state of play. Where the start is too big to prove, so that no level
+/// claims the fewest, any way will do.
+pub fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
+    let (mut core, meter) = (Core::default(), &mut Meter::unlimited());
+    let board = Board::new(puzzle).starting_at(bytes_of(state));
+    let mut verdict = core.exact(&board, max_states, meter).verdict;
+    if verdict == Verdict::Unknown
+        && (*state == Gates::start(puzzle)
+            || core.exact(&Board::new(puzzle), max_states, meter).verdict == Verdict::Unknown)
+    {
+        verdict = core.quick(&board, max_states, meter);
+    }
+    verdict.map(|path| witness(puzzle, state.clone(), &path))
+}
