@@ -2,8 +2,13 @@
 //!
 //! This crate is internal to the `levelmill` binary and has no stable interface.
 
+pub mod export;
 mod outline;
 mod page;
+mod pick;
 mod report;
+pub mod schema;
+pub mod terminal;
+pub mod view;
 
 pub use self::report::report;

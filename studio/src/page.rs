@@ -1,4 +1,6 @@
-//! What the report and the play page have in common.
+//! The words and markup that the report, the play page and the terminal have in common.
+
+use std::collections::BTreeSet;
 
 use levelmill_shared::{
     campaign::{Campaign, Level},
@@ -76,4 +78,11 @@ pub fn reject_bar(campaign: &Campaign) -> Markup {
             button #reject-clear type="button" { "Clear" }
         }
     }
+}
+
+/// The spec's line that rejects these levels, and still those of earlier editions.
+pub fn reject_line(campaign: &Campaign, ids: &[&str]) -> String {
+    let earlier = campaign.rejected.iter().map(|rejected| rejected.id.as_str());
+    let ids: BTreeSet<_> = earlier.chain(ids.iter().copied()).collect();
+    format!("reject = [{}]", ids.iter().map(json::to_text).collect::<Vec<_>>().join(", "))
 }

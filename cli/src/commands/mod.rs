@@ -4,13 +4,17 @@ mod cancel;
 mod completions;
 mod coordinator;
 mod delete;
+mod export;
 mod fetch;
 mod init;
+mod play;
 mod run;
+mod schema;
 mod solve;
 mod status;
 mod submit;
 mod verify;
+mod view;
 mod worker;
 
 use std::{num::NonZero, time::Duration};
@@ -43,6 +47,12 @@ enum Command {
     Init(init::Args),
     /// Make a spec's campaign on this machine; run again, it resumes
     Run(run::Args),
+    /// Look at a campaign and play it in a browser
+    View(view::Args),
+    /// Play a campaign in the terminal
+    Play(play::Args),
+    /// Write a campaign's pictures, metrics, daily puzzles and other formats
+    Export(export::Args),
     /// Prove every promise of a campaign again from its file
     Verify(verify::Args),
     /// Solve every puzzle in a file
@@ -61,6 +71,8 @@ enum Command {
     Cancel(cancel::Args),
     /// Remove a campaign that is not running from a cluster
     Delete(delete::Args),
+    /// Print the JSON Schema of a spec or of a campaign file
+    Schema(schema::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -71,6 +83,9 @@ impl Cli {
         match self.command {
             Command::Init(args) => init::run(&args),
             Command::Run(args) => block_on(one_thread(), run::run(args)),
+            Command::View(args) => block_on(one_thread(), view::run(args)),
+            Command::Play(args) => play::run(&args),
+            Command::Export(args) => export::run(args),
             Command::Verify(args) => verify::run(&args),
             Command::Solve(args) => solve::run(&args),
             Command::Coordinator(args) => {
@@ -82,6 +97,7 @@ impl Cli {
             Command::Fetch(args) => block_on(one_thread(), fetch::run(args)),
             Command::Cancel(args) => block_on(one_thread(), cancel::run(args)),
             Command::Delete(args) => block_on(one_thread(), delete::run(args)),
+            Command::Schema(args) => schema::run(&args),
             Command::Completions(args) => completions::run(&args),
         }
     }

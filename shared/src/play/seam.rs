@@ -2,7 +2,10 @@
 
 use serde::Deserialize;
 
-use crate::family::{Rules, Verdict};
+use crate::{
+    family::{Rules, Verdict},
+    json::Json,
+};
 
 /// What a picture draws attention to.
 pub enum Accent<'a, R: Rules> {
@@ -56,6 +59,11 @@ pub trait Play: Rules {
     /// The data for [`Self::BOARD_SCRIPT`].
     fn scene(_: &Self::Puzzle, _: &Self::State, _: Accent<'_, Self>) -> serde_json::Value {
         serde_json::Value::Null
+    }
+
+    /// A folded state as a table of distances lists it.
+    fn listed(_: &Self::Puzzle, state: &Self::State) -> Json {
+        Json::of(state)
     }
 
     /// The board for a terminal, with a legend of whatever it cannot show.

@@ -1,0 +1,109 @@
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use clap::{
+    Arg, ArgMatches, Command, FromArgMatches,
+    builder::{PossibleValue, PossibleValuesParser},
+};
+use levelmill_studio::export::{self, Date, Error, Request};
+
+use super::ThreadArgs;
+use crate::{
+    console,
+    exit::{Exit, Failure, Result},
+    families::REGISTRY,
+    files,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A campaign.json, or the folder that holds one
+    campaign: PathBuf,
+    /// The folder to write to
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// What to write, with commas between [default: all that fit the campaign]
+    #[arg(long, value_delimiter = ',', value_parser = formats())]
+    format: Vec<String>,
+    /// Write daily puzzles from this date on, such as 2031-01-06
+    #[arg(long, value_name = "DATE", value_parser = date)]
+    start: Option<Date>,
+    /// Also write each level's table of distances, for hints with no solver
+    #[arg(long)]
+    distances: bool,
+    #[command(flatten)]
+    threads: ThreadArgs,
+    #[command(flatten)]
+    options: Options,
+}
+
+pub fn run(args: Args) -> Result {
+    args.threads.apply()?;
+    let campaign = files::read_campaign(&args.campaign)?;
+    let Args { format: formats, start, distances, options: Options(options), out, .. } = args;
+    let request = Request { formats, start, distances, options };
+    let write = |path: &Path, bytes: &[u8]| {
+        files::write_atomically(path, bytes).map_err(|failure| failure.to_string())
+    };
+    let summary =
+        export::export(&campaign, REGISTRY, &request, &out, &write).map_err(
+            |error| match error {
+                Error::Input(cause) => Failure::input(cause),
+                Error::Disk(cause) => Failure::surroundings(cause),
+            },
+        )?;
+    summary.written.iter().try_for_each(|line| console::say(line).map(drop))?;
+    summary.notes.iter().for_each(|note| console::note(format_args!("note: {note}")));
+    if campaign.complete {
+        return Ok(Exit::Done);
+    }
+    console::note("note: the campaign has gaps; the levels that it has are exported");
+    Ok(Exit::Incomplete)
+}
+
+fn formats() -> PossibleValuesParser {
+    let value = |(name, help): (&'static str, &'static str)| PossibleValue::new(name).help(help);
+    export::formats(REGISTRY).into_iter().map(value).into()
+}
+
+fn date(text: &str) -> std::result::Result<Date, String> {
+    Date::strptime("%Y-%m-%d", text)
+        .map_err(|error| format!("write a date as YYYY-MM-DD ({error})"))
+}
+
+/// A flag for each number that a family's format takes.
+struct Options(BTreeMap<String, f64>);
+
+impl clap::Args for Options {
+    fn augment_args(command: Command) -> Command {
+        command.args(export::options(REGISTRY).into_iter().map(|option| {
+            Arg::new(option.name)
+                .long(option.name)
+                .value_name("NUMBER")
+                .value_parser(clap::value_parser!(f64))
+                .allow_negative_numbers(true)
+                .help(format!("{} [default: {}]", option.help, option.default))
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Options {
+    fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
+        let given = |name: &str| Some((name.to_owned(), *matches.get_one(name)?));
+        Ok(Self(export::options(REGISTRY).iter().filter_map(|option| given(option.name)).collect()))
+    }
+
+    fn update_from_arg_matches(
+        &mut self,
+        matches: &ArgMatches,
+    ) -> std::result::Result<(), clap::Error> {
+        self.0.extend(Self::from_arg_matches(matches)?.0);
+        Ok(())
+    }
+}

@@ -1,0 +1,29 @@
+use levelmill_studio::schema;
+
+use crate::{
+    console,
+    exit::{Exit, Result},
+    families::REGISTRY,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    file: File,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum File {
+    /// The TOML that asks for a campaign
+    Spec,
+    /// campaign.json
+    Campaign,
+}
+
+pub fn run(args: &Args) -> Result {
+    let schema = match args.file {
+        File::Spec => schema::spec(REGISTRY),
+        File::Campaign => schema::campaign(REGISTRY),
+    };
+    console::say(schema.trim_end())?;
+    Ok(Exit::Done)
+}

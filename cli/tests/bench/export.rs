@@ -1,0 +1,69 @@
+//! `export`, dailies aside.
+
+use serde_json::{Value, json};
+
+use crate::desk::{AWKWARD, Desk, assert_has};
+
+#[test]
+fn with_no_format_it_writes_all_that_fit_and_names_stay_text() {
+    let desk = Desk::with_pinned_box();
+    desk.run("export out --out game").expect(0);
+    assert_eq!(desk.list("game"), ["metrics.csv", "rush-hour", "svg"]);
+    assert_eq!(desk.list("game/svg"), ["level-0001.svg", "level-0002.svg", "level-0003.svg"]);
+
+    let svg = desk.read("game/svg/level-0001.svg");
+    let svg = roxmltree::Document::parse(&svg).unwrap();
+    let title = svg.descendants().find(|node| node.has_tag_name("title")).unwrap();
+    assert_has(title.text().unwrap(), &[AWKWARD]);
+
+    let csv = desk.read("game/metrics.csv");
+    let rows: Vec<_> = csv.lines().collect();
+    assert_eq!(rows.len(), 4);
+    assert_has(rows[0], &["number,id,chapter,", ",depth,", ",states,"]);
+    assert_has(
+        rows[1],
+        &["1,", &format!(",\"'{}\",panels,", AWKWARD.replace('"', "\"\"")), ",3,true,3,5,,12,"],
+    );
+
+    // The pinned box is no Rush Hour board.
+    let solved = desk.run("solve game/rush-hour/rush-hour.txt --json").expect(0).out;
+    let depth = |line| serde_json::from_str::<Value>(line).unwrap()["depth"].take();
+    let depths: Vec<_> =
+        desk.levels("out")[1..].iter().map(|level| level["depth"].clone()).collect();
+    assert_eq!(solved.lines().map(depth).collect::<Vec<_>>(), depths);
+}
+
+#[test]
+fn a_table_of_distances_holds_the_whole_map() {
+    let desk = Desk::with_pinned_box();
+    desk.run("export out --out game --format csv --distances").expect(0);
+    assert_eq!(desk.list("game"), ["distances", "metrics.csv"]);
+    let stops = |state: &Value| json!(state.as_array().unwrap()[..3]);
+    for level in desk.levels("out") {
+        let table = desk.json(&format!("game/distances/{}.json", level["id"].as_str().unwrap()));
+        let layers: Vec<Vec<Value>> = serde_json::from_value(table["distances"].clone()).unwrap();
+        assert_eq!(layers.concat().len(), level["metrics"]["states"]);
+        assert_eq!(layers.len() - 1, level["depth"]);
+        if level["number"] == 1 {
+            assert_eq!(
+                layers[3].iter().map(stops).collect::<Vec<_>>(),
+                [json!([0, 0, 2]), json!([0, 1, 2])]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_wrong_request_writes_nothing() {
+    let desk = Desk::with_pinned_box();
+    for (flags, cause) in [
+        ("--format svg,daily", "--start"),
+        ("--format sgv", "svg"),
+        ("--start 2031-02-30", "YYYY-MM-DD"),
+        ("--start 9999-12-30", "past the year 9999"),
+    ] {
+        assert_has(&desk.run(&format!("export out --out game {flags}")).expect(2).err, &[cause]);
+        assert!(!desk.path("game").exists());
+    }
+    assert_has(&desk.run("export out --out spec.toml").expect(4).err, &["cannot write"]);
+}

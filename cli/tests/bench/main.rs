@@ -1,0 +1,12 @@
+//! The designer's bench, as a designer meets it: the report, `view`, `play`, `export` and `schema`.
+
+#[path = "../support/browser.rs"]
+mod browser;
+mod daily;
+mod desk;
+mod export;
+mod page;
+mod report;
+mod schema;
+mod server;
+mod terminal;

@@ -1,0 +1,38 @@
+// Fetches the picture of the level's map, and marks on it where the game stands.
+
+import { byId } from "./score.js";
+
+const chart = byId("chart");
+/** @type {import("./score.js").Sight | null} */
+let latest = null;
+
+/** @param {string} level */
+export async function loadMap(level) {
+  try {
+    const response = await fetch(`/api/levels/${level}/map`, { method: "POST" });
+    if (!response.ok) throw new Error(await response.text());
+    chart.innerHTML = await response.text();
+    if (latest) markMap(latest);
+  } catch (error) {
+    chart.textContent = `There is no map: ${error instanceof Error ? error.message : error}`;
+  }
+}
+
+/** @param {import("./score.js").Sight} sight */
+export function markMap(sight) {
+  latest = sight;
+  const here = chart.querySelector("#here");
+  if (!(here instanceof SVGElement)) return;
+  const { kind, left = 0 } = sight.outlook;
+  const place =
+    chart.querySelector(`[data-spot="${sight.spot}"]`) ||
+    (kind === "lost" && chart.querySelector("[data-lost]")) ||
+    ((kind === "exactly" || kind === "solved") && chart.querySelector(`[data-distance="${left}"]`));
+  here.setAttribute("visibility", place ? "visible" : "hidden");
+  if (place instanceof SVGGraphicsElement) {
+    const { x, y, width, height } = place.getBBox();
+    // Off the solution, the mark stands higher up its bar.
+    const share = place.hasAttribute("data-distance") ? 0.2 : 0.5;
+    here.style.transform = `translate(${x + width / 2}px, ${y + height * share}px)`;
+  }
+}

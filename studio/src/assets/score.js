@@ -1,0 +1,114 @@
+// Puts how a game stands into words: the count, the stars, the streak and the message.
+
+/**
+ * The server's answer to an action.
+ * @typedef {object} Sight
+ * @property {string} game
+ * @property {number} moves
+ * @property {{ kind: "solved" | "exactly" | "at_most" | "lost" | "unknown", left?: number }} outlook
+ * @property {number | null} stars
+ * @property {number} hints
+ * @property {number} streak
+ * @property {string | null} praise
+ * @property {string[]} events
+ * @property {{ reason: string, sentence: string } | null} refused
+ * @property {{ moves: string[] } | null} hint
+ * @property {boolean} can_undo
+ * @property {string | null} last
+ * @property {number | null} step
+ * @property {number} steps
+ * @property {string} spot
+ * @property {string | null} svg
+ * @property {unknown} scene
+ */
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+const level = byId("play").dataset;
+const howToPlay = byId("message").textContent || "";
+/** More free moves than this are left to the picture. */
+const MOST_NAMED = 4;
+
+/** @param {number} moves */
+const unit = (moves) => (moves === 1 ? level.unit : level.units) || "";
+/** @param {number} moves */
+const counted = (moves) => `${moves} ${unit(moves)}`;
+
+/** @param {string} text */
+const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
+
+/**
+ * @param {string} text
+ * @param {string} tone which the style sheet gives a colour
+ */
+export function say(text, tone, reason = "") {
+  const message = byId("message");
+  message.textContent = sentence(text);
+  Object.assign(message.dataset, { tone, reason });
+}
+
+/** @param {Sight} sight */
+function hintText({ hint, outlook: { kind, left = 0 } }) {
+  const moves = hint ? hint.moves : [];
+  if (moves.length === 0) return "No hint: the search was cut short";
+  const named = moves.length > MOST_NAMED ? "follow the green marks" : moves.join(", ");
+  if (left === 0) return `Hint: ${named}`;
+  return `Hint: ${named}. ${sentence(`${kind === "exactly" ? "" : "at most "}${counted(left)} to go`)}`;
+}
+
+/** @param {Sight} sight */
+function showMessage(sight) {
+  const events = sight.events.map(sentence).join(" ");
+  if (sight.refused) say(sight.refused.sentence, "refused", sight.refused.reason);
+  else if (sight.outlook.kind === "lost") say("There is no way on from here. Undo or restart", "refused", "lost");
+  else if (sight.outlook.kind === "solved") say(`Solved in ${counted(sight.moves)}`, "good");
+  else if (sight.hint) say(hintText(sight), "hint");
+  else if (sight.step) say(`The solution, step ${sight.step}: ${sight.last}. ${events}`.trim(), "plain");
+  else if (events) say(events, "good");
+  else say(howToPlay, "plain");
+}
+
+/**
+ * @param {HTMLElement} row
+ * @param {number} stars
+ */
+function light(row, stars) {
+  [...row.children].forEach((star, index) => star.classList.toggle("lit", index < stars));
+  row.setAttribute("aria-label", `${stars} of 3 stars`);
+}
+
+/** @param {Sight} sight */
+function showVictory({ stars, moves, hints }) {
+  byId("victory").hidden = stars === null;
+  if (stars === null) return;
+  light(byId("earned"), stars);
+  const help = hints === 0 ? "" : `, with ${hints} ${hints === 1 ? "hint" : "hints"}`;
+  const more = stars === 3 ? "" : ` Three stars take ${level.three}.`;
+  byId("verdict").textContent = `Solved in ${counted(moves)}${help}.${more}`;
+}
+
+/** @param {Sight} sight */
+function cheer({ praise, events, stars }) {
+  const exclaimed = events.map((event) => /^\w+!/.exec(event)).find(Boolean);
+  const words = [praise && `${praise}!`, exclaimed && exclaimed[0]].filter(Boolean).join(" ");
+  if (!words || stars !== null) return;
+  const toast = byId("toast");
+  toast.textContent = words;
+  toast.animate({ opacity: [0, 1, 1, 0], offset: [0, 0.1, 0.75, 1] }, 1400);
+}
+
+/** @param {Sight} sight */
+export function showScore(sight) {
+  const { moves, streak } = sight;
+  byId("moves").textContent = String(moves);
+  byId("unit").textContent = unit(moves);
+  byId("streak").textContent = streak > 1 ? `${streak} clean in a row` : "";
+  light(byId("stars"), 1 + Number(moves <= Number(level.two)) + Number(moves <= Number(level.three)));
+  byId("undo").toggleAttribute("disabled", !sight.can_undo);
+  byId("restart").toggleAttribute("disabled", !sight.can_undo);
+  byId("hint").toggleAttribute("disabled", sight.outlook.kind === "solved");
+  showMessage(sight);
+  showVictory(sight);
+  cheer(sight);
+}

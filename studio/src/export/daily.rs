@@ -1,0 +1,161 @@
+//! A level for each date.
+//!
+//! Slots take their dates in the campaign's order, gaps included, and a slot's date depends only on
+//! the slots before it. Later editions add chapters at the end, so they cannot move a date.
+
+use std::{collections::BTreeSet, fs, io::ErrorKind};
+
+use jiff::{ToSpan, civil::Date};
+use levelmill_shared::{
+    campaign::{Campaign, Level},
+    json, limits,
+    text::{count, printable},
+};
+use serde::{Deserialize, Serialize};
+
+use super::{DAILY, Error, Shipment};
+use crate::outline::{Entry, Section, outline};
+
+const WEEKDAYS: [&str; 7] =
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+
+#[derive(Serialize)]
+struct Daily<'a> {
+    date: String,
+    weekday: &'static str,
+    chapter: &'a str,
+    level: &'a Level,
+}
+
+/// The days from the start, and which of them are taken.
+struct Calendar {
+    first_weekday: usize,
+    /// For each weekday, its first day that is free. Days are taken in order.
+    free: [u64; 7],
+    has_track: [bool; 7],
+}
+
+impl Calendar {
+    fn new(start: Date) -> Self {
+        let first_weekday = start.weekday().to_monday_zero_offset() as usize;
+        let free = std::array::from_fn(|weekday| ((weekday + 7 - first_weekday) % 7) as u64);
+        Self { first_weekday, free, has_track: [false; 7] }
+    }
+
+    /// The next day for a slot of this track. There is none once every weekday has another track.
+    fn take(&mut self, track: &str) -> Option<u64> {
+        let names = |weekday: &&str| {
+            [*weekday, &weekday[..3]].iter().any(|name| track.trim().eq_ignore_ascii_case(name))
+        };
+        let own = WEEKDAYS.iter().position(names).inspect(|&it| self.has_track[it] = true);
+        let open = (0..7).filter(|&weekday| !self.has_track[weekday]);
+        let weekday = own.or_else(|| open.min_by_key(|&weekday| self.free[weekday]))?;
+        self.free[weekday] += 7;
+        Some(self.free[weekday] - 7)
+    }
+
+    fn weekday(&self, day: u64) -> &'static str {
+        WEEKDAYS[(self.first_weekday + (day % 7) as usize) % 7]
+    }
+}
+
+pub fn write(campaign: &Campaign, start: Date, shipment: &mut Shipment) -> Result<(), Error> {
+    let mut dailies = Vec::new();
+    for daily in schedule(campaign, start, &mut shipment.summary.notes).map_err(Error::Input)? {
+        let name = format!("{}.json", daily.date);
+        match given(shipment, &name)? {
+            None => dailies.push((name, daily)),
+            Some(id) if id == daily.level.id => dailies.push((name, daily)),
+            Some(id) if campaign.rejected.iter().any(|rejected| rejected.id == id) => {
+                shipment.summary.notes.push(format!(
+                    "{DAILY}/{name} keeps level {}, which was rejected since; \
+                     delete the file and export again to give that date its replacement",
+                    printable(&id)
+                ));
+            }
+            Some(id) => {
+                return Err(Error::Input(format!(
+                    "{DAILY}/{name} already gives its date to level {}, and this export would give \
+                     it to {}; use the same --start and an edition that keeps the earlier one, \
+                     or another --out",
+                    printable(&id),
+                    printable(&daily.level.id)
+                )));
+            }
+        }
+    }
+    let file = |(name, daily): &(String, Daily)| {
+        Some((name.clone(), (json::to_text(daily) + "\n").into_bytes()))
+    };
+    shipment.each(DAILY, &dailies, file)
+}
+
+fn schedule<'a>(
+    campaign: &'a Campaign,
+    start: Date,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Daily<'a>>, String> {
+    let sections = outline(campaign);
+    if sections.iter().map(Section::slots).sum::<u64>() > limits::LEVELS.into() {
+        return Err(format!("the campaign asks for more than {} levels", limits::LEVELS));
+    }
+    let date = |day: u64| {
+        let date = start.checked_add((day as i64).days());
+        date.map_err(|_| format!("from {start}, the dates run past the year 9999"))
+    };
+    let (mut calendar, mut dailies, mut days) = (Calendar::new(start), Vec::new(), BTreeSet::new());
+    let mut undated = 0;
+    for section in &sections {
+        for &entry in &section.entries {
+            for _ in 0..entry.slots() {
+                match (calendar.take(section.track()), entry) {
+                    (Some(day), Entry::Level(level)) => {
+                        let (date, weekday) = (date(day)?.to_string(), calendar.weekday(day));
+                        dailies.push(Daily {
+                            date,
+                            weekday,
+                            chapter: &section.chapter.name,
+                            level,
+                        });
+                        days.insert(day);
+                    }
+                    (None, Entry::Level(_)) => undated += 1,
+                    (_, Entry::Gap { .. }) => {}
+                }
+            }
+        }
+    }
+    let last = days.last().copied().unwrap_or(0);
+    if let Some(first) = (0..last).find(|day| !days.contains(day)) {
+        notes.push(format!(
+            "{} up to {} got no level, from a gap or a track that ran out; the first is {}",
+            count(last + 1 - days.len() as u64, "date"),
+            date(last)?,
+            date(first)?
+        ));
+    }
+    if undated > 0 {
+        let levels = count(undated, "level");
+        notes.push(format!("{levels} got no date, as every weekday has a track of its own"));
+    }
+    Ok(dailies)
+}
+
+/// The id of the level that an earlier export gave to a date.
+fn given(shipment: &Shipment, name: &str) -> Result<Option<String>, Error> {
+    #[derive(Deserialize)]
+    struct Given {
+        level: Level,
+    }
+    let path = shipment.folder.join(DAILY).join(name);
+    match fs::read(&path) {
+        Ok(bytes) => match serde_json::from_slice::<Given>(&bytes) {
+            Ok(given) => Ok(Some(given.level.id)),
+            Err(_) => Err(Error::Input(format!(
+                "{DAILY}/{name} is there already and is no daily puzzle; move it, or use another --out"
+            ))),
+        },
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(Error::Disk(format!("cannot read {}: {error}", path.display()))),
+    }
+}

@@ -1,0 +1,240 @@
+//! A campaign as files for a game, a spreadsheet or another tool.
+
+mod daily;
+mod table;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+    sync::Mutex,
+};
+
+pub use jiff::civil::Date;
+use levelmill_shared::{
+    campaign::Campaign,
+    family::{AnyPuzzle, ExportOption, Registry},
+    json::{self, Json},
+    text::{count, nearest, printable},
+};
+use maud::html;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::{page::depth_text, pick::Pick};
+
+const SVG: &str = "svg";
+const CSV: &str = "csv";
+const DAILY: &str = "daily";
+/// The states in a table of distances, unless its chapter allows more, and then at most.
+const TABLE_STATES: (u64, u64) = (1_000_000, 5_000_000);
+
+#[derive(Default)]
+pub struct Request {
+    /// None means all that the campaign has levels for, dailies only if there is a `start`.
+    pub formats: Vec<String>,
+    /// The date of the first daily puzzle.
+    pub start: Option<Date>,
+    pub distances: bool,
+    /// The families' [`options`], by name. One that is left out has its default.
+    pub options: BTreeMap<String, f64>,
+}
+
+#[derive(Debug)]
+pub enum Error {
+    /// The campaign or the request is wrong.
+    Input(String),
+    Disk(String),
+}
+
+/// Puts a whole file in place, making its folder if need be.
+pub type Writer<'a> = &'a (dyn Fn(&Path, &[u8]) -> Result<(), String> + Sync);
+
+/// What an export wrote, and what it left out and why, as lines for the designer.
+#[derive(Debug, Default)]
+pub struct Summary {
+    pub written: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+/// Every format's name and what it writes.
+pub fn formats(registry: Registry) -> Vec<(&'static str, &'static str)> {
+    let mut formats = vec![
+        (SVG, "A picture of each level"),
+        (CSV, "A table of every level's metrics"),
+        (DAILY, "A file for each date from --start on"),
+    ];
+    for export in registry.all().flat_map(|family| family.exports()) {
+        if formats.iter().all(|(name, _)| *name != export.name) {
+            formats.push((export.name, export.help));
+        }
+    }
+    formats
+}
+
+/// The numbers that the families' formats take, each once.
+pub fn options(registry: Registry) -> Vec<&'static ExportOption> {
+    let exports = registry.all().flat_map(|family| family.exports());
+    let all = exports.flat_map(|export| export.options).map(|option| (option.name, option));
+    all.collect::<BTreeMap<_, _>>().into_values().collect()
+}
+
+pub fn export(
+    campaign: &Campaign,
+    registry: Registry,
+    request: &Request,
+    folder: &Path,
+    writer: Writer,
+) -> Result<Summary, Error> {
+    let levels: Vec<_> = campaign.levels().collect();
+    let picks = levels.into_par_iter().map(|level| Pick::new(level, registry)).collect::<Vec<_>>();
+    let picks = picks.into_iter().collect::<Result<Vec<_>, _>>().map_err(Error::Input)?;
+    let chosen = request.chosen(registry, &picks).map_err(Error::Input)?;
+    let mut shipment = Shipment { folder, writer, summary: Summary::default() };
+    // First, since dates that clash with an earlier export stop it before anything is written.
+    if let Some(start) = request.start {
+        daily::write(campaign, start, &mut shipment)?;
+    }
+    for format in chosen {
+        match format {
+            DAILY => {}
+            SVG => {
+                shipment.each(SVG, &picks, |pick| Some((title(pick) + ".svg", picture(pick))))?
+            }
+            CSV => {
+                shipment.put(&folder.join("metrics.csv"), &table::csv(&picks, registry))?;
+                shipment
+                    .summary
+                    .written
+                    .push(format!("metrics.csv: {}", count(picks.len(), "row")));
+            }
+            _ => shipment.family_format(format, &picks, registry, request)?,
+        }
+    }
+    if request.distances {
+        shipment.distances(&picks)?;
+    }
+    Ok(shipment.summary)
+}
+
+impl Request {
+    fn chosen(&self, registry: Registry, picks: &[Pick]) -> Result<Vec<&'static str>, String> {
+        let known: Vec<_> = formats(registry).into_iter().map(|(name, _)| name).collect();
+        let is_asked = |name: &str| self.formats.iter().any(|asked| asked == name);
+        if let Some(unknown) = self.formats.iter().find(|name| !known.contains(&name.as_str())) {
+            let nearest = nearest(unknown, known).unwrap_or(SVG);
+            return Err(format!("there is no format `{}`; try `{nearest}`", printable(unknown)));
+        }
+        if is_asked(DAILY) && self.start.is_none() {
+            return Err("daily puzzles need a first date; add `--start YYYY-MM-DD`".into());
+        }
+        if let Some((name, _)) = self.options.iter().find(|(_, value)| !value.is_finite()) {
+            return Err(format!("--{name} is no finite number"));
+        }
+        let is_used = |name| picks.iter().any(|pick| pick.puzzle.about().name == name);
+        let used = registry.all().filter(|family| is_used(family.about().name));
+        let own = used.flat_map(|family| family.exports()).map(|export| export.name);
+        let fitting: Vec<_> = [SVG, CSV, DAILY].into_iter().chain(own).collect();
+        if let Some(unfit) = self.formats.iter().find(|name| !fitting.contains(&name.as_str())) {
+            let fitting = fitting.join(", ");
+            return Err(format!("the campaign has no levels for `{unfit}`; use {fitting}"));
+        }
+        let is_chosen =
+            |name: &&str| fitting.contains(name) && (self.formats.is_empty() || is_asked(name));
+        Ok(known.into_iter().filter(is_chosen).collect())
+    }
+}
+
+struct Shipment<'a> {
+    folder: &'a Path,
+    writer: Writer<'a>,
+    summary: Summary,
+}
+
+impl Shipment<'_> {
+    fn put(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        (self.writer)(path, bytes).map_err(Error::Disk)
+    }
+
+    /// Writes the named file that `make` gives for each item, in a folder of their own.
+    fn each<T: Sync>(
+        &mut self,
+        format: &str,
+        items: &[T],
+        make: impl Fn(&T) -> Option<(String, Vec<u8>)> + Sync,
+    ) -> Result<(), Error> {
+        let put = |(name, bytes): (String, Vec<u8>)| {
+            self.put(&self.folder.join(format).join(name), &bytes).map(|()| 1)
+        };
+        let files = items.par_iter().filter_map(&make).map(put).sum::<Result<usize, _>>()?;
+        self.summary.written.push(format!("{format}/: {}", count(files, "file")));
+        Ok(())
+    }
+
+    fn family_format(
+        &mut self,
+        format: &str,
+        picks: &[Pick],
+        registry: Registry,
+        request: &Request,
+    ) -> Result<(), Error> {
+        let titles: Vec<_> = picks.iter().map(title).collect();
+        let levels: Vec<(&str, &dyn AnyPuzzle)> =
+            titles.iter().zip(picks).map(|(title, pick)| (title.as_str(), &*pick.puzzle)).collect();
+        let mut files = Vec::new();
+        for family in registry.all() {
+            let Some(export) = family.exports().iter().find(|it| it.name == format) else {
+                continue;
+            };
+            let value = |it: &ExportOption| *request.options.get(it.name).unwrap_or(&it.default);
+            let options: Vec<_> = export.options.iter().map(value).collect();
+            files.extend(family.export(format, &levels, &options).map_err(Error::Input)?);
+            if files.is_empty() {
+                self.summary.notes.push(format!("no level fits `{format}`: {}", export.help));
+            }
+        }
+        self.each(format, &files, |file| Some(file.clone()))
+    }
+
+    fn distances(&mut self, picks: &[Pick]) -> Result<(), Error> {
+        let too_big = Mutex::new(BTreeSet::new());
+        self.each("distances", picks, |pick| {
+            let table = distances(pick);
+            if let (None, Ok(mut too_big)) = (&table, too_big.lock()) {
+                too_big.insert(pick.level.number);
+            }
+            table
+        })?;
+        let note = |number| format!("level {number} has no table of distances: its map is too big");
+        self.summary.notes.extend(too_big.into_inner().unwrap_or_default().into_iter().map(note));
+        Ok(())
+    }
+}
+
+/// A level's name in files. It has nothing from the spec, and its slot's next edition has the same.
+fn title(pick: &Pick) -> String {
+    format!("level-{:04}", pick.level.number)
+}
+
+fn picture(Pick { chapter, level, puzzle }: &Pick) -> Vec<u8> {
+    let depth = depth_text(puzzle.about(), level);
+    let name = format!("Level {} ({}), {}: {depth}", level.number, level.id, chapter.name);
+    // XML has no way to write these two.
+    let name = printable(&name).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    let titled = format!(">{}", html! { title { (name) } }.into_string());
+    (puzzle.picture().replacen('>', &titled, 1) + "\n").into_bytes()
+}
+
+fn distances(pick: &Pick) -> Option<(String, Vec<u8>)> {
+    #[derive(Serialize)]
+    struct Table<'a> {
+        id: &'a str,
+        family: &'a str,
+        lost: usize,
+        distances: Vec<Vec<Json>>,
+    }
+    let found = pick.puzzle.distances(pick.max_states().clamp(TABLE_STATES.0, TABLE_STATES.1))?;
+    // The puzzle's own id is always hex digits, whatever the file calls the level.
+    let (id, family) = (&pick.puzzle.id(), pick.puzzle.about().name);
+    let table = Table { id, family, lost: found.lost, distances: found.layers };
+    Some((format!("{id}.json"), (json::to_text(&table) + "\n").into_bytes()))
+}

@@ -1,0 +1,124 @@
+//! What the play page asks for: a new game, what came of an action, and a level's map.
+
+use std::{
+    collections::VecDeque,
+    hash::{BuildHasher, RandomState},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use axum::{
+    Json,
+    extract::{Path, State},
+    http::StatusCode,
+    response::Html,
+};
+use levelmill_shared::play::{Action, AnyGame, Sight};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Bench, Refusal, chart, not_found, unusable};
+
+/// Past this many games, the one that has lain longest is dropped.
+const GAMES: usize = 64;
+/// The states that a picture of a map is made from.
+const MAP_STATES: u64 = 200_000;
+
+type Shared = Arc<Mutex<Box<dyn AnyGame>>>;
+
+/// The games by name, the last played last.
+#[derive(Default)]
+pub struct Games(Mutex<VecDeque<(String, Shared)>>);
+
+#[derive(Serialize)]
+pub struct Reply {
+    game: String,
+    #[serde(flatten)]
+    sight: Sight,
+    /// The picture, unless the family's own script shows the scene.
+    svg: Option<String>,
+    scene: Value,
+}
+
+impl Games {
+    fn add(&self, game: Box<dyn AnyGame>) -> String {
+        // Random, so that a page left over from an earlier server cannot join another's game.
+        let name = format!("{:016x}", RandomState::new().hash_one(()));
+        let mut games = lock(&self.0);
+        if games.len() == GAMES {
+            games.pop_front();
+        }
+        games.push_back((name.clone(), Arc::new(Mutex::new(game))));
+        name
+    }
+
+    fn get(&self, name: &str) -> Option<Shared> {
+        let mut games = lock(&self.0);
+        let at = games.iter().position(|(known, _)| known == name)?;
+        let (name, game) = games.remove(at)?;
+        games.push_back((name, game.clone()));
+        Some(game)
+    }
+}
+
+impl Reply {
+    fn new(name: String, game: &dyn AnyGame) -> Self {
+        let scene = game.scene();
+        Self {
+            game: name,
+            sight: game.sight(),
+            svg: scene.is_null().then(|| game.picture()),
+            scene,
+        }
+    }
+}
+
+pub async fn open(
+    State(bench): State<Arc<Bench>>,
+    Path(level): Path<String>,
+) -> Result<Json<Reply>, Refusal> {
+    let game = bench.pick(&level)?.1.game().map_err(unusable)?;
+    let reply = Reply::new(String::new(), &*game);
+    Ok(Json(Reply { game: bench.games.add(game), ..reply }))
+}
+
+pub async fn act(
+    State(bench): State<Arc<Bench>>,
+    Path(name): Path<String>,
+    Json(action): Json<Action>,
+) -> Result<Json<Reply>, Refusal> {
+    search(bench, move |bench| {
+        let game = bench.games.get(&name).ok_or_else(|| not_found("this game has been dropped"))?;
+        let mut game = lock(&game);
+        game.act(&action).map_err(unusable)?;
+        Ok(Json(Reply::new(name, &**game)))
+    })
+    .await
+}
+
+pub async fn map(
+    State(bench): State<Arc<Bench>>,
+    Path(level): Path<String>,
+) -> Result<Html<String>, Refusal> {
+    search(bench, move |bench| {
+        let (_, pick) = bench.pick(&level)?;
+        let map = pick.puzzle.map(&pick.level.solution, MAP_STATES);
+        Ok(Html(chart::render(&map, pick.puzzle.about(), pick.level).into_string()))
+    })
+    .await
+}
+
+/// Runs work that may search, off the threads that serve.
+async fn search<T: Send + 'static>(
+    bench: Arc<Bench>,
+    work: impl FnOnce(&Bench) -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    // The permit goes with the work, which runs on when its page is closed.
+    let permit = bench.searches.clone().acquire_owned().await;
+    let done = tokio::task::spawn_blocking(move || (work(&bench), permit).0).await;
+    done.map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, format!("a bug: {error}")))?
+}
+
+/// A game that panicked is still worth undoing or restarting.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

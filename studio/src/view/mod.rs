@@ -1,0 +1,116 @@
+//! The server behind `view`. The page holds no rules: it sends gestures, and gets pictures.
+
+mod api;
+mod chart;
+mod guard;
+mod player;
+
+use std::{io, sync::Arc};
+
+use axum::{
+    Router,
+    body::Bytes,
+    extract::{DefaultBodyLimit, Path, State},
+    http::{StatusCode, header::CONTENT_TYPE},
+    middleware,
+    response::{Html, IntoResponse, Response},
+    routing::{get, post},
+};
+use levelmill_shared::{campaign::Campaign, family::Registry};
+use tokio::{net::TcpListener, sync::Semaphore};
+
+use crate::{
+    pick::{Pick, find},
+    report::{Home, render},
+};
+
+const BODY_BYTES: usize = 64 << 10;
+/// Each search can take tens of megabytes, so only a few run at once.
+const SEARCHES: usize = 3;
+
+const SCRIPTS: [(&str, &str); 5] = [
+    ("board.js", include_str!("../assets/board.js")),
+    ("map.js", include_str!("../assets/map.js")),
+    ("play.js", include_str!("../assets/play.js")),
+    ("reject.js", include_str!("../assets/reject.js")),
+    ("score.js", include_str!("../assets/score.js")),
+];
+
+struct Bench {
+    campaign: Campaign,
+    registry: Registry,
+    report: Bytes,
+    games: api::Games,
+    searches: Arc<Semaphore>,
+}
+
+/// A request that cannot be met, and why.
+type Refusal = (StatusCode, String);
+
+/// Serves a campaign until the future is dropped.
+pub async fn serve(
+    listener: TcpListener,
+    campaign: Campaign,
+    registry: Registry,
+) -> io::Result<()> {
+    let report = render(&campaign, registry, Home::Server).into();
+    let searches = Arc::new(Semaphore::new(SEARCHES));
+    let bench = Bench { campaign, registry, report, games: api::Games::default(), searches };
+    let router = Router::new()
+        .route("/", get(overview))
+        .route("/play/{level}", get(play))
+        .route("/play/{level}/board.js", get(board_script))
+        .route("/assets/{name}", get(script))
+        .route("/api/levels/{level}/games", post(api::open))
+        .route("/api/levels/{level}/map", post(api::map))
+        .route("/api/games/{game}", post(api::act))
+        .fallback(async || player::missing(not_found("there is no such page")))
+        .layer(DefaultBodyLimit::max(BODY_BYTES))
+        .layer(middleware::from_fn(guard::guard))
+        .with_state(Arc::new(bench));
+    axum::serve(listener, router).await
+}
+
+impl Bench {
+    fn pick(&self, name: &str) -> Result<(usize, Pick<'_>), Refusal> {
+        let position = find(&self.campaign, name).map_err(not_found)?;
+        Ok((position, Pick::at(&self.campaign, position, self.registry).map_err(unusable)?))
+    }
+}
+
+fn not_found(cause: impl Into<String>) -> Refusal {
+    (StatusCode::NOT_FOUND, cause.into())
+}
+
+fn unusable(cause: String) -> Refusal {
+    (StatusCode::UNPROCESSABLE_ENTITY, cause)
+}
+
+async fn overview(State(bench): State<Arc<Bench>>) -> Html<Bytes> {
+    Html(bench.report.clone())
+}
+
+async fn play(State(bench): State<Arc<Bench>>, Path(level): Path<String>) -> Response {
+    match bench.pick(&level) {
+        Ok((position, pick)) => {
+            Html(player::render(&bench.campaign, position, &pick)).into_response()
+        }
+        Err(refusal) => player::missing(refusal).into_response(),
+    }
+}
+
+async fn script(Path(name): Path<String>) -> Result<Response, Refusal> {
+    javascript(SCRIPTS.iter().find(|(known, _)| *known == name).map(|&(_, text)| text))
+}
+
+async fn board_script(
+    State(bench): State<Arc<Bench>>,
+    Path(level): Path<String>,
+) -> Result<Response, Refusal> {
+    javascript(bench.pick(&level)?.1.puzzle.manual().board_script)
+}
+
+fn javascript(text: Option<&'static str>) -> Result<Response, Refusal> {
+    let text = text.ok_or_else(|| not_found("there is no such script"))?;
+    Ok(([(CONTENT_TYPE, "text/javascript; charset=utf-8")], text).into_response())
+}
