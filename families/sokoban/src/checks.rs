@@ -1,0 +1,145 @@
+//! Measuring a level, and holding it to its chapter.
+
+use levelmill_shared::{
+    family::{Appraisal, Brief, Failure, Rules, Verdict},
+    search::Meter,
+};
+
+use crate::{
+    Sokoban,
+    core::{Cells, Map, Narrow, Routes, Setup, Wide},
+    metrics::{BOXES, Measures, Style},
+    puzzle::Puzzle,
+    reference,
+    settings::Settings,
+    solver,
+};
+
+pub(crate) const ONE_ROOM: &str = "one room";
+pub(crate) const FARTHEST_START: &str = "farthest start";
+pub(crate) const EVERY_BOX_MOVES: &str = "every box moves";
+pub(crate) const NO_USELESS_FLOOR: &str = "no useless floor";
+
+/// What spelling out one push and replaying it costs, with the walk before it.
+const PUSH_TICKS: u64 = 80;
+
+pub(crate) fn appraise(
+    puzzle: &Puzzle,
+    brief: &Brief<Settings>,
+    meter: &mut Meter,
+) -> Result<Appraisal<String>, Failure> {
+    if !brief.authored {
+        hold_to_settings(puzzle, &brief.settings)?;
+    }
+    let mapped = match Setup::<Narrow>::of(puzzle) {
+        Some(setup) => by_map(puzzle, setup, brief, meter),
+        None => Setup::<Wide>::of(puzzle).and_then(|setup| by_map(puzzle, setup, brief, meter)),
+    };
+    let (style, states) = match mapped {
+        Some(result) => result.map(|(style, states)| (style, Some(states)))?,
+        None if brief.authored => (by_solver(puzzle, brief.max_states)?, None),
+        None => return Err(Failure::unknown(brief.max_states)),
+    };
+    meter.charge(style.pushes.len() as u64 * PUSH_TICKS);
+    let measures = Measures {
+        states,
+        box_lines: style.box_lines,
+        box_changes: style.box_changes,
+        boxes: puzzle.boxes().len() as u32,
+        floor: puzzle.floor().count() as u32,
+    };
+    let solution = String::from_iter(Sokoban::start(puzzle).spell_pushes(puzzle, &style.pushes));
+    Ok(Appraisal { solution, proven: true, metrics: measures.named() })
+}
+
+fn hold_to_settings(puzzle: &Puzzle, settings: &Settings) -> Result<(), Failure> {
+    let ([width, height], [wide, high]) = (puzzle.size(), settings.size);
+    if [width, height] != [wide as usize, high as usize] {
+        let detail = format!("it is {width}×{height}, and the chapter asks for {wide}×{high}");
+        return Err(Failure::requirement("size", detail));
+    }
+    let (boxes, asked) = (puzzle.boxes().len(), settings.boxes());
+    if !asked.contains(boxes as u64) {
+        let detail = format!("its number of boxes is {boxes}, and the chapter asks for {asked}");
+        return Err(Failure::requirement(BOXES, detail));
+    }
+    let walls = puzzle.rows().iter().map(|row| row.matches('#').count()).sum::<usize>();
+    if walls + puzzle.floor().count() != puzzle.area() {
+        return Err(Failure::check(ONE_ROOM, "it has floor that the player cannot reach"));
+    }
+    Ok(())
+}
+
+/// The solution and the size of the map, or `None` if the map is too large.
+fn by_map<C: Cells>(
+    puzzle: &Puzzle,
+    setup: Setup<C>,
+    brief: &Brief<Settings>,
+    meter: &mut Meter,
+) -> Option<Result<(Style, u64), Failure>> {
+    let (mut map, mut routes) = (Map::default(), Routes::default());
+    let most = reference::affordable(puzzle, brief.max_states) as usize;
+    if !map.explore(setup.room, &|_| most, meter) || map.states().len() > most {
+        return None;
+    }
+    map.index();
+    let Some(start) = map.find(setup.boxes, setup.player) else {
+        return Some(Err(Failure::unsolvable()));
+    };
+    routes.trace(&map, start, meter);
+    let [(left, top), _] = puzzle.bounds();
+    let place = |cells: C| (cells.place().0 as i32 + left, cells.place().1 as i32 + top);
+    if !brief.authored {
+        let (depth, deepest) = (map.depth_of(start), map.deepest());
+        let (idle, spare) =
+            (idle_boxes(&mut routes, setup, meter), spare_floor(&mut routes, setup, meter));
+        let failure = if idle.count() > brief.settings.idle_boxes {
+            Some((EVERY_BOX_MOVES, format!("the box at {:?} need not move", place(idle))))
+        } else if spare.count() > brief.settings.spare_floor {
+            Some((NO_USELESS_FLOOR, format!("it is no longer with a wall at {:?}", place(spare))))
+        } else if depth < deepest {
+            Some((FARTHEST_START, format!("it is {depth} deep, and another start is {deepest}")))
+        } else {
+            None
+        };
+        if let Some((check, detail)) = failure {
+            return Some(Err(Failure::check(check, detail)));
+        }
+    }
+    let mut style = routes.style(meter);
+    for push in &mut style.pushes {
+        let (x, y) = place(C::at(push.from.into()));
+        push.from = puzzle.floor_at(x, y)?;
+    }
+    Some(Ok((style, map.states().len() as u64)))
+}
+
+/// The boxes that some shortest solution leaves where they are.
+pub(crate) fn idle_boxes<C: Cells>(
+    routes: &mut Routes<C>,
+    setup: Setup<C>,
+    meter: &mut Meter,
+) -> C {
+    routes.avoidable(setup.boxes & setup.room.goals, setup.room.floor, setup.player, meter)
+}
+
+/// The empty cells that some shortest solution does without.
+pub(crate) fn spare_floor<C: Cells>(
+    routes: &mut Routes<C>,
+    setup: Setup<C>,
+    meter: &mut Meter,
+) -> C {
+    let empty = setup.room.floor & !(setup.room.goals | setup.boxes | setup.player);
+    routes.avoidable(empty, setup.room.floor, setup.player, meter)
+}
+
+/// A designer's level that cannot be mapped. It passes only if the second solver can prove it.
+fn by_solver(puzzle: &Puzzle, max_states: u64) -> Result<Style, Failure> {
+    match solver::style(puzzle, max_states) {
+        Verdict::Solved(style) if reference::depth(puzzle, max_states) != Verdict::Unknown => {
+            Ok(style)
+        }
+        Verdict::Unsolvable => Err(Failure::unsolvable()),
+        _ => Err(Failure::unknown(max_states)),
+    }
+}

@@ -1,0 +1,94 @@
+//! What a unit is after, as a score to climb.
+
+use levelmill_shared::{
+    draws::log2,
+    range::Range,
+    search::{DEPTH, Quest},
+};
+
+use crate::{
+    Sokoban,
+    metrics::{BOX_CHANGES, BOX_LINES, BOXES, Measures, STATES},
+};
+
+/// Scores are logarithms, so that one temperature suits every depth. This is a doubling.
+pub(super) const DOUBLING: i64 = 256 * WEIGHT;
+const WEIGHT: i64 = 64;
+const BULK_WEIGHT: i64 = 4;
+/// Added before a logarithm is taken, so that the first few pushes do not count for too much.
+const OFFSET: u64 = 4;
+
+pub(super) struct Aim {
+    pub depths: Range,
+    pub boxes: Range,
+    pub hunt: bool,
+    /// Whether it takes box lines or box changes to score a level.
+    pub needs_style: bool,
+    /// The fewest states that the chapter asks for, and the most that it allows.
+    pub states: Range,
+    bounds: Vec<(String, Range)>,
+    /// Preferred metrics, with their weights.
+    leanings: Vec<(String, i64)>,
+}
+
+fn overlap(a: Range, b: Range) -> Range {
+    let min = a.min.max(b.min);
+    Range::new(min, a.max.min(b.max).max(min))
+}
+
+fn scale(value: u64) -> i64 {
+    log2(value.saturating_add(OFFSET))
+}
+
+impl Aim {
+    pub fn of(quest: &Quest<'_, Sokoban>) -> Self {
+        let (brief, hunt) = (quest.brief, quest.goal.hunt);
+        let mut bounds = brief.require.clone();
+        if brief.order_by != DEPTH {
+            bounds.insert(brief.order_by.clone(), quest.goal.window);
+        }
+        let narrowed = |name, range| bounds.get(name).map_or(range, |&asked| overlap(range, asked));
+        let allowed = brief.settings.boxes();
+        let boxes = narrowed(BOXES, allowed);
+        // In a hunt depth comes first. Elsewhere a leaning must not outweigh the way to the window.
+        let lean = |(rank, name): (u32, &String)| {
+            let (name, sign) = name.strip_prefix('-').map_or((&name[..], 2), |name| (name, -1));
+            let weight = if hunt || name == STATES { WEIGHT / 16 } else { WEIGHT / 3 };
+            (name.to_owned(), sign * (weight >> rank))
+        };
+        let leanings: Vec<_> = (0..3).zip(&brief.prefer).map(lean).collect();
+        let mut names = bounds.keys().chain(leanings.iter().map(|(name, _)| name));
+        Self {
+            depths: narrowed(DEPTH, quest.depths()),
+            boxes: if boxes.min > allowed.max { allowed } else { boxes },
+            hunt,
+            needs_style: names.any(|name| name == BOX_LINES || name == BOX_CHANGES),
+            states: narrowed(STATES, Range::new(0, brief.max_states)),
+            bounds: bounds.into_iter().filter(|(name, _)| name != DEPTH).collect(),
+            leanings,
+        }
+    }
+
+    /// The least that the chapter asks of a metric.
+    pub fn least(&self, name: &str) -> u64 {
+        self.bounds.iter().find(|(bounded, _)| bounded == name).map_or(0, |(_, range)| range.min)
+    }
+
+    /// The score, and whether every metric is within its bounds.
+    pub fn score(&self, depth: u32, measures: &Measures) -> (i64, bool) {
+        let useful = if self.hunt { depth.into() } else { self.depths.min.min(depth.into()) };
+        // Time goes into large maps, so of two rooms that are as deep the smaller is better.
+        let bulk = log2(measures.states.unwrap_or(0).max(self.states.min).max(100));
+        let mut score = WEIGHT * scale(useful) - BULK_WEIGHT * bulk;
+        let mut within = true;
+        for (name, range) in &self.bounds {
+            let value = measures.get(name).unwrap_or(0);
+            within &= range.contains(value);
+            score -= WEIGHT * (scale(value) - scale(value.clamp(range.min, range.max))).abs();
+        }
+        for (name, weight) in &self.leanings {
+            score += weight * scale(measures.get(name).unwrap_or(depth.into()));
+        }
+        (score, within)
+    }
+}

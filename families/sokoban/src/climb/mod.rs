@@ -1,0 +1,257 @@
+//! The climb on walls and goals. A room's start is always a state farthest from solved.
+
+mod aim;
+mod mutate;
+mod sample;
+mod stages;
+
+use levelmill_shared::{
+    draws::Draws,
+    search::{self, Climber, Height, Meter, Pace, Quest, TICKS_PER_EFFORT},
+};
+use rustc_hash::FxHashMap;
+
+use self::{
+    aim::{Aim, DOUBLING},
+    mutate::{Site, connected, one_of},
+    sample::Sampler,
+};
+use crate::{
+    Sokoban,
+    checks::{self, EVERY_BOX_MOVES, NO_USELESS_FLOOR},
+    core::{Cells, Map, Narrow, Room, Routes, Setup, Wide},
+    metrics::{FLOOR, Measures},
+    puzzle::Puzzle,
+    settings::{Settings, typical_effort},
+};
+
+/// What a box that need not move takes off the score.
+const IDLE_PENALTY: i64 = DOUBLING / 3;
+/// A step that loses a fortieth of the depth is taken half of the time.
+const TEMPERATURE: u32 = 600;
+const MUTATION_TICKS: u64 = 20;
+const LAYOUT_TICKS: u64 = 150;
+/// How many rooms are remembered, so that a climb does not map one twice.
+const REMEMBERED: usize = 1 << 13;
+
+pub(crate) fn search(quest: &mut Quest<'_, Sokoban>) {
+    if quest.brief.settings.inside().iter().all(|&side| side <= Narrow::SIDE) {
+        let mut builder = Builder::<Narrow>::new(quest);
+        search::climb(quest, &mut builder);
+    } else {
+        let mut builder = Builder::<Wide>::new(quest);
+        search::climb(quest, &mut builder);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Draft<C> {
+    setup: Setup<C>,
+    states: u32,
+    height: Height,
+}
+
+struct Builder<C> {
+    settings: Settings,
+    aim: Aim,
+    site: Site<C>,
+    patience: u64,
+    sampler: Sampler<C>,
+    map: Map<C>,
+    routes: Routes<C>,
+    known: FxHashMap<Room<C>, Option<Draft<C>>>,
+}
+
+impl<C: Cells> Builder<C> {
+    fn new(quest: &Quest<'_, Sokoban>) -> Self {
+        let settings = quest.brief.settings.clone();
+        Self {
+            aim: Aim::of(quest),
+            site: Site::new(settings.inside()),
+            settings,
+            patience: typical_effort(quest.brief, quest.goal) * TICKS_PER_EFFORT,
+            map: Map::default(),
+            routes: Routes::default(),
+            sampler: Sampler::default(),
+            known: FxHashMap::default(),
+        }
+    }
+
+    /// Maps a room, and takes its farthest state with the fewest boxes on goals for the start.
+    fn survey(&mut self, room: Room<C>, most: u64, meter: &mut Meter) -> Option<(Setup<C>, usize)> {
+        let (most, deepest) = (most.min(self.aim.states.max) as usize, self.aim.depths.max);
+        let most_states = |depth| if u64::from(depth) > deepest { 0 } else { most };
+        if !self.map.explore(room, &most_states, meter) {
+            return None;
+        }
+        let (states, farthest) = (self.map.states(), self.map.layer(self.map.deepest()));
+        let start = farthest.min_by_key(|&state| (states[state].boxes & room.goals).count())?;
+        let (boxes, player) = (states[start].boxes, states[start].region.only_first());
+        Some((Setup { room, boxes, player }, start))
+    }
+
+    fn trace(&mut self, start: usize, meter: &mut Meter) {
+        self.map.index();
+        self.routes.trace(&self.map, start, meter);
+    }
+
+    /// Walls up the floor that the room just surveyed can do without. That may leave another
+    /// state farthest, so it goes on until nothing changes. The routes are traced afterwards.
+    fn tidy(
+        &mut self,
+        (mut setup, mut start): (Setup<C>, usize),
+        draws: &mut Draws,
+        meter: &mut Meter,
+    ) -> Option<Setup<C>> {
+        loop {
+            self.trace(start, meter);
+            setup.player = self.routes.first_stance();
+            let mut spare = checks::spare_floor(&mut self.routes, setup, meter);
+            let Room { mut floor, goals } = setup.room;
+            if spare.count() <= self.settings.spare_floor {
+                return Some(setup);
+            }
+            while spare.count() > self.settings.spare_floor {
+                let cell = one_of(spare, draws);
+                spare = spare ^ cell;
+                if self.routes.survive(floor ^ cell, setup.player, meter) {
+                    floor = floor ^ cell;
+                }
+            }
+            (setup, start) = self.survey(connected(Room { floor, goals })?, u64::MAX, meter)?;
+        }
+    }
+
+    /// Scores a room of up to `most` states. One that a slot could take is tidied first.
+    fn weigh(
+        &mut self,
+        room: Room<C>,
+        most: u64,
+        draws: &mut Draws,
+        meter: &mut Meter,
+    ) -> Option<Draft<C>> {
+        let (mut setup, start) = self.survey(room, most, meter)?;
+        if self.aim.needs_style {
+            self.trace(start, meter);
+        }
+        let unmoved = self.map.states().iter().fold(room.goals, |cells, state| cells & state.boxes);
+        let mut draft = self.judge(setup, unmoved, meter);
+        if draft.height.ready && self.is_deep_enough(&draft) {
+            setup = self.tidy((setup, start), draws, meter)?;
+            let idle = checks::idle_boxes(&mut self.routes, setup, meter);
+            draft = self.judge(setup, idle, meter);
+        }
+        Some(draft)
+    }
+
+    fn is_deep_enough(&self, draft: &Draft<C>) -> bool {
+        !self.aim.hunt && u64::from(draft.height.depth) >= self.aim.depths.min
+    }
+
+    fn judge(&self, setup: Setup<C>, idle: C, meter: &mut Meter) -> Draft<C> {
+        let (depth, states) = (self.map.deepest(), self.map.states().len() as u32);
+        let style =
+            if self.aim.needs_style { self.routes.style(meter) } else { Default::default() };
+        let measures = Measures {
+            states: Some(states.into()),
+            box_lines: style.box_lines,
+            box_changes: style.box_changes,
+            boxes: setup.boxes.count(),
+            floor: setup.room.floor.count(),
+        };
+        let (score, within) = self.aim.score(depth, &measures);
+        let idle = idle.count().saturating_sub(self.settings.idle_boxes);
+        let score = score - i64::from(idle) * IDLE_PENALTY;
+        Draft { setup, states, height: Height { depth, score, ready: within && idle == 0 } }
+    }
+}
+
+impl<C: Cells> Climber<Sokoban> for Builder<C> {
+    type Draft = Draft<C>;
+
+    fn pace(&mut self, _resumed: bool, draws: &mut Draws) -> Pace {
+        self.known.clear();
+        let temperature = draws.between(TEMPERATURE / 2, TEMPERATURE * 5 / 4);
+        Pace { temperature, patience: self.patience }
+    }
+
+    fn lay_out(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft<C>> {
+        meter.charge(LAYOUT_TICKS * C::TICKS / Narrow::TICKS);
+        let (boxes, cells) = (self.aim.boxes.draw(draws), self.site.cells.count());
+        let first = if self.works_in_stages() { boxes.min(2) } else { boxes };
+        let asked = self.aim.least(FLOOR).min(cells.into()) as u32;
+        let floor = (2 * boxes + draws.between(6, 10 + cells / 8)).max(asked / 2).min(cells);
+        let room = self.site.lay_out(floor, first, draws)?;
+        let draft = self.weigh(room, 500 * u64::from(boxes), draws, meter)?;
+        self.raise(draft, boxes, draws, meter)
+    }
+
+    fn adopt(&mut self, puzzle: &Puzzle, draws: &mut Draws, meter: &mut Meter) -> Option<Draft<C>> {
+        let mut room = connected(Setup::<C>::of(puzzle)?.room)?;
+        let boxes = room.goals.count();
+        if room.floor.meets(!self.site.cells) || !self.aim.boxes.contains(boxes.into()) {
+            return None;
+        }
+        // With a goal or two taken away, the climb can leave a hill that it has exhausted.
+        let dropped = if self.works_in_stages() { [0, 0, 1, 1, 2][draws.index(5)] } else { 0 };
+        for _ in 0..boxes.saturating_sub(2).min(dropped) {
+            room.goals = room.goals ^ one_of(room.goals, draws);
+        }
+        let draft = self.weigh(room, u64::MAX, draws, meter)?;
+        self.raise(draft, boxes, draws, meter)
+    }
+
+    fn step(
+        &mut self,
+        from: &Draft<C>,
+        _floor: i64,
+        draws: &mut Draws,
+        meter: &mut Meter,
+    ) -> Option<Draft<C>> {
+        meter.charge(MUTATION_TICKS * C::TICKS / Narrow::TICKS);
+        let room = self.site.mutate(from.setup.room, draws)?;
+        if let Some(&draft) = self.known.get(&room) {
+            return draft;
+        }
+        if !self.is_deep_enough(from)
+            && !self.sampler.is_promising(from.setup.room, room, from.states, draws, meter)
+        {
+            return None;
+        }
+        let draft = self.weigh(room, 2 * u64::from(from.states) + 200, draws, meter);
+        if self.known.len() >= REMEMBERED {
+            self.known.clear();
+        }
+        self.known.insert(room, draft);
+        draft
+    }
+
+    fn height(draft: &Draft<C>) -> Height {
+        draft.height
+    }
+
+    fn puzzle(&self, draft: &Draft<C>) -> Puzzle {
+        draft.setup.puzzle(self.settings.size)
+    }
+
+    fn finish(
+        &mut self,
+        draft: &Draft<C>,
+        draws: &mut Draws,
+        meter: &mut Meter,
+    ) -> Result<Puzzle, &'static str> {
+        let surveyed = self.survey(draft.setup.room, u64::MAX, meter);
+        let setup = surveyed
+            .and_then(|surveyed| self.tidy(surveyed, draws, meter))
+            .ok_or(NO_USELESS_FLOOR)?;
+        if checks::idle_boxes(&mut self.routes, setup, meter).count() > self.settings.idle_boxes {
+            return Err(EVERY_BOX_MOVES);
+        }
+        // A player who starts behind the right box gives the first push away.
+        let region = setup.player.flood(setup.room.floor & !setup.boxes);
+        let moved = Setup { player: one_of(region, draws), ..setup };
+        let spare = checks::spare_floor(&mut self.routes, moved, meter).count();
+        Ok(if spare <= self.settings.spare_floor { moved } else { setup }
+            .puzzle(self.settings.size))
+    }
+}

@@ -1,0 +1,85 @@
+//! Climbing with few boxes first.
+//!
+//! A room that is deep for two boxes is a good room for three, and each box fewer makes a step
+//! several times cheaper. So the walls are shaped while that is cheap, and goals come one by one.
+
+use levelmill_shared::{
+    draws::Draws,
+    search::{Climber, Meter, TICKS_PER_EFFORT},
+};
+
+use super::{Builder, Draft, TEMPERATURE, mutate::connected};
+use crate::core::{Cells, Room};
+
+/// A level that takes less than this is found sooner without stages.
+const LEAST_PATIENCE: u64 = 10 * TICKS_PER_EFFORT;
+/// How many times larger a map may grow with one more box.
+const GROWTH: u64 = 12;
+
+impl<C: Cells> Builder<C> {
+    pub(super) fn works_in_stages(&self) -> bool {
+        self.patience >= LEAST_PATIENCE
+    }
+
+    /// Climbs and adds a goal in turn, until the draft has all its boxes.
+    pub(super) fn raise(
+        &mut self,
+        mut draft: Draft<C>,
+        boxes: u32,
+        draws: &mut Draws,
+        meter: &mut Meter,
+    ) -> Option<Draft<C>> {
+        for present in draft.setup.boxes.count()..boxes {
+            let ticks = meter.ticks_left().min(self.patience) / u64::from(boxes - present + 1);
+            let share = self.aim.depths.min * u64::from(present) / u64::from(boxes);
+            let enough = if self.aim.hunt || self.aim.needs_style { u64::MAX } else { share };
+            draft = self.anneal(draft, ticks, enough, draws, meter);
+            draft = self.add_goal(draft, draws, meter)?;
+        }
+        Some(draft)
+    }
+
+    /// The best draft within so many ticks, or the first that is deep enough.
+    fn anneal(
+        &mut self,
+        start: Draft<C>,
+        ticks: u64,
+        enough: u64,
+        draws: &mut Draws,
+        meter: &mut Meter,
+    ) -> Draft<C> {
+        let (mut current, mut best, end) = (start, start, meter.ticks() + ticks);
+        while meter.ticks() < end && !meter.is_spent() && u64::from(best.height.depth) < enough {
+            let floor = current.height.score - draws.decay(TEMPERATURE);
+            let next = self.step(&current, floor, draws, meter);
+            current = next.filter(|next| next.height.score >= floor).unwrap_or(current);
+            if current.height.score > best.height.score {
+                best = current;
+            }
+        }
+        best
+    }
+
+    /// Tries a new goal on every cell, nearest to the others first, for as long as there is time.
+    fn add_goal(
+        &mut self,
+        draft: Draft<C>,
+        draws: &mut Draws,
+        meter: &mut Meter,
+    ) -> Option<Draft<C>> {
+        let (Room { floor, goals }, most) =
+            (draft.setup.room, GROWTH * u64::from(draft.states) + 200);
+        let near = goals.grown().grown();
+        let (mut best, end) =
+            (None::<Draft<C>>, meter.ticks() + meter.ticks_left().min(self.patience) / 4);
+        for goal in (floor & near & !goals).each().chain((floor & !near).each()) {
+            let room = connected(Room { floor, goals: goals | goal })?;
+            let next = self.weigh(room, most, draws, meter);
+            best = best.into_iter().chain(next).max_by_key(|draft| draft.height.score);
+            if meter.is_spent() || (best.is_some() && meter.ticks() > end) {
+                break;
+            }
+        }
+        best
+    }
+}

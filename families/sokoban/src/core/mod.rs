@@ -1,0 +1,14 @@
+//! The fast core: rooms as bitboards, mapped backwards from their solved states.
+
+mod cells;
+mod map;
+mod room;
+mod routes;
+mod vector;
+
+pub(crate) use self::{
+    cells::{Cells, Narrow, Wide},
+    map::{Map, Position},
+    room::{Room, Setup},
+    routes::Routes,
+};

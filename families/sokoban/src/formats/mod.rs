@@ -1,0 +1,79 @@
+//! Collections as the Sokoban community keeps them: XSB and SOK text, and SLC XML.
+
+mod rows;
+mod slc;
+mod titles;
+mod xsb;
+
+use levelmill_shared::family::{Export, Formats, Reading};
+
+use crate::{
+    Sokoban,
+    puzzle::{Flaw, Puzzle},
+};
+
+impl Formats for Sokoban {
+    const EXPORTS: &'static [Export] = &[
+        Export { name: "xsb", help: "Sokoban levels as one text collection", options: &[] },
+        Export { name: "slc", help: "Sokoban levels as one XML collection", options: &[] },
+    ];
+
+    fn recognise(text: &str) -> usize {
+        if slc::is_xml(text) { slc::recognise(text) } else { xsb::recognise(text) }
+    }
+
+    fn read(text: &str) -> Vec<Reading<Puzzle>> {
+        if slc::is_xml(text) { slc::read(text) } else { xsb::read(text) }
+    }
+
+    fn notation(_: &Puzzle, solution: &String, _: &[String]) -> String {
+        solution.clone()
+    }
+
+    fn export(
+        format: &str,
+        levels: &[(&str, &Puzzle)],
+        _: &[f64],
+    ) -> Result<Vec<(String, Vec<u8>)>, String> {
+        let text = match format {
+            "xsb" => xsb::write(levels),
+            "slc" => slc::write(levels),
+            _ => return Err(format!("Sokoban levels have no format {format:?}; use xsb or slc")),
+        };
+        Ok(vec![(format!("sokoban.{format}"), text.into_bytes())])
+    }
+}
+
+/// The levels of one file so far.
+#[derive(Default)]
+struct Collection {
+    readings: Vec<Reading<Puzzle>>,
+    cells: usize,
+}
+
+impl Collection {
+    /// A few bytes of run-length encoding make a huge board, so a file's boards are bounded.
+    const MOST_CELLS: usize = 1 << 28;
+
+    /// Adds a level from its lines, each with its number in the file.
+    fn add(&mut self, title: Option<&str>, start: usize, lines: &[(usize, &str)]) {
+        let name = title.map_or_else(|| (self.readings.len() + 1).to_string(), str::to_owned);
+        let (line, puzzle) = match self.level(lines) {
+            Ok(puzzle) => (start, Ok(puzzle)),
+            Err(Flaw { row, cause }) => (lines.get(row).map_or(start, |line| line.0), Err(cause)),
+        };
+        self.readings.push(Reading { name, line, puzzle, labels: Vec::new() });
+    }
+
+    /// A flaw's row is a place in `lines`.
+    fn level(&mut self, lines: &[(usize, &str)]) -> Result<Puzzle, Flaw> {
+        if self.cells > Self::MOST_CELLS {
+            return Err(Flaw::new(0, "the collection is too large to hold; split the file"));
+        }
+        let (origins, rows): (Vec<_>, Vec<_>) = rows::unpack(lines)?.into_iter().unzip();
+        let origin = |row: usize| origins.get(row).copied().unwrap_or(0);
+        let puzzle = Puzzle::new(&rows).map_err(|flaw| Flaw { row: origin(flaw.row), ..flaw })?;
+        self.cells += puzzle.area();
+        Ok(puzzle)
+    }
+}

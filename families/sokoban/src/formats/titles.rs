@@ -1,0 +1,103 @@
+//! Which of the text between boards names which board.
+
+use std::ops::Range;
+
+/// A line without the marks that make it a comment.
+fn bare(line: &str) -> &str {
+    let line = line.trim();
+    let line = line.strip_prefix("//").unwrap_or(line);
+    line.trim_start_matches([';', '#', '%', ' ', '\t']).trim_end_matches(['#', ' '])
+}
+
+/// The two halves of a line such as `Author: Someone`.
+pub(super) fn field(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = bare(line).split_once(':')?;
+    let is_word = key.trim().chars().all(|it| it.is_ascii_alphabetic() || "-_".contains(it));
+    is_word.then(|| (key.trim(), value.trim()))
+}
+
+fn title_field(line: &str) -> Option<&str> {
+    let (key, value) = field(line)?;
+    (key.eq_ignore_ascii_case("title") && !value.is_empty()).then_some(value)
+}
+
+fn is_blank(line: &&str) -> bool {
+    line.trim().is_empty()
+}
+
+/// Whether a line could be a title, being no field, rule or saved solution.
+fn is_heading(line: &str) -> bool {
+    let text = bare(line);
+    let moves = text.chars().filter(|it| "lurdLURD".contains(*it)).count();
+    let is_moves = moves > 4 && moves == text.chars().filter(|it| it.is_alphabetic()).count();
+    let is_solution = text.get(..8).is_some_and(|word| word.eq_ignore_ascii_case("solution"));
+    text.chars().any(char::is_alphanumeric)
+        && !(text.starts_with("::") || is_moves || is_solution)
+        && field(line).is_none_or(|(key, _)| key.eq_ignore_ascii_case("level"))
+}
+
+/// "12", "Level 12" or "Level 12: The gate".
+fn is_numbered(line: &str) -> bool {
+    let text = bare(line).to_ascii_lowercase();
+    match text.strip_prefix("level") {
+        Some(rest) => {
+            rest.trim_start_matches([' ', '#', ':']).starts_with(|it: char| it.is_ascii_digit())
+        }
+        None => text.chars().all(|it| it.is_ascii_digit()),
+    }
+}
+
+/// The title in the last paragraph before a board, unless that hangs on the board before it.
+fn heading<'a>(gap: &[&'a str], follows_a_board: bool) -> Option<&'a str> {
+    let end = gap.iter().rposition(|line| !is_blank(line))? + 1;
+    let start = gap[..end].iter().rposition(is_blank).map_or(0, |blank| blank + 1);
+    if follows_a_board && start == 0 && end < gap.len() {
+        return None;
+    }
+    let headings = || gap[start..end].iter().copied().filter(|line| is_heading(line));
+    // Comments may stand between a number and its board.
+    let earlier = gap[..start].iter().skip_while(|line| follows_a_board && !is_blank(line));
+    let numbered = earlier
+        .copied()
+        .filter(|line| is_heading(line))
+        .chain(headings())
+        .filter(|line| is_numbered(line));
+    let plain = || headings().rfind(|line| bare(line) == line.trim());
+    numbered.last().or_else(plain).or_else(|| headings().next()).map(bare)
+}
+
+/// The title of each board, if it has one.
+pub(super) fn of<'a>(lines: &[&'a str], boards: &[Range<usize>]) -> Vec<Option<&'a str>> {
+    let starts = [0].into_iter().chain(boards.iter().map(|board| board.end));
+    let ends = boards.iter().map(|board| board.start).chain([lines.len()]);
+    let gaps: Vec<_> = starts.zip(ends).map(|(start, end)| &lines[start..end]).collect();
+    let has_field = |gap: &[&str]| gap.iter().any(|line| title_field(line).is_some());
+    let fields_lead = has_field(gaps[0]) && !has_field(gaps[boards.len()]);
+    let mut titles = vec![None; boards.len()];
+    for (next, gap) in gaps.iter().enumerate() {
+        let (first_blank, last_blank) =
+            (gap.iter().position(is_blank), gap.iter().rposition(is_blank));
+        let mut none_yet = true;
+        for (at, line) in gap.iter().enumerate() {
+            let Some(title) = title_field(line) else { continue };
+            let touches_last = next > 0 && first_blank.is_none_or(|blank| at < blank);
+            let touches_next = next < boards.len() && last_blank.is_none_or(|blank| at > blank);
+            let leads = if touches_last == touches_next { fields_lead } else { touches_next };
+            let owner = if leads { Some(next) } else { next.checked_sub(1) };
+            // The first `Title:` after a board is its own, whatever stood before it.
+            let is_first = std::mem::take(&mut none_yet);
+            if let Some(slot) =
+                owner.and_then(|owner| titles.get_mut(owner)).filter(|_| leads || is_first)
+            {
+                *slot = Some(title);
+            }
+        }
+    }
+    // A lone `Title:` above the first of several headings names the collection.
+    if boards.len() > 1 && titles[1..].iter().all(Option::is_none) && fields_lead {
+        titles[0] = heading(gaps[0], false).or(titles[0]);
+    }
+    let headed =
+        |(at, title): (usize, Option<&'a str>)| title.or_else(|| heading(gaps[at], at > 0));
+    titles.into_iter().enumerate().map(headed).collect()
+}

@@ -1,0 +1,104 @@
+//! Playing on the page and in the terminal.
+
+use levelmill_shared::{
+    family::Verdict,
+    play::{Accent, Gesture, Play},
+};
+
+use crate::{
+    Sokoban,
+    draw::{self, UNIT},
+    puzzle::{Cell, Direction, MOST_SIDE, Puzzle},
+    rules::{Blocked, State, Walks},
+    solver,
+};
+
+impl Play for Sokoban {
+    const HOW_TO_PLAY: &'static str = "Push every box onto a ring. Walk with the arrow keys or by \
+        clicking the floor, and drag a box to push it. Only pushes count.";
+    const HOW_TO_TYPE: &'static str = "Type steps as l, u, r and d, such as `rrdl` or `3r d`. \
+        Walking into a box pushes it.";
+
+    fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
+        draw::svg(puzzle, state, accent)
+    }
+
+    fn text(puzzle: &Puzzle, state: &State) -> String {
+        draw::text(puzzle, state)
+    }
+
+    fn interpret(puzzle: &Puzzle, state: &State, gesture: &Gesture) -> Vec<char> {
+        let ways = match *gesture {
+            Gesture::Arrow { dx, dy, .. } => heading(dx.into(), dy.into()).map(|way| vec![way]),
+            Gesture::Drag { piece, dx, dy } => drag(puzzle, state, piece, dx, dy),
+            Gesture::Tap { piece: Some(piece), .. } => nudge(puzzle, state, piece),
+            Gesture::Tap { piece: None, x, y } => {
+                let [x, y] = [x, y].map(|length| (length / f64::from(UNIT)).floor() as i32);
+                puzzle.floor_at(x, y).and_then(|cell| walk(puzzle, state, cell))
+            }
+            Gesture::Control { .. } => None,
+        };
+        state.spell(puzzle, ways.unwrap_or_default())
+    }
+
+    fn parse_moves(puzzle: &Puzzle, state: &State, line: &str) -> Result<Vec<char>, String> {
+        let (mut ways, mut count) = (Vec::new(), None);
+        for word in line.split([' ', '\t', ',']) {
+            let spelled_out =
+                ["left", "up", "right", "down"].iter().any(|name| word.eq_ignore_ascii_case(name));
+            for symbol in word.chars().take(if spelled_out { 1 } else { usize::MAX }) {
+                if let Some(digit) = symbol.to_digit(10) {
+                    count = Some((count.unwrap_or(0) * 10 + digit as usize).min(MOST_SIDE));
+                } else {
+                    let way = Direction::of_letter(symbol)
+                        .ok_or_else(|| Blocked::NoMove(symbol).to_string())?;
+                    ways.extend(std::iter::repeat_n(way, count.take().unwrap_or(1)));
+                }
+            }
+        }
+        if count.is_some() || ways.is_empty() {
+            return Err("a step is l, u, r or d, with any number before it, such as 3r".into());
+        }
+        Ok(state.spell(puzzle, ways))
+    }
+
+    fn describe(_: &Puzzle, _: &State, letter: &char) -> String {
+        letter.to_string()
+    }
+
+    fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<char>> {
+        solver::solve(puzzle, state, max_states)
+    }
+}
+
+/// The direction that a movement mostly has.
+fn heading(dx: f64, dy: f64) -> Option<Direction> {
+    let along = |way: &Direction| f64::from(way.offset().0) * dx + f64::from(way.offset().1) * dy;
+    Direction::ALL
+        .into_iter()
+        .filter(|way| along(way) > 0.0)
+        .max_by(|a, b| along(a).total_cmp(&along(b)))
+}
+
+fn walk(puzzle: &Puzzle, state: &State, to: Cell) -> Option<Vec<Direction>> {
+    Walks::default().of(puzzle, state).way_to(puzzle, to)
+}
+
+/// Walks behind a box, and pushes it as far as it was dragged.
+fn drag(puzzle: &Puzzle, state: &State, piece: usize, dx: f64, dy: f64) -> Option<Vec<Direction>> {
+    let (way, cells) = (heading(dx, dy)?, dx.abs().max(dy.abs()) / f64::from(UNIT));
+    let pushes = Some((cells + 0.6) as usize).filter(|&pushes| pushes > 0)?;
+    let mut ways = walk(puzzle, state, puzzle.beside(*state.boxes.get(piece)?, way.opposite()))?;
+    ways.extend(std::iter::repeat_n(way, pushes.min(MOST_SIDE)));
+    Some(ways)
+}
+
+/// Pushes a box that the player stands beside, or else walks up to it.
+fn nudge(puzzle: &Puzzle, state: &State, piece: usize) -> Option<Vec<Direction>> {
+    let cell = *state.boxes.get(piece)?;
+    let approach =
+        |way: Direction| Some((walk(puzzle, state, puzzle.beside(cell, way.opposite()))?, way));
+    let (ways, way) =
+        Direction::ALL.into_iter().filter_map(approach).min_by_key(|(ways, _)| ways.len())?;
+    Some(if ways.is_empty() { vec![way] } else { ways })
+}

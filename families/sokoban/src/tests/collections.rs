@@ -1,0 +1,124 @@
+//! Reading and writing collections.
+
+use levelmill_shared::family::{Family, Formats, SolveOptions, Verdict};
+
+use super::{level, random_puzzles};
+use crate::Sokoban;
+
+const BOARD: &str = "#####\n#@$.#\n#####\n";
+
+fn boards(text: &str) -> Vec<String> {
+    assert!(Sokoban::recognise(text) > 0, "{text}");
+    Sokoban::read(text).into_iter().map(|reading| reading.puzzle.unwrap().encode()).collect()
+}
+
+/// `B` stands for a board.
+fn names(text: &str) -> Vec<String> {
+    let readings = Sokoban::read(&text.replace("B\n", BOARD));
+    readings.into_iter().map(|reading| reading.puzzle.map(|_| reading.name).unwrap()).collect()
+}
+
+fn verdict(text: &str) -> Verdict<String> {
+    let puzzle = Sokoban::read(text).remove(0).puzzle.unwrap();
+    Sokoban::solve(&puzzle, &SolveOptions::within(1000)).verdict
+}
+
+#[test]
+fn one_board_can_be_spelled_in_many_ways() {
+    let usual = " ######\n## *  #\n#@$ .##\n######";
+    for text in [
+        usual,
+        "-######\n##-B--#\n#pb_.##\n######-\n",
+        " ######  \t\n## *  # ; the top\n#@$ .##\n######\n",
+        "\t ######\n\t## *  #\n\t#@$ .##\n\t######\n",
+        "-6#|2#-*2-#|#@$-.2#|6#",
+        "-3(2#)|2#-*2(-)#|\n#@$-.(##)|2(3(#))",
+        "# A comment with # in it\n ######\n## *  #\n#@$ .##\n######\n; #1 of #2\n",
+        "##########\n# Our set #\n##########\n\n#1\n ######\n## *  #\n#@$ .##\n######\n",
+        " ######\n## *  #\n#@$ .##\n######\nComment:\n#####\n#@$.#\n#####\nComment-End:\n",
+    ] {
+        assert_eq!(boards(text), [usual], "{text}");
+    }
+}
+
+#[test]
+fn titles_stand_before_a_board_or_after_it() {
+    for (text, expected) in [
+        ("; A set\n\n; 12\n\nB\n\n; 0\nB\n", ["12", "0"]),
+        ("B\n\nB\n", ["1", "2"]),
+        ("; 7\n; see #3\nB\n; 8\n\n; a remark\n\nB\n", ["7", "8"]),
+        ("Первый\nB\n\n; a remark\n倉庫番\n\nB\n", ["Первый", "倉庫番"]),
+        ("Title: Set\n\nB\nTitle: One\nAuthor: A\n\nB\ntitle: Two\n", ["One", "Two"]),
+        ("; 1\nB\nTitle: One\nB\n\nTitle: Two\n", ["One", "Two"]),
+        ("Title: One\nB\n\nTitle: Two\n\nB\n", ["One", "Two"]),
+        ("Title: Set\n\n; 4\nB\n\n; 5\nB\n", ["4", "5"]),
+        ("Level 1\nB\nAuthor: A\n\nSolution\nrrRRdd\n\nB\n", ["Level 1", "2"]),
+    ] {
+        assert_eq!(names(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_broken_level_is_named_with_its_line_and_the_rest_are_read() {
+    for (board, line, cause) in [
+        ("#####\n# $.#\n#####", 5, "no player"),
+        ("######\n#@$. #\n#  @ #\n######", 7, "two players"),
+        ("#####\n#@$.#\n## ##", 7, "open"),
+        ("######\n#@$..#\n######", 5, "do not match"),
+        ("######\n#@$x.#\n######", 6, "'x'"),
+        ("######\n#@$\t.#\n######", 6, "tab"),
+        ("5#|#@$.#|999999999999999999999999#", 5, "larger"),
+        ("5#|#@2($.#|5#", 5, "never closed"),
+        ("101#|#@$.#|5#", 5, "columns"),
+    ] {
+        let readings = Sokoban::read(&format!("{BOARD}\n{board}\n\n{BOARD}"));
+        let [first, broken, last] = &readings[..] else { panic!("{readings:?}") };
+        assert!(first.puzzle.is_ok() && last.puzzle.is_ok());
+        assert_eq!(broken.line, line, "{board}");
+        assert!(broken.puzzle.as_ref().unwrap_err().contains(cause), "{broken:?}");
+    }
+}
+
+#[test]
+fn what_lies_beyond_the_wall_is_decoration() {
+    assert_eq!(verdict("##### $\n#@$.# * #\n#####"), Verdict::Solved("R".into()));
+    assert_eq!(verdict("#######\n#@$.#*#\n#######"), Verdict::Solved("R".into()));
+    assert_eq!(verdict("########\n#@$.#$.#\n########"), Verdict::Unsolvable);
+    assert_eq!(verdict("####\n#@*#\n####"), Verdict::Solved(String::new()));
+}
+
+#[test]
+fn exports_read_back() {
+    let mut puzzles: Vec<_> = random_puzzles(5, 20).collect();
+    puzzles.push(level("--###\n-\n#####\n#@$.#\n#####"));
+    let levels: Vec<_> = puzzles.iter().map(|puzzle| ("Tom & \"Jerry\" <é>", puzzle)).collect();
+    for export in Sokoban::EXPORTS {
+        let [(_, bytes)] = &Sokoban::export(export.name, &levels, &[]).unwrap()[..] else {
+            panic!()
+        };
+        let readings = Sokoban::read(str::from_utf8(bytes).unwrap());
+        let read: Vec<_> =
+            readings.iter().map(|it| (&it.name[..], it.puzzle.as_ref().unwrap())).collect();
+        assert_eq!(read, levels, "{}", export.name);
+    }
+}
+
+#[test]
+fn xml_names_its_broken_lines() {
+    let xml = "<?xml version='1.0' encoding='ISO-8859-1'?>\n<SokobanLevels><LevelCollection>\n\
+               <Level Id='Open'>\n<L>#####</L>\n<L>#@$. </L>\n<L>#####</L></Level>\n\
+               <Level><L>5#</L><L>#@$.#</L><L>5#</L></Level>\n</LevelCollection></SokobanLevels>";
+    let seen = |xml: &str| -> Vec<_> {
+        Sokoban::read(xml).into_iter().map(|it| (it.name, it.line, it.puzzle.is_ok())).collect()
+    };
+    assert_eq!(seen(xml), [("Open".into(), 5, false), ("2".into(), 7, true)]);
+    assert_eq!(seen(&xml.replace("</Level>", "</Lever>")), [("1".into(), 6, false)]);
+    assert_eq!(seen(&"<Level a='/>'><!--</-->".repeat(100_000)), [("1".into(), 1, false)]);
+}
+
+#[test]
+fn other_families_text_is_not_claimed() {
+    for text in ["ooBBoo\nAAoooo\n......\n", "1122\n1002\n\n3333\n", "# a comment\n### ###\n", ""] {
+        assert_eq!(Sokoban::recognise(text), 0, "{text}");
+    }
+}

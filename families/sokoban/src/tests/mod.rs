@@ -1,0 +1,65 @@
+//! Tests that cross the crate's modules, and what they share.
+
+mod chapters;
+mod collections;
+mod hostile;
+mod play;
+mod solving;
+
+use levelmill_shared::{
+    draws::Draws,
+    family::{AnyFamily, Registry},
+    spec::Chapter,
+    testkit,
+};
+
+use crate::{
+    FAMILY,
+    puzzle::{Puzzle, floor_symbol},
+};
+
+static FAMILIES: [&dyn AnyFamily; 1] = [FAMILY];
+static REGISTRY: Registry = Registry(&FAMILIES);
+
+/// A level from its picture, with `-` for any floor or outside that would begin a row.
+fn level(picture: &str) -> Puzzle {
+    Puzzle::new(&picture.trim().lines().map(str::trim).collect::<Vec<_>>()).unwrap()
+}
+
+fn spec_of(keys: &str) -> String {
+    format!("name = 'Test'\n[[chapter]]\nname = 'One'\nfamily = 'sokoban'\n{keys}")
+}
+
+fn chapter(keys: &str) -> Chapter {
+    testkit::spec(REGISTRY, &spec_of(keys)).chapters.remove(0)
+}
+
+/// Small levels with nothing planned about them. Many cannot be solved.
+pub(crate) fn random_puzzles(seed: u64, count: usize) -> impl Iterator<Item = Puzzle> {
+    let mut draws = Draws::new(seed);
+    std::iter::repeat_with(move || random_puzzle(&mut draws)).flatten().take(count)
+}
+
+fn random_puzzle(draws: &mut Draws) -> Option<Puzzle> {
+    let (width, height) = (draws.between(3, 6) as usize, draws.between(3, 5) as usize);
+    let mut floor: Vec<_> = (0..width * height).filter(|_| draws.chance(5, 6)).collect();
+    let count = draws.between(1, 4) as usize;
+    draws.shuffle(&mut floor);
+    let goals = floor.get(..count)?.to_vec();
+    draws.shuffle(&mut floor);
+    // Boxes at the wall are lost at once, so most start away from it, or on their goals.
+    let is_inner = |at: &usize| {
+        (1..width - 1).contains(&(at % width)) && (1..height - 1).contains(&(at / width))
+    };
+    let (player, rest) = floor.split_first_mut()?;
+    if draws.chance(7, 8) {
+        rest.sort_by_key(|at| !is_inner(at) && !goals.contains(at));
+    }
+    let (player, boxes) = (*player, rest.get(..count)?.to_vec());
+    let mut rows = vec![vec!['#'; width + 2]; height + 2];
+    for &at in &floor {
+        rows[at / width + 1][at % width + 1] =
+            floor_symbol(goals.contains(&at), boxes.contains(&at), at == player);
+    }
+    Puzzle::new(&rows.into_iter().map(String::from_iter).collect::<Vec<_>>()).ok()
+}

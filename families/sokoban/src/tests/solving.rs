@@ -1,0 +1,171 @@
+//! The solvers against each other, and likeness under every symmetry.
+
+use std::collections::BTreeSet;
+
+use levelmill_shared::{
+    family::{BreakKind, Family, Rules, SolveOptions, Verdict, breadth_first, replay},
+    search::Meter,
+};
+
+use super::{level, random_puzzles};
+use crate::{
+    Sokoban,
+    core::{Cells, Map, Narrow, Routes, Setup, Wide},
+    puzzle::{Cell, Direction, Puzzle},
+    reference,
+    rules::{State, Walks},
+    solver,
+};
+
+const PLENTY: u64 = 1_000_000;
+
+fn solved_depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
+    let verdict = Sokoban::solve(puzzle, &SolveOptions::within(max_states)).verdict;
+    verdict.map(|solution| replay::<Sokoban>(puzzle, &solution).unwrap())
+}
+
+/// The size of the map, and the depth, box lines and box changes if the level can be solved.
+fn by_core<C: Cells>(puzzle: &Puzzle) -> (usize, Option<[u32; 3]>) {
+    let (setup, meter) = (Setup::<C>::of(puzzle).unwrap(), &mut Meter::unlimited());
+    let (mut map, mut routes) = (Map::default(), Routes::default());
+    assert!(map.explore(setup.room, &|_| usize::MAX, meter));
+    map.index();
+    let measures = map.find(setup.boxes, setup.player).map(|start| {
+        routes.trace(&map, start, meter);
+        let style = routes.style(meter);
+        assert_eq!(style.pushes.len() as u32, map.depth_of(start));
+        [map.depth_of(start), style.box_lines, style.box_changes]
+    });
+    (map.states().len(), measures)
+}
+
+#[test]
+fn every_solver_agrees_with_plain_breadth_first() {
+    let mut solvable = 0;
+    for puzzle in random_puzzles(2, 4000) {
+        let (shown, truth) = (puzzle.encode(), breadth_first::<Sokoban>(&puzzle, PLENTY));
+        assert_eq!(solved_depth(&puzzle, PLENTY), truth, "\n{shown}");
+        assert_eq!(Sokoban::reference_depth(&puzzle, PLENTY), truth, "\n{shown}");
+        let (states, measures) = by_core::<Narrow>(&puzzle);
+        assert_eq!(by_core::<Wide>(&puzzle), (states, measures), "\n{shown}");
+        assert_eq!(reference::map(&puzzle, PLENTY).unwrap().0, states, "\n{shown}");
+        assert_eq!(measures.map(|[depth, ..]| depth), truth.clone().solved(), "\n{shown}");
+        let style = solver::style(&puzzle, PLENTY).solved();
+        let by_solver = style.map(|it| [it.pushes.len() as u32, it.box_lines, it.box_changes]);
+        assert_eq!(by_solver, measures, "\n{shown}");
+        let dead = solver::dead_boxes(&puzzle, &Sokoban::start(&puzzle));
+        assert!(dead.is_empty() || truth == Verdict::Unsolvable, "\n{shown}");
+        solvable += usize::from(measures.is_some());
+    }
+    assert!((400..3600).contains(&solvable), "both verdicts must be common: {solvable}");
+}
+
+/// The lines and changes of every way to solve a level in exactly so many pushes.
+fn all_styles(
+    puzzle: &Puzzle,
+    state: &State,
+    left: u32,
+    last: Option<(Cell, Direction)>,
+) -> BTreeSet<[u32; 2]> {
+    if left == 0 {
+        return Sokoban::is_solved(puzzle, state).then_some([0, 0]).into_iter().collect();
+    }
+    let (mut styles, mut walks) = (BTreeSet::new(), Walks::default());
+    let walks = walks.of(puzzle, state);
+    for (&cell, way) in state.boxes.iter().flat_map(|cell| Direction::ALL.map(|way| (cell, way))) {
+        let mut next = State { player: puzzle.beside(cell, way.opposite()), ..state.clone() };
+        if walks.reach(next.player) && next.step(puzzle, way).is_ok() {
+            let line = u32::from(last != Some((cell, way)));
+            let change = u32::from(last.is_some_and(|(moved, _)| moved != cell));
+            let rest = all_styles(puzzle, &next, left - 1, Some((puzzle.beside(cell, way), way)));
+            styles.extend(rest.iter().map(|[lines, changes]| [lines + line, changes + change]));
+        }
+    }
+    styles
+}
+
+#[test]
+fn lines_and_changes_are_the_least_over_all_shortest_solutions() {
+    let mut with_a_choice = 0;
+    for puzzle in random_puzzles(3, 2000) {
+        let (_, Some([depth @ ..=6, lines, changes])) = by_core::<Narrow>(&puzzle) else {
+            continue;
+        };
+        let styles = all_styles(&puzzle, &Sokoban::start(&puzzle), depth, None);
+        let least = [0, 1].map(|which| styles.iter().map(|style| style[which]).min().unwrap());
+        assert_eq!([lines, changes], least, "\n{}", puzzle.encode());
+        with_a_choice += usize::from(styles.len() > 1);
+    }
+    assert!(with_a_choice > 20, "{with_a_choice}");
+}
+
+#[test]
+fn a_search_that_is_cut_short_says_unknown() {
+    let puzzle = level("########\n#@$   .#\n########");
+    assert_eq!(solved_depth(&puzzle, 3), Verdict::Unknown);
+    assert_eq!(Sokoban::reference_depth(&puzzle, 2), Verdict::Unknown);
+    assert_eq!(solved_depth(&puzzle, 5), Verdict::Solved(4));
+}
+
+#[test]
+fn the_largest_board_is_solved_with_few_boxes_or_many() {
+    let walled = |rows: Vec<String>| {
+        let wall = || ["#".repeat(100)].into_iter();
+        let inner = rows.into_iter().map(|row| format!("#{row:98}#"));
+        Puzzle::new(&wall().chain(inner).chain(wall()).collect::<Vec<_>>()).unwrap()
+    };
+    let mut rows = vec![String::new(); 98];
+    (rows[0], rows[1], rows[97]) = ("@".into(), " $".into(), format!("{:>98}", "."));
+    assert_eq!(solved_depth(&walled(rows), PLENTY), Verdict::Solved(192));
+    let mut rows = vec![" $ .".to_owned(); 98];
+    rows[0] = "@$ .".into();
+    assert_eq!(solved_depth(&walled(rows), PLENTY), Verdict::Solved(196));
+}
+
+#[test]
+fn a_replay_names_the_move_that_breaks() {
+    let puzzle = level("######\n#@ $.#\n######");
+    let broken =
+        |moves: &str| replay::<Sokoban>(&puzzle, &moves.into()).map_err(|it| (it.at, it.kind));
+    assert_eq!(broken("rR"), Ok(1));
+    for (moves, at) in [("rr", 2), ("RR", 1), ("rRR", 3), ("u", 1), ("r?", 2)] {
+        assert_eq!(broken(moves), Err((at, BreakKind::Legality)), "{moves}");
+    }
+    assert_eq!(broken("r"), Err((1, BreakKind::FinalClear)));
+}
+
+#[test]
+fn mirrors_turns_and_margins_make_no_other_level() {
+    let mut before = level("#####\n#@$.#\n#####");
+    for puzzle in random_puzzles(4, 200) {
+        let mut rows: Vec<Vec<char>> =
+            puzzle.rows().iter().map(|row| row.chars().collect()).collect();
+        let other = Sokoban::sketch(&before);
+        for turn in 0..8 {
+            if turn % 2 == 0 {
+                rows.reverse();
+            } else {
+                rows =
+                    (0..rows[0].len()).map(|x| rows.iter().map(|row| row[x]).collect()).collect();
+            }
+            let shifted: Vec<_> =
+                rows.iter().map(|row| "#".repeat(turn) + &String::from_iter(row)).collect();
+            let image = Puzzle::new(&shifted).unwrap();
+            assert_eq!(Sokoban::sketch(&image), Sokoban::sketch(&puzzle));
+            assert_eq!(Sokoban::canonical(&image, 0), Sokoban::canonical(&puzzle, 0));
+            assert_eq!(
+                Sokoban::sketch(&image).likeness(&other),
+                other.likeness(&Sokoban::sketch(&puzzle))
+            );
+        }
+        assert_ne!(Sokoban::canonical(&before, 0), Sokoban::canonical(&puzzle, 0));
+        before = puzzle;
+    }
+}
+
+#[test]
+fn only_the_players_side_of_a_box_tells_levels_apart() {
+    let key = |row: &str| Sokoban::canonical(&level(&format!("#######\n{row}\n#######")), 0);
+    assert_eq!(key("#@ $ .#"), key("# @$ .#"));
+    assert_ne!(key("#@ $ .#"), key("#  $@.#"));
+}
