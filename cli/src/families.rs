@@ -7,6 +7,7 @@ pub static REGISTRY: Registry = Registry(&[
     levelmill_panels::FAMILY,
     levelmill_gates::FAMILY,
     levelmill_hexpack::FAMILY,
+    levelmill_sokoban::FAMILY,
 ]);
 
 /// For `--family`, with each family's summary in the help.

@@ -4,13 +4,13 @@ use levelmill_shared::{family::Rules, likeness::Sketch};
 
 use crate::{
     Sokoban,
-    puzzle::{Cell, Direction, Puzzle},
+    puzzle::{Cell, Puzzle},
     rules::Walks,
 };
 
-/// The features of a cell beyond the sixteen ways that walls can surround it.
-const GOAL: u32 = 16;
-const BOX: u32 = 17;
+/// The eight cells around a cell.
+const RING: [(i32, i32); 8] =
+    [(-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0)];
 
 /// One of the eight mirrors and turns.
 #[derive(Clone, Copy)]
@@ -26,8 +26,7 @@ impl Symmetry {
         (if self.0 & 1 == 0 { x } else { -x }, if self.0 & 2 == 0 { y } else { -y })
     }
 
-    /// Numbers the cells of the image from the corner of its goals, which stays put when the
-    /// room is moved on its board or gains a cell at its edge.
+    /// Numbers the cells of the image from the corner of its goals, wherever the room lies.
     fn numbering(self, puzzle: &Puzzle) -> impl Fn(Cell) -> u32 {
         let goals = puzzle.goals().iter().map(|&goal| self.apply(puzzle.place(goal)));
         let (left, top) = goals.fold((i32::MAX, i32::MAX), |(a, b), (x, y)| (a.min(x), b.min(y)));
@@ -38,21 +37,22 @@ impl Symmetry {
     }
 }
 
+/// Features name no place, only surroundings, so they survive moving the room or a part of it.
 pub(crate) fn sketch(puzzle: &Puzzle) -> Sketch {
     let image = |symmetry: Symmetry| {
-        let number = symmetry.numbering(puzzle);
-        let side = Direction::ALL.map(|way| {
-            let turned = symmetry.apply(way.offset());
-            Direction::ALL.iter().position(|other| other.offset() == turned).unwrap_or(0)
-        });
-        let floor = puzzle.floor().map(|cell| {
-            let open =
-                Direction::ALL.into_iter().filter(|&way| puzzle.is_floor(puzzle.beside(cell, way)));
-            (cell, open.map(|way| 1 << side[way as usize]).sum())
-        });
-        let goals = puzzle.goals().iter().map(|&cell| (cell, GOAL));
-        let boxes = puzzle.boxes().iter().map(|&cell| (cell, BOX));
-        floor.chain(goals).chain(boxes).map(|(cell, kind)| number(cell) << 5 | kind).collect()
+        let ring = RING.map(|offset| symmetry.apply(offset));
+        let feature = |kind: u32, cell: Cell| {
+            let (x, y) = puzzle.place(cell);
+            let is_floor = ring.map(|(dx, dy)| puzzle.floor_at(x + dx, y + dy).is_some());
+            is_floor.into_iter().fold(kind, |bits, floor| bits << 1 | u32::from(floor))
+        };
+        let mut features: Vec<_> = puzzle.floor().map(|cell| feature(0, cell)).collect();
+        features.extend(puzzle.goals().iter().map(|&cell| feature(1, cell)));
+        features.extend(puzzle.boxes().iter().map(|&cell| feature(2, cell)));
+        features.sort_unstable();
+        // Repeats are numbered, since a sketch is a set.
+        let repeats = features.chunk_by(u32::eq).flat_map(|same| same.iter().zip(0..));
+        repeats.map(|(feature, repeat)| feature << 16 | repeat).collect()
     };
     Sketch::new(0, Symmetry::all().map(image).collect())
 }

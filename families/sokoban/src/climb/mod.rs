@@ -136,7 +136,8 @@ impl<C: Cells> Builder<C> {
         }
         let unmoved = self.map.states().iter().fold(room.goals, |cells, state| cells & state.boxes);
         let mut draft = self.judge(setup, unmoved, meter);
-        if draft.height.ready && self.is_deep_enough(&draft) {
+        // Floor that a chapter asks for counts only once it is known to be of use.
+        if (draft.height.ready && self.is_deep_enough(&draft)) || self.aim.least(FLOOR) > 0 {
             setup = self.tidy((setup, start), draws, meter)?;
             let idle = checks::idle_boxes(&mut self.routes, setup, meter);
             draft = self.judge(setup, idle, meter);

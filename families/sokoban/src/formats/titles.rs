@@ -43,20 +43,21 @@ fn is_numbered(line: &str) -> bool {
         Some(rest) => {
             rest.trim_start_matches([' ', '#', ':']).starts_with(|it: char| it.is_ascii_digit())
         }
-        None => text.chars().all(|it| it.is_ascii_digit()),
+        None => !text.is_empty() && text.chars().all(|it| it.is_ascii_digit()),
     }
 }
 
-/// The title in the last paragraph before a board, unless that hangs on the board before it.
-fn heading<'a>(gap: &[&'a str], follows_a_board: bool) -> Option<&'a str> {
+/// The title in the last paragraph before a board. The gap's first paragraph `may_be_notes` on the
+/// board above it.
+fn heading<'a>(gap: &[&'a str], may_be_notes: bool) -> Option<&'a str> {
     let end = gap.iter().rposition(|line| !is_blank(line))? + 1;
     let start = gap[..end].iter().rposition(is_blank).map_or(0, |blank| blank + 1);
-    if follows_a_board && start == 0 && end < gap.len() {
+    if may_be_notes && start == 0 && end < gap.len() {
         return None;
     }
     let headings = || gap[start..end].iter().copied().filter(|line| is_heading(line));
     // Comments may stand between a number and its board.
-    let earlier = gap[..start].iter().skip_while(|line| follows_a_board && !is_blank(line));
+    let earlier = gap[..start].iter().skip_while(|line| may_be_notes && !is_blank(line));
     let numbered = earlier
         .copied()
         .filter(|line| is_heading(line))
@@ -97,7 +98,14 @@ pub(super) fn of<'a>(lines: &[&'a str], boards: &[Range<usize>]) -> Vec<Option<&
     if boards.len() > 1 && titles[1..].iter().all(Option::is_none) && fields_lead {
         titles[0] = heading(gaps[0], false).or(titles[0]);
     }
-    let headed =
-        |(at, title): (usize, Option<&'a str>)| title.or_else(|| heading(gaps[at], at > 0));
+    let numbers_lead = heading(gaps[0], false).is_some_and(is_numbered);
+    let headed = |(at, title): (usize, Option<&'a str>)| {
+        title.or_else(|| {
+            heading(
+                gaps[at],
+                at > 0 && !(numbers_lead && gaps[at].first().is_some_and(|line| is_numbered(line))),
+            )
+        })
+    };
     titles.into_iter().enumerate().map(headed).collect()
 }

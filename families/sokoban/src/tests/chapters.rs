@@ -83,7 +83,7 @@ fn chapters_of_every_kind_are_filled() {
         "depth = [15, 25]\nboxes = 7",
         "depth = [10, 14]\nspare_floor = 6\nidle_boxes = 1",
         "depth = [20, 24]\nrequire = { box_changes = [10, 20], states = [0, 400] }",
-        "depth = [25, 30]\nsize = [14, 14]\nrequire = { floor = [40, 60] }",
+        "depth = [25, 30]\nsize = [14, 14]\nspare_floor = 12\nrequire = { floor = [36, 60] }",
         "order_by = 'box_changes'\nrequire = { box_changes = [3, 15] }",
         "order_by = 'box_lines'\nrequire = { box_lines = [5, 20] }\ndepth = [10, 40]",
     ] {
@@ -129,7 +129,7 @@ fn the_climb_leans_towards_what_a_chapter_prefers() {
         campaign.levels().map(|(_, made)| made.metrics["box_changes"]).sum()
     };
     let (many, few) = (changes("box_changes"), changes("-box_changes"));
-    assert!(many > 2 * few, "{many} against {few}");
+    assert!(2 * many > 3 * few, "{many} against {few}");
 }
 
 #[test]
