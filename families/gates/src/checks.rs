@@ -7,7 +7,7 @@ use levelmill_shared::{
 
 use crate::{
     Gates,
-    core::{Board, Core},
+    core::{Board, Census, Core},
     mechanic::Mechanic,
     metrics,
     puzzle::{Puzzle, Setup},
@@ -57,18 +57,18 @@ pub fn appraise(
             (0..puzzle.brick_count()).try_for_each(|brick| trial.brick_matters(brick))?;
         }
     }
-    let map = proven.then(|| core.map(&board, max_states, 0, meter)).flatten();
+    let census = proven.then(|| core.census(&board, max_states, meter)).flatten();
     if asked.is_some_and(|asked| asked.never_stuck) {
-        let map = map.ok_or_else(|| Failure::unknown(max_states))?;
-        if map.stuck > 0 {
-            let detail = format!("{} of its {} states are stuck", map.stuck, map.states);
+        let Census { states, stuck } = census.ok_or_else(|| Failure::unknown(max_states))?;
+        if stuck > 0 {
+            let detail = format!("{stuck} of its {states} states are stuck");
             return Err(Failure::requirement("never_stuck", detail));
         }
     }
     Ok(Appraisal {
         solution: witness(puzzle, Gates::start(puzzle), &path),
         proven,
-        metrics: metrics::measure(puzzle, &board, depth.most, map),
+        metrics: metrics::measure(puzzle, &board, depth.most, census),
     })
 }
 

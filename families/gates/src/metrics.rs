@@ -3,7 +3,7 @@
 use levelmill_shared::family::{Metric, Metrics};
 
 use crate::{
-    core::{Board, Map},
+    core::{Board, Census},
     puzzle::Puzzle,
 };
 
@@ -35,11 +35,11 @@ pub fn move_limit(depth: u32) -> u64 {
 }
 
 /// Rounded up, so that 0 means none.
-pub fn stuck_percent(map: &Map) -> u64 {
-    (100 * map.stuck).div_ceil(map.states)
+pub fn stuck_percent(census: Census) -> u64 {
+    (100 * census.stuck).div_ceil(census.states)
 }
 
-pub fn measure(puzzle: &Puzzle, board: &Board, depth: u32, map: Option<Map>) -> Metrics {
+pub fn measure(puzzle: &Puzzle, board: &Board, depth: u32, census: Option<Census>) -> Metrics {
     let always = [
         ("bricks", puzzle.bricks.len() as u64),
         ("colours", puzzle.colour_count().into()),
@@ -48,6 +48,7 @@ pub fn measure(puzzle: &Puzzle, board: &Board, depth: u32, map: Option<Map>) -> 
         ("queued", (puzzle.brick_count() - puzzle.bricks.len()) as u64),
         ("walls", puzzle.walls.len() as u64),
     ];
-    let mapped = map.iter().flat_map(|map| [(STATES, map.states), (STUCK, stuck_percent(map))]);
+    let mapped =
+        census.into_iter().flat_map(|own| [(STATES, own.states), (STUCK, stuck_percent(own))]);
     always.into_iter().chain(mapped).map(|(name, value)| (name.to_owned(), value)).collect()
 }

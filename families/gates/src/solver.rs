@@ -119,9 +119,9 @@ pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
     }
     if let Some(map) = options.map.then(|| core.map(&board, options.max_states, 0, meter)).flatten()
     {
-        facts.push(("states", map.states.into()));
+        facts.push(("states", map.census.states.into()));
         facts.extend(map.deepest.map(|deepest| ("deepest", deepest.into())));
-        facts.push(("stuck", metrics::stuck_percent(&map).into()));
+        facts.push(("stuck", metrics::stuck_percent(map.census).into()));
     }
     let verdict = verdict.map(|path| witness(puzzle, Gates::start(puzzle), &path));
     Search { verdict, proven, facts }

@@ -9,7 +9,8 @@ use levelmill_shared::{
 
 use crate::{
     checks::{PADDING_FROM, Trial},
-    core::{Board, Core, LOOSE},
+    core::{Board, Census, Core, LOOSE},
+    mechanic::Mechanic,
     metrics::{DETOUR, STATES, STUCK},
     puzzle::Setup,
     settings::{Asked, Settings},
@@ -58,6 +59,10 @@ pub struct Judge {
     first_states: u64,
     minimal: bool,
     needs_map: bool,
+    /// Also where a check compares depths too close for a witness to tell apart.
+    needs_proof: bool,
+    /// Where a witness will do, the climbs take turns with the quick solver and the exact one.
+    is_exact: bool,
     may_be_choosy: bool,
     /// Whether this climb holds out for a detour. Left to itself, it would send each brick down a
     /// long corridor of its own, since that is the cheapest depth to prove.
@@ -67,10 +72,13 @@ pub struct Judge {
 impl Judge {
     pub fn new(brief: &Brief<Settings>, depths: Range) -> Self {
         let asked = Asked::of(brief);
+        let is_subtle = |&mechanic: &Mechanic| mechanic != Mechanic::Generator;
         let is_required = |&name: &&str| brief.require.contains_key(name);
         Self {
             needs_map: asked.never_stuck || [STATES, STUCK].iter().any(is_required),
-            may_be_choosy: asked.proven && !brief.hunt && !brief.require.contains_key(DETOUR),
+            needs_proof: asked.proven || brief.minimal || asked.introduces.iter().any(is_subtle),
+            is_exact: true,
+            may_be_choosy: !brief.hunt && !brief.require.contains_key(DETOUR),
             asked,
             depths,
             core: Core::default(),
@@ -83,7 +91,9 @@ impl Judge {
 
     /// A climb is choosy if it begins in the first three quarters of a slot's unit.
     fn begin(&mut self, meter: &Meter) {
-        self.is_choosy = self.may_be_choosy && meter.ticks() / 3 < meter.ticks_left();
+        self.is_exact = self.needs_proof || !self.is_exact;
+        self.is_choosy =
+            self.is_exact && self.may_be_choosy && meter.ticks() / 3 < meter.ticks_left();
     }
 
     pub fn first(&mut self, setup: Setup, meter: &mut Meter) -> Option<Draft> {
@@ -165,11 +175,11 @@ impl Judge {
         if self.needs_map {
             return self.map(setup, board, cap, meter);
         }
-        let search = if self.asked.proven { Core::exact } else { Core::glance };
+        let search = if self.is_exact { Core::exact } else { Core::glance };
         let route = search(&mut self.core, &board, cap, meter);
         let mut depth = Bounds::exactly(route.verdict.solved()?.len() as u32);
         let direct = board.direct_moves();
-        if !self.asked.proven {
+        if !self.is_exact {
             depth.least = direct;
         }
         Some(Survey { depth, states: route.states, direct, stuck: 0 })
@@ -191,8 +201,9 @@ impl Judge {
             }
         }
         let direct = board.starting_at(start).direct_moves();
-        let share = ALL_STUCK * map.stuck as i64 / map.states as i64;
-        let stuck = if self.asked.never_stuck && map.stuck > 0 { FAILED_CHECK + share } else { 0 };
-        Some(Survey { depth: Bounds::exactly(depth), states: map.states, direct, stuck })
+        let Census { states, stuck } = map.census;
+        let share = ALL_STUCK * stuck as i64 / states as i64;
+        let stuck = if self.asked.never_stuck && stuck > 0 { FAILED_CHECK + share } else { 0 };
+        Some(Survey { depth: Bounds::exactly(depth), states, direct, stuck })
     }
 }

@@ -50,7 +50,7 @@ pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
     let demands = asked.introduces.len() + brief.require.len();
     let demands = demands as u64 + 3 * u64::from(asked.never_stuck) + u64::from(brief.minimal);
     let doublings = depth / 7 + bricks.saturating_sub(4) * 2 / 3 + demands;
-    (2 << doublings.min(20)).min(20_000)
+    (4 << doublings.min(20)).min(20_000)
 }
 
 struct GatesClimber {

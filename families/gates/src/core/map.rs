@@ -2,6 +2,7 @@
 
 use super::{
     board::Board,
+    census::Census,
     packed::{Bytes, LOOSE, Packed},
     table::Table,
 };
@@ -13,9 +14,7 @@ const MOST_MOVES: u64 = 100_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Map {
-    pub states: u64,
-    /// The states from which the board cannot be cleared.
-    pub stuck: u64,
+    pub census: Census,
     /// The greatest distance from clear, if the board can be cleared.
     pub deepest: Option<u32>,
     /// Of the states that differ from the start only in where bricks stand, the farthest from
@@ -55,8 +54,10 @@ impl Mapper {
             .rev()
             .map(|&n| (table.states[n as usize], self.distances[n as usize]));
         Some(Map {
-            states: table.states.len() as u64,
-            stuck: (table.states.len() - self.queue.len()) as u64,
+            census: Census {
+                states: table.states.len() as u64,
+                stuck: (table.states.len() - self.queue.len()) as u64,
+            },
             deepest: self.queue.last().map(|&last| self.distances[last as usize]),
             best_start: from_farthest
                 .find(|&(state, depth)| {

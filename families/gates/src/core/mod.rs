@@ -1,6 +1,7 @@
 //! The fast searches, over bit-packed states. They share no move code with the rules.
 
 mod board;
+mod census;
 mod estimates;
 mod map;
 mod moves;
@@ -12,16 +13,22 @@ use levelmill_shared::search::Meter;
 
 pub use self::{
     board::{Board, Shape},
+    census::Census,
     estimates::Estimates,
-    map::Map,
     packed::{Bytes, LOOSE, bytes_of},
     route::{Route, Weights},
 };
-use self::{map::Mapper, route::Router, table::Table};
+use self::{
+    census::Counter,
+    map::{Map, Mapper},
+    route::Router,
+    table::Table,
+};
 
 /// What the work costs, in tenths of a tick.
 const MAPPED_STATE: u64 = 60;
 const MAPPED_MOVE: u64 = 15;
+const COUNTED_MOVE: u64 = 10;
 const ROUTED_STATE: u64 = 30;
 const ROUTED_MOVE: u64 = 20;
 const BRICK_SETUP: u64 = 400;
@@ -32,6 +39,7 @@ const CACHED: u64 = 2_000_000;
 #[derive(Default)]
 pub struct Core {
     tables: (Table<1>, Table<2>, Table<4>),
+    counter: Counter,
     mapper: Mapper,
     router: Router,
 }
@@ -61,9 +69,18 @@ impl Core {
     ) -> Option<Map> {
         let max_states = max_states.min(levelmill_shared::limits::STATES);
         let map = dispatch!(self.mapper.map(board, max_states, max_depth));
-        let states = map.map_or(max_states, |map| map.states);
+        let states = map.map_or(max_states, |map| map.census.states);
         charge(meter, board, states * MAPPED_STATE + self.mapper.moves_seen() * MAPPED_MOVE);
         map
+    }
+
+    /// The size of the map and its stuck states, unless it is too big.
+    pub fn census(&mut self, board: &Board, max_states: u64, meter: &mut Meter) -> Option<Census> {
+        let max_states = max_states.min(levelmill_shared::limits::STATES);
+        let census = dispatch!(self.counter.count(board, max_states));
+        let states = census.map_or(max_states / 2, |census| census.states);
+        charge(meter, board, states * MAPPED_STATE + self.counter.moves_seen * COUNTED_MOVE);
+        census
     }
 
     /// A shortest route.

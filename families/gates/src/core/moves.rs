@@ -90,28 +90,32 @@ impl Board {
         let has_effects = !PLAIN
             && (frozen != 0 || self.queues.iter().any(|slots| state.get(slots.end - 1) == QUEUED));
         let mut count = 0;
-        state.each_loose(|slot, cell| {
-            let piece = &self.pieces[slot];
-            let here = LOOSE + cell as u8;
-            let ends = piece.shape.glides(cell, taken, piece.exits[usize::from(clock)] & open);
-            if !has_effects && piece.twins == [NO_TWIN; 2] {
-                for end in ends {
-                    out[count % 128] = ticked.flipped(slot, here ^ end);
+        state.each_loose(
+            #[inline(always)]
+            |slot, cell| {
+                let piece = &self.pieces[slot];
+                let here = LOOSE + cell as u8;
+                let ends = piece.shape.glides(cell, taken, piece.exits[usize::from(clock)] & open);
+                if !has_effects && piece.twins == [NO_TWIN; 2] {
+                    for end in ends {
+                        out[count % 128] = ticked.flipped(slot, here ^ end);
+                        count += usize::from(end != here);
+                    }
+                    return;
+                }
+                for (direction, end) in Direction::ALL.into_iter().zip(ends) {
+                    let mut next = self.placed(ticked, slot, end);
+                    if has_effects && end != here {
+                        let landed =
+                            if end == GONE { 0 } else { piece.shape.cells << (end - LOOSE) };
+                        let struck = Cells(landed).shifted(direction).0 & frozen;
+                        next = self.after(next, struck, cells ^ piece.shape.cells << cell | landed);
+                    }
+                    out[count % 128] = next;
                     count += usize::from(end != here);
                 }
-                return;
-            }
-            for (direction, end) in Direction::ALL.into_iter().zip(ends) {
-                let mut next = self.placed(ticked, slot, end);
-                if has_effects && end != here {
-                    let landed = if end == GONE { 0 } else { piece.shape.cells << (end - LOOSE) };
-                    let struck = Cells(landed).shifted(direction).0 & frozen;
-                    next = self.after(next, struck, cells ^ piece.shape.cells << cell | landed);
-                }
-                out[count % 128] = next;
-                count += usize::from(end != here);
-            }
-        });
+            },
+        );
         count
     }
 

@@ -81,6 +81,7 @@ impl Router {
             let count =
                 board.successors::<W, PLAIN>(table.states[parent as usize], &mut successors);
             self.moves_seen += count as u64;
+            table.warm(&successors[..count]);
             let node = Node { parent, moves: moves + 1 };
             for &next in &successors[..count] {
                 let (number, is_new) = table.number(next);

@@ -54,6 +54,17 @@ impl<const W: usize> Table<W> {
         }
     }
 
+    /// Touches the slots of several states at once, so that their cache misses overlap.
+    #[inline(always)]
+    pub fn warm(&self, states: &[Packed<W>]) {
+        if self.bits >= 18 {
+            let slots = states.iter().map(|s| self.slots[(s.hash() >> (64 - self.bits)) as usize]);
+            let known = slots
+                .map(|slot| (slot.wrapping_sub(self.base) as usize).min(self.states.len() - 1));
+            std::hint::black_box(known.fold(0, |all, number| all ^ self.states[number].0[0]));
+        }
+    }
+
     /// A state's number, and whether it is new.
     #[inline(always)]
     pub fn number(&mut self, state: Packed<W>) -> (usize, bool) {

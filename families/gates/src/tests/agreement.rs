@@ -49,6 +49,8 @@ fn the_core_maps_the_same_states_as_the_rules() {
         }
         let board = Board::new(&puzzle).starting_at(bytes_of(&state));
         if let Some(map) = core.map(&board, 2_000, 0, &mut Meter::unlimited()) {
+            let map = map.census;
+            assert_eq!(core.census(&board, 2_000, &mut Meter::unlimited()), Some(map));
             assert_eq!((map.states, map.stuck), plain_map(&puzzle, &state), "{puzzle:?} {state:?}");
             compared += 1;
             partly_stuck += u32::from((1..map.states).contains(&map.stuck));

@@ -58,6 +58,7 @@ fn only_a_chapter_that_settles_for_witnesses_takes_one() {
     let search = |seed| testkit::unit(REGISTRY, &chapter, 0, seed, 500).candidates.pop();
     let level = (0..20).filter_map(search).find(|level| !level.proven).unwrap();
     testkit::assert_sound(REGISTRY, &chapter, &level);
+    found("depth = 24; bricks = 8; max_states = 9000; proven = false; introduces = ['key']");
     let mut strict = parse(keys).unwrap();
     let puzzle = FAMILY.puzzle(&level.puzzle).unwrap();
     assert_eq!(puzzle.appraise(&strict).unwrap_err().kind, FailureKind::Unknown);
