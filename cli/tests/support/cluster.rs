@@ -18,10 +18,16 @@ pub struct Cluster<'a> {
 impl<'a> Cluster<'a> {
     /// `arguments` are the coordinator's, `--listen` aside.
     pub fn start(sandbox: &'a Sandbox, arguments: &str) -> Self {
-        let mut coordinator = sandbox.spawn(&format!("coordinator --listen 127.0.0.1:0 {arguments}"));
+        let mut coordinator =
+            sandbox.spawn(&format!("coordinator --listen 127.0.0.1:0 {arguments}"));
         let url = coordinator.line_after("listening on ");
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
-        let channel = runtime.block_on(async { Endpoint::from_shared(url.clone()).unwrap().connect_lazy() });
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(1)
+            .enable_all()
+            .build()
+            .unwrap();
+        let channel =
+            runtime.block_on(async { Endpoint::from_shared(url.clone()).unwrap().connect_lazy() });
         Self { coordinator, url, runtime, channel, arguments: arguments.into(), sandbox }
     }
 
@@ -30,7 +36,8 @@ impl<'a> Cluster<'a> {
         self.coordinator.kill();
         let address = self.url.split_once("://").unwrap().1;
         self.coordinator = wait_for("the coordinator to restart", || {
-            let mut coordinator = self.sandbox.spawn(&format!("coordinator --listen {address} {}", self.arguments));
+            let mut coordinator =
+                self.sandbox.spawn(&format!("coordinator --listen {address} {}", self.arguments));
             coordinator.try_line_after("listening on ").map(|_| coordinator)
         });
     }
@@ -51,7 +58,10 @@ impl<'a> Cluster<'a> {
 
     pub fn status(&self) -> Option<StatusReply> {
         let mut client = DesignerClient::new(self.channel.clone());
-        self.runtime.block_on(client.status(StatusRequest::default())).ok().map(tonic::Response::into_inner)
+        self.runtime
+            .block_on(client.status(StatusRequest::default()))
+            .ok()
+            .map(tonic::Response::into_inner)
     }
 
     #[track_caller]
@@ -62,7 +72,9 @@ impl<'a> Cluster<'a> {
     /// Waits until the one job has this many levels, and asserts that it has more to do.
     #[track_caller]
     pub fn wait_for_levels(&self, least: u32) -> JobStatus {
-        let mut status = self.wait_until("levels", |status| status.jobs.first().is_some_and(|job| found(job) >= least));
+        let mut status = self.wait_until("levels", |status| {
+            status.jobs.first().is_some_and(|job| found(job) >= least)
+        });
         assert_eq!(status.jobs[0].state, "running", "the job ended before the fault");
         status.jobs.remove(0)
     }

@@ -30,9 +30,16 @@ pub struct Ended {
 impl Process {
     pub fn spawn(command: &mut Command) -> Self {
         let (stdout, stderr) = (NamedTempFile::new().unwrap(), NamedTempFile::new().unwrap());
-        let child = command.stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap()).spawn();
+        let child =
+            command.stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap()).spawn();
         let program = command.get_program().display();
-        Self { child: child.unwrap_or_else(|error| panic!("cannot start {program}: {error}; scripts/test installs it")), stdout, stderr }
+        Self {
+            child: child.unwrap_or_else(|error| {
+                panic!("cannot start {program}: {error}; scripts/test installs it")
+            }),
+            stdout,
+            stderr,
+        }
     }
 
     pub fn id(&self) -> u32 {
@@ -56,7 +63,9 @@ impl Process {
         wait_for(marker, || {
             let running = self.is_running();
             let output = self.stdout() + &self.stderr();
-            let line = output.split_once(marker).and_then(|(_, rest)| Some(rest.split_once('\n')?.0.to_owned()));
+            let line = output
+                .split_once(marker)
+                .and_then(|(_, rest)| Some(rest.split_once('\n')?.0.to_owned()));
             (line.is_some() || !running).then_some(line)
         })
     }
@@ -64,7 +73,9 @@ impl Process {
     #[track_caller]
     pub fn line_after(&mut self, marker: &str) -> String {
         let line = self.try_line_after(marker);
-        line.unwrap_or_else(|| panic!("it ended without saying {marker:?}:\n{}{}", self.stdout(), self.stderr()))
+        line.unwrap_or_else(|| {
+            panic!("it ended without saying {marker:?}:\n{}{}", self.stdout(), self.stderr())
+        })
     }
 
     pub fn signal(&self, signal: Signal) {

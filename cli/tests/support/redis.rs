@@ -40,7 +40,9 @@ impl Redis {
 
     pub fn restart(&mut self) {
         self.process.kill();
-        self.process = super::wait_for("Redis to restart", || launch(&self.sandbox, &self.arguments, self.port));
+        self.process = super::wait_for("Redis to restart", || {
+            launch(&self.sandbox, &self.arguments, self.port)
+        });
     }
 
     pub fn query<T: redis::FromRedisValue>(&self, words: &str) -> T {
@@ -52,6 +54,7 @@ impl Redis {
 fn launch(sandbox: &Sandbox, arguments: &str, port: u16) -> Option<Process> {
     let mut command = sandbox.program("redis-server");
     command.args(["--bind", "127.0.0.1", "--appendonly", "yes", "--save", ""]);
-    let mut process = Process::spawn(command.args(arguments.replace("{port}", &port.to_string()).split(' ')));
+    let mut process =
+        Process::spawn(command.args(arguments.replace("{port}", &port.to_string()).split(' ')));
     process.try_line_after("eady to accept connections").map(|_| process)
 }

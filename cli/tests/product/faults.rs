@@ -1,0 +1,128 @@
+//! Workers and coordinators that die, freeze or are told to stop.
+
+use levelmill_shared::draws::Draws;
+use nix::sys::signal::Signal;
+
+use crate::{
+    LONG_SPEC, assert_calm,
+    support::{
+        Sandbox,
+        cluster::{Cluster, found},
+        redis::Redis,
+    },
+};
+
+fn on_redis<'a>(sandbox: &'a Sandbox, redis: &Redis) -> Cluster<'a> {
+    Cluster::start(sandbox, &format!("--redis {}", redis.url()))
+}
+
+fn wait_until_holding(cluster: &Cluster, name: &str) {
+    cluster.wait_until("units in hand", |status| {
+        status.workers.iter().any(|worker| worker.name == name && worker.units_held > 0)
+    });
+}
+
+#[test]
+fn killed_and_frozen_workers_lose_their_units_and_a_thawed_one_does_no_harm() {
+    let (sandbox, redis) = (Sandbox::with_spec(LONG_SPEC), Redis::start());
+    let cluster = on_redis(&sandbox, &redis);
+    let follower = cluster.spawn("submit spec.toml --out out");
+    let frozen = cluster.worker("frozen");
+    wait_until_holding(&cluster, "frozen");
+    frozen.signal(Signal::SIGSTOP);
+    let mut killed = cluster.worker("killed");
+    wait_until_holding(&cluster, "killed");
+    killed.kill();
+    cluster.wait_until("both to be given up on", |status| status.workers_connected == 0);
+
+    let _steady = cluster.worker("steady");
+    cluster.wait_for_levels(20);
+    frozen.signal(Signal::SIGCONT);
+    follower.wait().exits(0);
+    assert_calm(&sandbox, "out");
+    cluster.wait_until("the thawed worker to join again", |status| status.workers_connected == 2);
+}
+
+#[test]
+fn sigterm_hands_work_back_and_ctrl_c_finishes_it() {
+    // Each unit takes long enough to be caught in hand, and finds nothing.
+    let sandbox = Sandbox::with_spec("[[chapter]]\nlevels = 50\ndepth = 900\neffort = 1000000");
+    let redis = Redis::start();
+    let cluster = on_redis(&sandbox, &redis);
+    cluster.submit("spec.toml");
+    let stop = |name: &str, signals: &[Signal]| {
+        let mut worker = cluster.spawn(&format!("worker --threads 8 --name {name}"));
+        let before = cluster.wait_until("units in hand", |status| {
+            status.workers.iter().any(|worker| worker.units_held >= 8)
+        });
+        for &signal in signals {
+            worker.signal(signal);
+            if signal == Signal::SIGINT {
+                worker.line_after("finishing the units in hand");
+            }
+        }
+        worker.wait().exits(0);
+        let after = cluster.status().unwrap();
+        assert_eq!(after.workers_connected, 0, "it said goodbye, so its units are free at once");
+        after.jobs[0].chapters[0].units - before.jobs[0].chapters[0].units
+    };
+    assert!(stop("preempted", &[Signal::SIGTERM]) < 8);
+    assert!(stop("impatient", &[Signal::SIGINT, Signal::SIGINT]) < 8);
+    assert!(stop("patient", &[Signal::SIGINT]) >= 8);
+}
+
+#[test]
+fn a_killed_coordinator_resumes_from_its_data_folder() {
+    let sandbox = Sandbox::with_spec(LONG_SPEC);
+    let mut cluster = Cluster::start(&sandbox, "--data data");
+    let (follower, _worker) = (cluster.spawn("submit spec.toml --out out"), cluster.worker("one"));
+    for levels in [10, 70, 133] {
+        cluster.wait_for_levels(levels);
+        cluster.restart();
+    }
+    assert!(found(&cluster.status().unwrap().jobs[0]) >= 10, "it did not start from nothing");
+    follower.wait().exits(0);
+    assert_calm(&sandbox, "out");
+}
+
+#[test]
+fn two_coordinators_share_one_redis() {
+    let (sandbox, redis) = (Sandbox::with_spec(LONG_SPEC), Redis::start());
+    let clusters = [on_redis(&sandbox, &redis), on_redis(&sandbox, &redis)];
+    let id = clusters[0].submit("spec.toml");
+    clusters[1].spawn(&format!("status {id}")).wait().exits(0);
+    let _workers = [clusters[0].worker("left"), clusters[1].worker("right")];
+    for (cluster, folder) in clusters.iter().zip(["left", "right"]) {
+        let status = cluster.wait_until("the end", |status| status.jobs[0].state == "finished");
+        assert!(status.workers[0].units_done > 0);
+        cluster.spawn(&format!("fetch {id} --out {folder}")).wait().exits(0);
+        assert_calm(&sandbox, folder);
+    }
+}
+
+#[test]
+fn fifty_random_kills_end_in_the_same_bytes() {
+    let (sandbox, mut redis) = (Sandbox::with_spec(LONG_SPEC), Redis::start());
+    let mut cluster = on_redis(&sandbox, &redis);
+    let mut follower = cluster.spawn("submit spec.toml --out out");
+    let mut workers = [cluster.worker("w0"), cluster.worker("w1")];
+    let mut draws = Draws::new(50);
+    cluster.wait_for_levels(1);
+    for kill in 0..50 {
+        // Not to wait for anything: it moves the kill to another point of the run.
+        std::thread::sleep(std::time::Duration::from_millis(draws.below(60).into()));
+        match draws.below(8) {
+            0 | 1 => cluster.restart(),
+            2 => redis.restart(),
+            3 => follower = cluster.spawn("submit spec.toml --out out"),
+            victim => {
+                let worker = &mut workers[victim as usize % 2];
+                *worker = cluster.worker(&format!("after-{kill}"));
+                worker.line_after("joined");
+            }
+        }
+    }
+    assert!(follower.is_running(), "every kill fell within the run");
+    follower.wait().exits(0);
+    assert_calm(&sandbox, "out");
+}

@@ -1,0 +1,87 @@
+//! The product as its users meet it: real processes, real files and a real Redis.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod access;
+mod cluster;
+mod editions;
+mod faults;
+mod impostor;
+mod rogue_workers;
+mod run;
+mod simulation;
+mod solve;
+mod specs;
+mod store_faults;
+mod stores;
+mod verify;
+
+use std::sync::LazyLock;
+
+use levelmill_shared::family::Registry;
+use support::Sandbox;
+
+#[path = "../../src/families.rs"]
+#[allow(dead_code, reason = "only the registry is needed")]
+mod families;
+
+static REGISTRY: &Registry = &families::REGISTRY;
+
+/// A few seconds of work with every kind of slot in it: many quick ones, lookalikes, a choice
+/// among candidates, and a hunt whose units descend from one another.
+const LONG_SPEC: &str = r#"
+name = "Long enough"
+seed = 11
+
+[[chapter]]
+name = "Many"
+levels = 120
+depth = [6, 18]
+pins = [0, 1]
+max_similarity = 0.6
+
+[[chapter]]
+name = "Chosen"
+levels = 12
+depth = [18, 20]
+candidates = 4
+prefer = ["-states"]
+
+[[chapter]]
+name = "Deepest"
+levels = 3
+depth = "deepest"
+effort = 2500
+short_grooves = [0, 3]
+"#;
+
+/// What one calm thread makes of it.
+static CALM: LazyLock<String> = LazyLock::new(|| {
+    let sandbox = Sandbox::with_spec(LONG_SPEC);
+    sandbox.run("run spec.toml --out out --threads 1").exits(0);
+    sandbox.read("out/campaign.json")
+});
+
+const SHORT_SPEC: &str = r#"
+name = "Short"
+seed = 3
+
+[[chapter]]
+name = "Plain"
+levels = 5
+depth = [4, 9]
+
+[[chapter]]
+name = "Pinned"
+levels = 5
+depth = [9, 14]
+pins = 1
+"#;
+
+#[track_caller]
+fn assert_calm(sandbox: &Sandbox, folder: &str) {
+    let made = sandbox.read(&format!("{folder}/campaign.json"));
+    let difference = made.lines().zip(CALM.lines()).find(|(made, calm)| made != calm);
+    assert!(made == *CALM, "the campaign differs from a calm run's: {difference:#?}");
+}

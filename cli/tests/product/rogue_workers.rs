@@ -1,0 +1,134 @@
+//! Workers that hang, lie, fail, or run another build.
+
+use levelmill_proto::unit_result;
+use levelmill_shared::json::{Json, to_text};
+use serde_json::{Value, json};
+use tonic::Code;
+
+use crate::{
+    SHORT_SPEC,
+    impostor::{Impostor, honest_outcome},
+    support::{Sandbox, cluster::Cluster, redis::Redis, wait_for},
+};
+
+/// Lets a rogue at the short job first, then an honest worker, and compares with a local run.
+fn does_no_harm(rogue: impl FnOnce(&mut Cluster)) {
+    let (sandbox, redis) = (Sandbox::with_spec(SHORT_SPEC), Redis::start());
+    let mut cluster = Cluster::start(&sandbox, &format!("--redis {}", redis.url()));
+    cluster.submit("spec.toml");
+    rogue(&mut cluster);
+    let _honest = cluster.worker("honest");
+    cluster.spawn("submit spec.toml --out out").wait().exits(0);
+    sandbox.run("run spec.toml --out calm").exits(0);
+    assert_eq!(sandbox.read("out/campaign.json"), sandbox.read("calm/campaign.json"));
+}
+
+#[test]
+fn a_worker_that_hangs_with_a_heartbeat_loses_its_units_and_may_still_report() {
+    does_no_harm(|cluster| {
+        let hung = Impostor::join(cluster, "hung").unwrap();
+        let units = hung.lease(4);
+        wait_for("the hang to be noticed", || {
+            hung.heartbeat(&units);
+            cluster.status().filter(|status| status.workers[0].state == "hung")
+        });
+        assert_eq!(hung.lease(1), []);
+        let other = Impostor::join(cluster, "other").unwrap();
+        let again = other.lease(4);
+        assert_eq!(
+            again.iter().map(|unit| &unit.key).collect::<Vec<_>>(),
+            units.iter().map(|unit| &unit.key).collect::<Vec<_>>()
+        );
+        for unit in &units {
+            other.report(unit, to_text(&honest_outcome(unit))).unwrap();
+            hung.report(unit, to_text(&honest_outcome(unit))).unwrap();
+        }
+    });
+}
+
+#[test]
+fn malformed_results_shut_their_worker_out_at_once() {
+    let spoilers: [fn(&mut Value); 6] = [
+        |outcome| *outcome = json!("rubbish"),
+        |outcome| outcome["candidates"][0]["depth"] = json!(4_000_000_000u32),
+        |outcome| outcome["candidates"][0]["solution"] = json!([]),
+        |outcome| outcome["candidates"][0]["puzzle"]["width"] = json!(200),
+        |outcome| outcome["elite"] = json!({"score": 1, "puzzle": {"family": "panels"}}),
+        |outcome| outcome["turned_away"] = json!({"\u{1b}[2J": 1}),
+    ];
+    does_no_harm(|cluster| {
+        for (spoil, number) in spoilers.iter().zip(0..) {
+            let name = format!("rogue-{number}");
+            let rogue = Impostor::join(cluster, &name).unwrap();
+            let unit = rogue.lease(1).remove(0);
+            let mut outcome = Json::of(&honest_outcome(&unit)).parse().unwrap();
+            spoil(&mut outcome);
+            assert_eq!(
+                rogue.report(&unit, outcome.to_string()).unwrap_err().code(),
+                Code::PermissionDenied
+            );
+            assert_eq!(
+                Impostor::join(cluster, &name).err().unwrap().code(),
+                Code::PermissionDenied
+            );
+        }
+        cluster.spawn("status").wait().exits(0).says(&["rogue-0: shut out", "rogue-5: shut out"]);
+    });
+}
+
+#[test]
+fn a_false_candidate_that_replays_is_struck_with_all_that_its_worker_sent() {
+    does_no_harm(|cluster| {
+        let liar = Impostor::join(cluster, "liar").unwrap();
+        let units = liar.lease(3);
+        // Withholding cannot be told from bad luck, and would change the level if it stood.
+        liar.report(&units[2], to_text(&levelmill_shared::search::Outcome::default())).unwrap();
+        let mut outcome = honest_outcome(&units[0]);
+        outcome.candidates[0].metrics.insert("states".into(), 1);
+        liar.report(&units[0], to_text(&outcome)).unwrap();
+        let is_named = |status: &levelmill_proto::StatusReply| {
+            status.workers.iter().any(|worker| worker.state == "shut_out")
+        };
+        let status = cluster.wait_until("the lie to be found", is_named);
+        assert!(status.workers[0].reason.as_ref().unwrap().contains("false candidate"));
+        cluster
+            .wait_until("its results to be struck", |status| status.jobs[0].chapters[0].units == 0);
+
+        cluster.restart();
+        cluster.worker("liar").wait().exits(4).says(&["shut out", "--name"]);
+    });
+}
+
+#[test]
+fn a_unit_that_fails_on_three_workers_is_reported_and_waits() {
+    does_no_harm(|cluster| {
+        let mut failed = Vec::new();
+        for name in ["a", "b", "c"] {
+            let worker = Impostor::join(cluster, name).unwrap();
+            let unit = worker.lease(1).remove(0);
+            worker
+                .send(&unit, unit_result::Result::Failure("the search panicked: oops".into()))
+                .unwrap();
+            failed.push(unit.key);
+        }
+        assert!(failed.iter().all(|key| *key == failed[0]));
+        cluster.spawn("status").wait().exits(0).says(&["level 1 waits", "a, b, c", "oops"]);
+        let fourth = Impostor::join(cluster, "d").unwrap();
+        let unit = fourth.lease(1).remove(0);
+        assert_ne!(unit.key, failed[0]);
+        fourth.report(&unit, to_text(&honest_outcome(&unit))).unwrap();
+    });
+}
+
+#[test]
+fn a_worker_of_another_build_is_refused_with_the_remedy() {
+    let sandbox = Sandbox::new();
+    let cluster = Cluster::start(&sandbox, "--data data");
+    let refusal = Impostor::join_as(&cluster, "old", "0-0123456789abcdef".into()).err().unwrap();
+    assert!(!levelmill_proto::is_passing(&refusal));
+    assert!(
+        refusal.message().contains(concat!("install levelmill ", env!("CARGO_PKG_VERSION"))),
+        "{refusal}"
+    );
+    assert_eq!(cluster.status().unwrap().workers, []);
+}

@@ -1,0 +1,151 @@
+//! Stores that crash, stall, fill up, forget, or are damaged.
+
+use std::fs;
+
+use nix::sys::signal::Signal;
+
+use crate::{
+    LONG_SPEC, SHORT_SPEC, assert_calm,
+    support::{BINARY, Sandbox, cluster::Cluster, process::Process, redis::Redis, wait_for},
+};
+
+/// Runs the long job on Redis, with a fault once it is under way.
+fn survives(fault: impl FnOnce(&mut Redis, &mut Cluster, &str)) {
+    let (sandbox, mut redis) = (Sandbox::with_spec(LONG_SPEC), Redis::start());
+    let mut cluster = Cluster::start(&sandbox, &format!("--redis {}", redis.url()));
+    let (mut follower, _worker) =
+        (cluster.spawn("submit spec.toml --out out"), cluster.worker("one"));
+    let id = follower.line_after("");
+    wait_for("a stored level", || (stored_levels(&redis, &id) > 0).then_some(()));
+    fault(&mut redis, &mut cluster, &id);
+    follower.wait().exits(0);
+    assert_calm(&sandbox, "out");
+    wait_for("the store to be whole again", || (stored_levels(&redis, &id) == 132).then_some(()));
+}
+
+fn stored_levels(redis: &Redis, id: &str) -> u32 {
+    redis.query(&format!("LLEN levelmill:{{{id}}}:settled"))
+}
+
+fn wait_for_problem(cluster: &Cluster, phrase: &str) {
+    cluster.wait_until(phrase, |status| {
+        status.store_problem.as_ref().is_some_and(|problem| problem.contains(phrase))
+    });
+}
+
+#[test]
+fn redis_restarts_without_its_last_writes() {
+    survives(|redis, cluster, id| {
+        redis.process.signal(Signal::SIGSTOP);
+        let files = fs::read_dir(redis.data()).unwrap().map(|entry| entry.unwrap().path());
+        let earlier: Vec<_> = files.map(|path| (fs::read(&path).unwrap(), path)).collect();
+        redis.process.signal(Signal::SIGCONT);
+        wait_for("more stored levels", || (stored_levels(redis, id) == 132).then_some(()));
+        redis.process.kill();
+        wait_for_problem(cluster, "Redis");
+        earlier.iter().for_each(|(bytes, path)| fs::write(path, bytes).unwrap());
+        redis.restart();
+        cluster.coordinator.line_after("lost or changed part of a job");
+    });
+}
+
+#[test]
+fn redis_stalls() {
+    survives(|redis, cluster, _| {
+        redis.process.signal(Signal::SIGSTOP);
+        wait_for_problem(cluster, "does not answer");
+        redis.process.signal(Signal::SIGCONT);
+    });
+}
+
+#[test]
+fn redis_is_full() {
+    survives(|redis, cluster, _| {
+        redis.query::<()>("CONFIG SET maxmemory 1");
+        wait_for_problem(cluster, "raise its maxmemory");
+        cluster.spawn("status").wait().exits(0).says(&["is full"]);
+        redis.query::<()>("CONFIG SET maxmemory 0");
+    });
+}
+
+#[test]
+fn redis_comes_back_empty() {
+    survives(|redis, cluster, _| {
+        redis.query::<()>("FLUSHALL");
+        cluster.coordinator.line_after("the store has lost a job");
+    });
+}
+
+#[test]
+fn redis_and_the_coordinator_both_forget_and_the_designer_submits_again() {
+    survives(|redis, cluster, _| {
+        cluster.coordinator.kill();
+        redis.query::<()>("FLUSHALL");
+        cluster.restart();
+    });
+}
+
+#[test]
+fn a_redis_that_could_lose_data_or_has_another_format_is_named() {
+    let (sandbox, redis) = (Sandbox::with_spec(SHORT_SPEC), Redis::start());
+    let run = || sandbox.run(&format!("run spec.toml --out out --redis {}", redis.url()));
+    redis.query::<()>("CONFIG SET appendonly no");
+    run().exits(0).says(&["append-only"]);
+    redis.query::<()>("SET levelmill:format 2");
+    run().exits(4).says(&["format 2", "upgrade"]);
+    redis.query::<()>("CONFIG SET maxmemory-policy allkeys-lru maxmemory 1gb");
+    run().exits(4).says(&["noeviction"]);
+}
+
+#[test]
+fn a_stored_job_that_is_damaged_is_named_and_can_be_deleted() {
+    let (sandbox, redis) = (Sandbox::with_spec(SHORT_SPEC), Redis::start());
+    let mut cluster = Cluster::start(&sandbox, &format!("--redis {}", redis.url()));
+    let id = cluster.submit("spec.toml");
+    redis.query::<()>(&format!("SET levelmill:{{{id}}}:plan rubbish"));
+    cluster.restart();
+    cluster
+        .spawn("submit spec.toml --out out")
+        .wait()
+        .exits(4)
+        .says(&["cannot be loaded", "delete"]);
+    cluster.spawn(&format!("delete {id}")).wait().exits(0);
+    let _worker = cluster.worker("one");
+    cluster.spawn("submit spec.toml --out out").wait().exits(0);
+}
+
+#[test]
+fn a_locked_or_damaged_data_folder_is_named_and_left_alone() {
+    let sandbox = Sandbox::with_spec(SHORT_SPEC);
+    sandbox.run("run spec.toml --out out").exits(0);
+    let holder = Cluster::start(&sandbox, "--data out/.levelmill");
+    sandbox.run("run spec.toml --out out").exits(4).says(&["locked"]);
+    drop(holder);
+
+    let (campaign, whole) = (
+        sandbox.read("out/campaign.json"),
+        fs::read(sandbox.path("out/.levelmill/store.redb")).unwrap(),
+    );
+    for damaged in [b"not a database".repeat(999), whole[..whole.len() / 3].to_vec()] {
+        sandbox.write("out/.levelmill/store.redb", &damaged);
+        sandbox.run("run spec.toml --out out").exits(4).says(&["store.redb is damaged", "backup"]);
+        assert!(fs::read(sandbox.path("out/.levelmill/store.redb")).unwrap() == damaged);
+        assert_eq!(sandbox.read("out/campaign.json"), campaign);
+    }
+}
+
+#[test]
+fn a_full_disk_is_named_and_the_run_resumes() {
+    let sandbox = Sandbox::with_spec(LONG_SPEC);
+    sandbox.run("run spec.toml --out out --time-limit 0s").exits(3);
+    let campaign = sandbox.read("out/campaign.json");
+    // A limit on file size fails writes as a full disk does, and needs no privilege.
+    let limited = "trap '' XFSZ; ulimit -f 64; exec \"$0\" run spec.toml --out out";
+    Process::spawn(sandbox.program("sh").args(["-c", limited, BINARY]))
+        .wait()
+        .exits(4)
+        .says(&["is full"]);
+    assert_eq!(sandbox.read("out/campaign.json"), campaign);
+    sandbox.run("run spec.toml --out out").exits(0);
+    assert_calm(&sandbox, "out");
+}
