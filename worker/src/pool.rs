@@ -1,9 +1,9 @@
 //! The search threads, and the units that they hold.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, VecDeque},
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use levelmill_proto::{Unit, UnitKey, UnitProgress, UnitResult, unit_result};
@@ -15,6 +15,8 @@ use levelmill_shared::{
 };
 use tokio::sync::mpsc;
 
+type Waiting = (Unit, Arc<Watch>);
+
 struct InHand {
     watch: Arc<Watch>,
     likely_effort: u32,
@@ -24,6 +26,8 @@ pub struct Pool {
     threads: rayon::ThreadPool,
     registry: Registry,
     in_hand: HashMap<UnitKey, InHand>,
+    /// The pool has one task for each of these, which takes whichever is first by then.
+    waiting: Arc<Mutex<VecDeque<Waiting>>>,
     /// Holds at most one message for each unit that was started.
     sender: mpsc::UnboundedSender<(Arc<Watch>, UnitResult)>,
     finished: mpsc::UnboundedReceiver<(Arc<Watch>, UnitResult)>,
@@ -36,27 +40,48 @@ impl Pool {
             .thread_name(|n| format!("search-{n}"))
             .build()?;
         let (sender, finished) = mpsc::unbounded_channel();
-        Ok(Self { threads, registry, in_hand: HashMap::new(), sender, finished })
+        Ok(Self {
+            threads,
+            registry,
+            in_hand: HashMap::new(),
+            waiting: Arc::default(),
+            sender,
+            finished,
+        })
     }
 
     pub fn start(&mut self, unit: Unit) {
-        let Unit { key: Some(key), order, stamp, likely_effort } = unit else { return };
-        if self.in_hand.contains_key(&key) {
+        let Some(key) = unit.key.clone().filter(|key| !self.in_hand.contains_key(key)) else {
             return;
-        }
+        };
         let watch = Arc::new(Watch::default());
-        self.in_hand.insert(key.clone(), InHand { watch: watch.clone(), likely_effort });
-        let (sender, registry) = (self.sender.clone(), self.registry);
-        self.threads.spawn_fifo(move || {
-            if watch.is_cancelled() {
+        let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        // A slot's second try holds up every level after it, so it goes ahead of first tries.
+        let is_retry = |unit: &Unit| unit.key.as_ref().is_some_and(|key| key.index > 0);
+        let place = if is_retry(&unit) {
+            waiting.partition_point(|(unit, _)| is_retry(unit))
+        } else {
+            waiting.len()
+        };
+        self.in_hand
+            .insert(key, InHand { watch: watch.clone(), likely_effort: unit.likely_effort });
+        waiting.insert(place, (unit, watch));
+        let (waiting, sender, registry) =
+            (self.waiting.clone(), self.sender.clone(), self.registry);
+        self.threads.spawn(move || {
+            let next = waiting.lock().unwrap_or_else(PoisonError::into_inner).pop_front();
+            let Some((unit, watch)) = next.filter(|(_, watch)| !watch.is_cancelled()) else {
                 return;
-            }
-            let result = match search(&order, registry, &watch) {
+            };
+            let result = match search(&unit.order, registry, &watch) {
                 Ok(outcome) => unit_result::Result::Outcome(outcome),
                 Err(failure) => unit_result::Result::Failure(failure),
             };
             // The receiver is gone only when the worker has ended, and then nobody wants this.
-            _ = sender.send((watch, UnitResult { key: Some(key), stamp, result: Some(result) }));
+            _ = sender.send((
+                watch,
+                UnitResult { key: unit.key, stamp: unit.stamp, result: Some(result) },
+            ));
         });
     }
 

@@ -7,6 +7,7 @@ mod access;
 mod cluster;
 mod editions;
 mod faults;
+mod fuzz;
 mod impostor;
 mod rogue_workers;
 mod run;

@@ -4,7 +4,6 @@ use levelmill_shared::{
     family::{Brief, Defect},
     range::Range,
     search::DEPTH,
-    spec::{Chapter, Depth, Requirements, Similarity},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -165,30 +164,10 @@ fn metric_defects(brief: &Brief<Settings>, asked: &Asked) -> Vec<Defect> {
     possible.into_iter().filter_map(defect).collect()
 }
 
-/// The windows of the chapter's levels.
+/// The windows of the chapter's levels, each once.
 fn windows(brief: &Brief<Settings>) -> impl Iterator<Item = Range> {
-    // No ramp that can be met has 250 marks, so more levels than this only repeat its windows.
-    let levels = brief.levels.min(500);
-    let requirements = Requirements {
-        levels,
-        depth: Some(if brief.hunt { Depth::Deepest } else { Depth::Within(brief.depth) }),
-        track: String::new(),
-        order_by: brief.order_by.clone(),
-        effort: None,
-        candidates: 1,
-        prefer: Vec::new(),
-        require: brief.require.clone(),
-        max_states: brief.max_states,
-        max_similarity: Similarity(0),
-        minimal: false,
-        authored: false,
-        settings: Default::default(),
-    };
-    let chapter = Chapter { name: String::new(), family: String::new(), requirements };
-    let (depths, mut last) = (brief.depth, None);
-    (0..levels)
-        .map(move |level| chapter.window(level).unwrap_or(depths))
-        .filter(move |&window| last.replace(window) != Some(window))
+    let mut last = None;
+    brief.windows().filter(move |&window| last.replace(window) != Some(window))
 }
 
 fn window_defect(brief: &Brief<Settings>, asked: &Asked, window: Range) -> Option<Defect> {

@@ -34,8 +34,8 @@ use crate::{
     search::Order,
 };
 
-/// How far past the frontier slots are worked on. It bounds the candidates held in memory.
-const LOOKAHEAD: u32 = 16_384;
+/// How many candidates the slots from the frontier on may be gathering. It bounds their memory.
+const LOOKAHEAD: u64 = 32_768;
 /// How far past the frontier likely picks are proven.
 const PROOF_LOOKAHEAD: u32 = 64;
 /// Slots this far past the frontier are screened again, so that a lookalike is replaced early.
@@ -72,6 +72,8 @@ pub struct Planner {
     registry: Registry,
     /// Slots from here on are hunts.
     first_hunt: u32,
+    /// For each slot, the candidates that the slots before it ask for.
+    asked_before: Vec<u64>,
     settled: Vec<Arc<Settlement>>,
     index: LikenessIndex,
     streams: BTreeMap<u32, Stream>,
@@ -88,10 +90,20 @@ pub struct Planner {
 
 impl Planner {
     pub fn new(plan: Arc<Plan>, registry: Registry) -> Result<Self, String> {
+        for chapter in &plan.chapters {
+            registry.get(&chapter.family)?;
+        }
+        if plan.slots.iter().any(|slot| slot.chapter as usize >= plan.chapters.len()) {
+            return Err("a slot names a chapter that the plan lacks".into());
+        }
         let first_hunt = plan.slots.partition_point(|slot| !slot.goal.hunt) as u32;
+        let asked = plan.slots.iter().map(|slot| plan.chapter_of(slot).requirements.candidates);
+        let asked_before =
+            asked.scan(0, |sum, asked| Some(std::mem::replace(sum, *sum + u64::from(asked))));
         let mut planner = Self {
             registry,
             first_hunt,
+            asked_before: asked_before.collect(),
             settled: Vec::new(),
             index: LikenessIndex::default(),
             streams: BTreeMap::new(),
@@ -103,12 +115,6 @@ impl Planner {
             timed: false,
             plan: plan.clone(),
         };
-        for chapter in &plan.chapters {
-            registry.get(&chapter.family)?;
-        }
-        if plan.slots.iter().any(|slot| slot.chapter as usize >= plan.chapters.len()) {
-            return Err("a slot names a chapter that the plan lacks".into());
-        }
         for avoided in &plan.avoided {
             let sketch = Arc::new(registry.puzzle(&avoided.puzzle)?.sketch());
             planner.index.insert(
@@ -186,8 +192,7 @@ impl Planner {
     /// Hands out a unit. It stays out until it arrives or is lost.
     pub fn next_unit(&mut self, urgency: Urgency) -> Option<UnitId> {
         loop {
-            let needed =
-                self.starved.first().copied().filter(|slot| slot - self.frontier() < LOOKAHEAD);
+            let needed = self.starved.first().copied().filter(|&slot| self.is_in_sight(slot));
             let slot =
                 needed.or_else(|| (urgency == Urgency::Spare).then(|| self.spare_slot())?)?;
             self.open(slot);
@@ -198,6 +203,10 @@ impl Planner {
                 return Some(UnitId { slot, index });
             }
         }
+    }
+
+    fn is_in_sight(&self, slot: u32) -> bool {
+        self.asked_before[slot as usize] - self.asked_before[self.frontier() as usize] < LOOKAHEAD
     }
 
     fn spare_slot(&self) -> Option<u32> {

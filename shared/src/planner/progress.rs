@@ -95,7 +95,9 @@ impl Planner {
     pub fn likely_effort(&self, unit: UnitId) -> u64 {
         let Some(stream) = self.streams.get(&unit.slot) else { return 1 };
         let stats = &self.stats[stream.slot().chapter as usize];
-        let usual = stats.effort().checked_div(stats.units).unwrap_or(stream.schedule().typical());
+        // Until a chapter has results, too high a guess is safer: one worker would take all of it.
+        let unknown = || stream.schedule().typical().saturating_mul(2).max(25);
+        let usual = stats.effort().checked_div(stats.units).unwrap_or_else(unknown);
         usual.max(stream.stats().effort()).clamp(1, 2_000)
     }
 }

@@ -6,6 +6,8 @@ use crate::spec::Requirements;
 const SLOT_CEILING: u64 = 2_000;
 const HUNT_CEILING: u64 = 1_000;
 const LONGEST_DEFAULT: u64 = 120_000;
+/// How many candidates a unit is asked for, when many are wanted.
+const BATCH: u32 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Schedule {
@@ -36,16 +38,17 @@ impl Schedule {
     /// A slot whose first candidates were all lookalikes gets more with each unit.
     pub fn wanted(self, index: u32) -> u32 {
         if self.hunt {
-            self.levels.min(8)
-        } else {
-            (1 << (index / 2).min(5)).max(self.candidates.min(8))
+            return self.levels.min(BATCH);
         }
+        let beyond_plan = index.saturating_sub((self.candidates - 1) / BATCH);
+        (1 << (beyond_plan / 2).min(5)).max(self.candidates.min(BATCH))
     }
 
     /// How many units must be read before this one's parent is chosen. The rest may run beside it.
     /// The overlap grows with the index, so a long search can keep any number of workers busy.
     pub fn horizon(self, index: u32) -> u32 {
-        let overlap = if self.hunt { 3 + index / 8 } else { index / 4 + (self.candidates - 1) / 4 };
+        let overlap =
+            if self.hunt { 3 + index / 8 } else { index / 4 + (self.candidates - 1) / BATCH };
         index.saturating_sub(overlap)
     }
 

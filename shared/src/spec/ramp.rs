@@ -3,7 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Chapter, Depth};
-use crate::{family::Defect, limits, range::Range, search::DEPTH, text::printable};
+use crate::{
+    family::{Brief, Defect},
+    limits,
+    range::Range,
+    search::DEPTH,
+    text::printable,
+};
 
 impl Chapter {
     /// The range that the chapter climbs through on its track. A hunt has none.
@@ -18,19 +24,33 @@ impl Chapter {
 
     /// Where level `index` (from 0) must lie: between its own mark and the next level's.
     pub fn window(&self, index: u32) -> Option<Range> {
-        let (ramp, levels) = (self.ramp()?, self.requirements.levels);
-        if levels <= 1 || self.requirements.authored {
-            return Some(ramp);
-        }
-        let mark = |index: u32| {
-            if index >= levels - 1 {
-                return ramp.max;
-            }
-            let span = u128::from(ramp.max - ramp.min) + 1;
-            ramp.min + (u128::from(index) * span / u128::from(levels)) as u64
-        };
-        Some(Range::new(mark(index), mark(index.saturating_add(1))))
+        let levels = if self.requirements.authored { 1 } else { self.requirements.levels };
+        Some(window_on(self.ramp()?, levels, index))
     }
+}
+
+impl<S> Brief<S> {
+    /// The window of each level, in the metric that orders the chapter. A hunt has one.
+    pub fn windows(&self) -> impl Iterator<Item = Range> + use<S> {
+        let by_metric = self.require.get(&self.order_by).filter(|_| self.order_by != DEPTH);
+        let (ramp, levels) =
+            (*by_metric.unwrap_or(&self.depth), if self.hunt { 1 } else { self.levels });
+        (0..levels).map(move |index| window_on(ramp, levels, index))
+    }
+}
+
+fn window_on(ramp: Range, levels: u32, index: u32) -> Range {
+    if levels <= 1 {
+        return ramp;
+    }
+    let mark = |index: u32| {
+        if index >= levels - 1 {
+            return ramp.max;
+        }
+        let span = u128::from(ramp.max - ramp.min) + 1;
+        ramp.min + (u128::from(index) * span / u128::from(levels)) as u64
+    };
+    Range::new(mark(index), mark(index.saturating_add(1)))
 }
 
 /// What is wrong between chapters, with the position of the chapter to blame.
@@ -89,4 +109,21 @@ fn succession_defect(before: &Chapter, chapter: &Chapter) -> Option<Defect> {
             format!("start it at {stood} or more; or, to begin a new mechanic on easy levels, {own_track}"),
         )
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn windows(min: u64, max: u64, levels: u32) -> Vec<[u64; 2]> {
+        (0..levels).map(|index| window_on(Range::new(min, max), levels, index).into()).collect()
+    }
+
+    #[test]
+    fn a_level_lies_between_its_mark_and_the_next() {
+        assert_eq!(windows(18, 24, 4), [[18, 19], [19, 21], [21, 24], [24, 24]]);
+        assert_eq!(windows(2, 3, 4), [[2, 2], [2, 3], [3, 3], [3, 3]]);
+        assert_eq!(windows(5, 9, 1), [[5, 9]]);
+        assert_eq!(windows(0, u64::MAX, 2), [[0, u64::MAX], [u64::MAX, u64::MAX]]);
+    }
 }

@@ -1,0 +1,135 @@
+//! Thousands of simulated workers against one real coordinator and Redis.
+//!
+//! Each has its own connection and speaks the real protocol. In place of searching, it waits and
+//! answers with a real candidate from a campaign made beforehand, so the coordinator replays,
+//! screens, stores and proves as it always does.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+use levelmill_proto::{
+    HeartbeatRequest, JoinRequest, LeaseRequest, ReportRequest, UnitResult, unit_result,
+    work_client::WorkClient,
+};
+use levelmill_shared::search::fingerprint;
+use serde_json::json;
+use tokio::time::sleep_until;
+
+use crate::{
+    Options,
+    families::REGISTRY,
+    measure::{cost_of, cpu_so_far, levels_made, mib},
+    support::{Sandbox, cluster::Cluster, redis::Redis},
+};
+
+const WORKERS: u32 = 2_000;
+/// A little under a second, so that 2,000 results a second is not also the ceiling.
+const UNIT_TIME: Duration = Duration::from_millis(900);
+const BANK_LEVELS: usize = 6_000;
+const CHAPTER: &str = "[[chapter]]\ndepth = 12\nsize = [7, 7]";
+const SAMPLE_EVERY: Duration = Duration::from_secs(10);
+
+struct Crowd {
+    url: String,
+    fingerprint: String,
+    outcomes: Vec<String>,
+    results: AtomicU64,
+}
+
+pub fn run(options: &Options) {
+    rlimit::increase_nofile_limit(1 << 16).unwrap();
+    let sandbox = Sandbox::with_spec(&format!("{CHAPTER}\nlevels = {BANK_LEVELS}"));
+    cost_of(&sandbox, "run spec.toml --out out");
+    let outcome = |level| {
+        json!({"candidates": [level], "deepest": 12, "turned_away": {}, "ticks": 90_000_000})
+            .to_string()
+    };
+    let outcomes = levels_made(&sandbox).into_iter().map(outcome).collect();
+
+    let redis = Redis::start();
+    let cluster = Cluster::start(&sandbox, &format!("--redis {} --log-level warn", redis.url()));
+    sandbox.write(
+        "load.toml",
+        format!("{CHAPTER}\nlevels = {BANK_LEVELS}\ncandidates = 100\neffort = 100000000"),
+    );
+    cluster.submit("load.toml");
+    let crowd = Arc::new(Crowd {
+        url: cluster.url.clone(),
+        fingerprint: fingerprint(REGISTRY),
+        outcomes,
+        results: 0.into(),
+    });
+    for number in 0..WORKERS {
+        cluster.runtime.spawn(work(crowd.clone(), number));
+    }
+    cluster.wait_until("every worker", |status| status.workers_connected == WORKERS);
+
+    let counts = || {
+        [
+            crowd.results.load(Relaxed) as f64,
+            cpu_so_far(&cluster.coordinator),
+            cpu_so_far(&redis.process),
+        ]
+    };
+    for _ in 0..options.seconds.unwrap_or(120) / SAMPLE_EVERY.as_secs() {
+        let (began, before) = (Instant::now(), counts());
+        std::thread::sleep(SAMPLE_EVERY);
+        let (after, status) = (counts(), cluster.status().unwrap());
+        let [results, coordinator, store] = [0, 1, 2].map(|at| after[at] - before[at]);
+        println!(
+            "load: {} workers, {:.0} results/s, {} levels; a result costs the coordinator {:.0} µs and Redis {:.0} µs; they hold {:.0} and {:.0} MiB",
+            status.workers_connected,
+            results / began.elapsed().as_secs_f64(),
+            status.jobs[0].chapters[0].found,
+            1e6 * coordinator / results,
+            1e6 * store / results,
+            mib(&cluster.coordinator, "VmRSS"),
+            mib(&redis.process, "VmRSS"),
+        );
+    }
+    println!();
+}
+
+async fn work(crowd: Arc<Crowd>, number: u32) -> Result<(), tonic::Status> {
+    let mut due = tokio::time::Instant::now() + UNIT_TIME * 4 * number / WORKERS;
+    sleep_until(due).await;
+    let mut client = WorkClient::new(
+        tonic::transport::Endpoint::from_shared(crowd.url.clone()).unwrap().connect_lazy(),
+    );
+    let name = format!("simulated-{number}");
+    let joining = JoinRequest {
+        name,
+        threads: 1,
+        version: String::new(),
+        fingerprint: crowd.fingerprint.clone(),
+    };
+    let worker = client.join(joining).await?.into_inner().worker;
+    for round in number.. {
+        let units = client
+            .lease(LeaseRequest { worker, idle_threads: 1, effort: 0, wait_ms: 8_000 })
+            .await?
+            .into_inner()
+            .units;
+        due = (due + UNIT_TIME).max(tokio::time::Instant::now());
+        sleep_until(due).await;
+        let answer = |unit: levelmill_proto::Unit| {
+            let place = unit.key.as_ref().map_or(0, |key| key.slot + key.index) as usize;
+            let result =
+                Some(unit_result::Result::Outcome(crowd.outcomes[place % BANK_LEVELS].clone()));
+            UnitResult { key: unit.key, stamp: unit.stamp, result }
+        };
+        let results: Vec<_> = units.into_iter().map(answer).collect();
+        let count = results.len() as u64;
+        client.report(ReportRequest { worker, results }).await?;
+        crowd.results.fetch_add(count, Relaxed);
+        if round % 4 == 0 {
+            client.heartbeat(HeartbeatRequest { worker, units: Vec::new() }).await?;
+        }
+    }
+    Ok(())
+}

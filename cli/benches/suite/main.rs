@@ -1,0 +1,54 @@
+//! The benchmarks of the whole product, on real processes. docs/performance.md has their results.
+//! They read /proc, so they need Linux.
+
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
+mod curve;
+mod load;
+mod measure;
+mod scaling;
+mod specs;
+
+#[path = "../../src/families.rs"]
+#[allow(dead_code, reason = "only the registry is needed")]
+mod families;
+
+use clap::Parser;
+
+#[derive(Parser)]
+struct Options {
+    /// Run only the benchmarks whose names contain one of these
+    names: Vec<String>,
+    /// How many seeds each spec is run with
+    #[arg(long, default_value_t = 3)]
+    seeds: u64,
+    /// In place of each timed benchmark's own length
+    #[arg(long)]
+    seconds: Option<u64>,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+impl Options {
+    fn wants(&self, name: &str) -> bool {
+        self.names.is_empty() || self.names.iter().any(|wanted| name.contains(wanted))
+    }
+}
+
+fn main() {
+    let options = Options::parse();
+    specs::run(&options);
+    for (name, benchmark) in [
+        ("threads", scaling::threads as fn(&Options)),
+        ("growth", scaling::growth),
+        ("memory", scaling::memory),
+        ("load", load::run),
+        ("curve", curve::run),
+    ] {
+        if options.wants(name) {
+            benchmark(&options);
+        }
+    }
+}
