@@ -5,6 +5,7 @@ use levelmill_shared::family::Registry;
 #[rustfmt::skip]
 pub static REGISTRY: Registry = Registry(&[
     levelmill_panels::FAMILY,
+    levelmill_interlock::FAMILY,
     levelmill_gates::FAMILY,
     levelmill_hexpack::FAMILY,
     levelmill_sokoban::FAMILY,

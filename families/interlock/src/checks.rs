@@ -1,0 +1,124 @@
+//! Holding a puzzle to its chapter.
+
+use levelmill_shared::{
+    family::{Appraisal, Brief, Failure, Verdict},
+    search::Meter,
+    text::count,
+};
+
+use crate::{
+    assemblies::{Assemblies, Limit, Mould},
+    core::{End, Reach, Solver},
+    metrics,
+    moves::{Group, Move},
+    puzzle::Puzzle,
+    settings::Settings,
+    space::size_text,
+};
+
+const ONE_ASSEMBLY: &str = "one assembly";
+const EVERY_PIECE_MATTERS: &str = "every piece matters";
+
+pub(crate) fn appraise(
+    puzzle: &Puzzle,
+    brief: &Brief<Settings>,
+    meter: &mut Meter,
+) -> Result<Appraisal<Vec<Move>>, Failure> {
+    if !brief.authored {
+        meets_settings(puzzle, &brief.settings)?;
+    }
+    let mut solver = Solver::of(puzzle);
+    let solved = solve(&mut solver, puzzle, brief);
+    meter.charge(solver.take_ticks());
+    let (reach, solution) = solved?;
+    let in_shape = if brief.authored {
+        metrics::count(Mould::shape_of(puzzle), puzzle)
+    } else {
+        only_assembly(puzzle, meter)?
+    };
+    let in_box = metrics::count(Mould::box_of(puzzle), puzzle);
+    meter.charge(in_box.ticks);
+    let metrics = metrics::measure(puzzle, &solution, reach.states, [&in_shape, &in_box]);
+    Ok(Appraisal { solution, proven: true, metrics })
+}
+
+fn solve(
+    solver: &mut Solver,
+    puzzle: &Puzzle,
+    brief: &Brief<Settings>,
+) -> Result<(Reach, Vec<Move>), Failure> {
+    let (whole, max_states) = (puzzle.everything(), brief.max_states);
+    let (reach, verdict) = solver.solve(whole, max_states);
+    let solution = match verdict {
+        Verdict::Solved(solution) => solution,
+        Verdict::Unsolvable => return Err(Failure::unsolvable()),
+        Verdict::Unknown => return Err(Failure::unknown(max_states)),
+    };
+    if brief.minimal && !brief.authored && whole.len() > 2 {
+        for piece in whole.pieces().map(|piece| Group::from_iter([piece])) {
+            let rest = solver.separate(whole - piece, max_states);
+            if rest.end == End::CutShort {
+                return Err(Failure::unknown(max_states));
+            }
+            if rest.depth >= reach.depth {
+                let detail =
+                    format!("without {piece} it still takes {}", count(rest.depth, "move"));
+                return Err(Failure::check(EVERY_PIECE_MATTERS, detail));
+            }
+        }
+    }
+    Ok((reach, solution))
+}
+
+pub(crate) fn only_assembly(puzzle: &Puzzle, meter: &mut Meter) -> Result<Assemblies, Failure> {
+    let limit = Limit { assemblies: 2, ticks: 4 * metrics::COUNT_TICKS };
+    let assemblies = Mould::shape_of(puzzle).assemble(puzzle.pieces(), limit);
+    meter.charge(assemblies.ticks);
+    if assemblies.found.len() > 1 {
+        Err(Failure::check(ONE_ASSEMBLY, "its pieces fill its shape in more than one way"))
+    } else if assemblies.complete {
+        Ok(assemblies)
+    } else {
+        Err(Failure {
+            kind: levelmill_shared::family::FailureKind::Unknown,
+            name: "assemblies not counted",
+            detail: "the count of its assemblies was cut short".into(),
+        })
+    }
+}
+
+pub(crate) fn meets_settings(puzzle: &Puzzle, settings: &Settings) -> Result<(), Failure> {
+    let unmet = |key, found: String, asked: String| {
+        Err(Failure::requirement(key, format!("{found}, and the chapter asks for {asked}")))
+    };
+    let (pieces, holes, smallest) = (puzzle.pieces(), puzzle.holes(), puzzle.smallest_piece());
+    if puzzle.size() != settings.size() {
+        let found = format!("its box is {}", size_text(puzzle.size()));
+        return unmet("size", found, size_text(settings.size()));
+    }
+    if !settings.pieces.contains(pieces.len() as u64) {
+        let found = format!("it has {} pieces", pieces.len());
+        return unmet("pieces", found, settings.pieces.to_string());
+    }
+    if !settings.holes().contains(holes.into()) {
+        let found = format!("it has {}", count(holes, "hole"));
+        return unmet("holes", found, settings.holes().to_string());
+    }
+    let least = settings.least_piece(pieces.len(), puzzle.shape().len());
+    if smallest < least {
+        let found = format!("its smallest piece has {}", count(smallest, "voxel"));
+        return unmet("min_piece", found, format!("{least} or more"));
+    }
+    if let Some(piece) = pieces.iter().position(|piece| settings.printable && !piece.is_printable())
+    {
+        let found = format!("piece {} needs support on every face", piece + 1);
+        return unmet("printable", found, "pieces that need none".into());
+    }
+    if puzzle.shape().bounds().1 != puzzle.size() {
+        return Err(Failure::check(
+            "touches every face",
+            "it does not touch all six faces of its box",
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! How much a step may lose, as a restart goes on.
+//!
+//! At any steady temperature a puzzle either freezes within a tenth of a second or falls back to a
+//! few moves. So a restart heats it, to undo some of what it has grown, and lets it cool slowly.
+
+use levelmill_shared::{
+    draws::Draws,
+    search::{Height, Pace, TICKS_PER_EFFORT},
+};
+
+use crate::{settings::Settings, space};
+
+/// The temperature that the shared climb is told. Its floors are scaled down from this.
+const HOTTEST: i64 = 256;
+
+pub(super) struct Heat {
+    /// The restart begins from a puzzle that has been climbed before.
+    pub goes_on: bool,
+    /// Added at the start, and gone after three quarters of `ticks`.
+    extra: i64,
+    /// The most that the temperature settles at.
+    settled: i64,
+    ticks: u64,
+}
+
+impl Heat {
+    pub fn fresh(settings: &Settings) -> Self {
+        let effort = u64::from(space::volume(settings.size())) * (settings.pieces.max + 4) / 32;
+        Self { goes_on: false, extra: 0, settled: 44, ticks: effort * TICKS_PER_EFFORT }
+    }
+
+    /// What suits a puzzle depends on its size and depth, so restarts vary.
+    pub fn melting(draws: &mut Draws) -> Self {
+        Self {
+            goes_on: true,
+            extra: [0, 40, 80, 130][draws.index(4)],
+            settled: draws.between(42, 66).into(),
+            ticks: [40, 80, 160, 240][draws.index(4)] * TICKS_PER_EFFORT,
+        }
+    }
+
+    pub fn pace(&self) -> Pace {
+        Pace { temperature: HOTTEST as u32, patience: self.ticks }
+    }
+
+    /// Scales the shared climb's floor to the temperature `elapsed` ticks into the restart.
+    pub fn floor(&self, from: Height, floor: i64, elapsed: u64) -> i64 {
+        let cooling = self.ticks * 3 / 4;
+        let left = (256 * cooling.saturating_sub(elapsed) / cooling) as i64;
+        // Shallow puzzles far outnumber deep ones, so they need the cold to get anywhere.
+        let settled = self.settled.min(28 + 2 * i64::from(from.depth));
+        let temperature = settled + ((self.extra * left * left) >> 16);
+        from.score - from.score.saturating_sub(floor).saturating_mul(temperature) / HOTTEST
+    }
+}

@@ -1,0 +1,160 @@
+//! What a draft is worth, worked out with as little search as its changes allow.
+
+use levelmill_shared::{
+    draws::log2,
+    family::Brief,
+    range::Range,
+    search::{DEPTH, Goal, Height, Meter, TICKS_PER_EFFORT},
+};
+
+use super::{Carver, Draft};
+use crate::{
+    checks,
+    core::{End, Reach, SEEN, SWEPT},
+    metrics,
+    puzzle::Puzzle,
+    settings::Settings,
+};
+
+/// The score of one move of depth.
+const MOVE: i64 = 256;
+/// At depth 1 nothing slopes towards a second move but having fewer ways out.
+const EXIT_PENALTY: i64 = 640;
+/// How long a slot goes on improving a draft that already has its depth.
+const POLISH_TICKS: u64 = 10 * TICKS_PER_EFFORT;
+
+/// What the chapter wants of the climb.
+pub(super) struct Aim {
+    pub hunt: bool,
+    depths: Range,
+    /// Where the total of moves has to lie.
+    totals: Option<Range>,
+    /// More moves after the first separation are better.
+    lengthens: bool,
+}
+
+impl Aim {
+    pub fn new(brief: &Brief<Settings>, goal: Goal, depths: Range) -> Self {
+        let later_metrics = [metrics::TOTAL_MOVES, metrics::SECOND_LEVEL];
+        let totals = match brief.order_by.as_str() {
+            metrics::TOTAL_MOVES => Some(goal.window),
+            _ => brief.require.get(metrics::TOTAL_MOVES).copied(),
+        };
+        let lengthens = brief.prefer.iter().any(|name| later_metrics.contains(&name.as_str()));
+        Self { hunt: goal.hunt, depths, totals, lengthens }
+    }
+
+    /// Below the window the later moves earn nothing, or the climb would trade depth for them.
+    fn counts_later(&self, depth: u32) -> bool {
+        (self.lengthens || self.totals.is_some()) && self.depths.contains(depth.into())
+    }
+
+    fn later_score(&self, depth: u32, total: u32) -> i64 {
+        let weight = if self.hunt { MOVE / 8 } else { MOVE / 2 };
+        let gain = if self.lengthens { i64::from(total - depth) * weight } else { 0 };
+        let nearness = |totals: Range| {
+            totals.min.min(1 << 20) as i64 - totals.distance(total.into()).min(1 << 20) as i64
+        };
+        gain + self.totals.map_or(0, |totals| nearness(totals).max(0) * MOVE / 2)
+    }
+}
+
+/// What has been worked out for the flips on trial.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Trial {
+    pub searched: bool,
+    pub disassembled: bool,
+}
+
+impl Carver<'_> {
+    /// The draft that the block now is, unless it is below the floor or does not come apart.
+    /// `touched` has the marks that its flips ran into.
+    pub(super) fn judge(
+        &mut self,
+        from: Option<&Draft>,
+        touched: u8,
+        floor: i64,
+        meter: &mut Meter,
+    ) -> Option<Draft> {
+        let (old, max_states) = (from.map(|draft| draft.reach), self.brief.max_states);
+        // A map that suddenly swells costs much and is seldom deep.
+        let cap =
+            |spare| old.map_or(max_states, |old| max_states.min(spare + 3 * u64::from(old.states)));
+        let known = old.filter(|old| {
+            touched & (SEEN | SWEPT) == 0 && old.depth > 1 && !self.aim.counts_later(old.depth)
+        });
+        let reach = known.unwrap_or_else(|| self.solver.separate(self.whole, cap(200)));
+        self.trial = Trial { searched: known.is_none(), disassembled: false };
+        if reach.end != End::Exit || u64::from(reach.depth) > self.aim.depths.max {
+            return None;
+        }
+        let exits = if reach.depth == 1 { self.solver.open_exits(self.whole) } else { 0 };
+        let mut score = first_score(reach, exits);
+        let counts_later = self.aim.counts_later(reach.depth);
+        if score < floor && !counts_later {
+            return None;
+        }
+        let mut fits = true;
+        if counts_later || touched & SWEPT != 0 || old.is_none_or(|old| old.depth != reach.depth) {
+            let total = self.solver.disassemble(self.whole, cap(2_000)).solved()?;
+            self.trial.disassembled = true;
+            if counts_later {
+                score += self.aim.later_score(reach.depth, total);
+                fits = self.aim.totals.is_none_or(|totals| totals.contains(total.into()));
+            }
+        }
+        if score < floor {
+            return None;
+        }
+        let puzzle = self.block.puzzle();
+        let ready = fits
+            && if self.aim.hunt {
+                self.is_record(&puzzle, reach.depth, meter)
+            } else {
+                self.is_polished(reach.depth, exits, meter.ticks())
+            };
+        Some(Draft { puzzle, reach, height: Height { depth: reach.depth, score, ready } })
+    }
+
+    fn is_polished(&mut self, depth: u32, exits: u32, now: u64) -> bool {
+        let could_gain = self.aim.lengthens || exits > 1;
+        let waits = could_gain && self.aim.depths.contains(depth.into());
+        let ticks = POLISH_TICKS * if self.aim.lengthens { 4 } else { 1 };
+        !waits
+            || now
+                >= *self
+                    .not_before
+                    .get_or_insert(now + ticks.min(self.heat.pace().patience * 3 / 4))
+    }
+
+    /// A hunt keeps only its first ready draft of each depth, so that one has to pass the checks.
+    fn is_record(&mut self, puzzle: &Puzzle, depth: u32, meter: &mut Meter) -> bool {
+        let (brief, now) = (self.brief, meter.ticks());
+        if depth <= self.vetted || self.not_before.is_some_and(|tick| now < tick) {
+            return false;
+        }
+        let passes = if brief.minimal || !brief.require.is_empty() {
+            checks::appraise(puzzle, brief, meter).is_ok_and(|appraisal| {
+                brief.require.iter().all(|(name, range)| {
+                    let metric = appraisal.metrics.get(name).copied();
+                    let value = if name == DEPTH { Some(depth.into()) } else { metric };
+                    value.is_some_and(|value| range.contains(value))
+                })
+            })
+        } else {
+            checks::only_assembly(puzzle, meter).is_ok()
+        };
+        if passes {
+            self.vetted = depth;
+        } else {
+            // Failed checks get a fifth of the time at most.
+            self.not_before = Some(meter.ticks() + 4 * (meter.ticks() - now));
+        }
+        passes
+    }
+}
+
+/// Side branches earn a little, since the next moves grow from them.
+fn first_score(reach: Reach, exits: u32) -> i64 {
+    i64::from(reach.depth) * MOVE + log2(reach.states.into()) / 8 - i64::from(exits) * EXIT_PENALTY
+}

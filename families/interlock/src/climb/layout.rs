@@ -1,0 +1,55 @@
+//! Where a climb starts: the box sawn into blocks, which print and fall apart.
+
+use levelmill_shared::draws::Draws;
+
+use super::block::Block;
+use crate::{
+    space::{self, Point},
+    voxels::Voxels,
+};
+
+/// Flips tried, for each voxel of the box, to meet the chapter's holes and smallest piece.
+const TRIES_PER_VOXEL: u32 = 200;
+
+pub(super) fn lay_out(block: &mut Block, size: Point, pieces: u32, draws: &mut Draws) -> bool {
+    let mut sawn = Vec::new();
+    saw([0; 3], size, pieces, draws, &mut sawn);
+    block.load(&sawn);
+    let mut shortfall = block.shortfall();
+    let mut since_gain = 0;
+    for _ in 0..TRIES_PER_VOXEL * space::volume(size) {
+        if shortfall == 0 {
+            break;
+        }
+        // Idle flips tend to lock the pieces, so they are only for getting unstuck.
+        since_gain += 1;
+        let allowed = shortfall - u64::from(since_gain < 4 * space::volume(size));
+        if block.flip_any(draws) && block.shortfall() <= allowed && block.is_sound() {
+            block.flips.clear();
+            if block.shortfall() < shortfall {
+                (shortfall, since_gain) = (block.shortfall(), 0);
+            }
+        }
+        block.undo();
+    }
+    shortfall == 0
+}
+
+/// Cuts a block that has at least one voxel for each piece.
+fn saw(low: Point, size: Point, pieces: u32, draws: &mut Draws, sawn: &mut Vec<Voxels>) {
+    if pieces == 1 {
+        return sawn.push(Voxels::filling(size).shifted(low));
+    }
+    let mut axes = [0, 1, 2];
+    draws.shuffle(&mut axes);
+    let axis = axes.into_iter().max_by_key(|&axis| size[axis]).unwrap_or(0);
+    let side = size[axis] as u32;
+    let cut = ((pieces / 2 * side + pieces / 2) / pieces).clamp(1, side - 1);
+    let share = ((pieces * cut + side / 2) / side).clamp(1, pieces - 1);
+    let (mut near, mut far, mut far_low) = (size, size, low);
+    near[axis] = cut as i32;
+    far[axis] -= cut as i32;
+    far_low[axis] += cut as i32;
+    saw(low, near, share, draws, sawn);
+    saw(far_low, far, pieces - share, draws, sawn);
+}

@@ -1,0 +1,122 @@
+//! Layers of digit rows, with blank lines between them and a title before each further puzzle.
+
+use levelmill_shared::family::Reading;
+
+use crate::puzzle::Puzzle;
+
+/// Far more than any box has. Further rows of one puzzle are not kept.
+const MOST_ROWS: usize = 1_000;
+
+enum Line<'a> {
+    /// A blank line, or a label such as "Layer 2".
+    Break,
+    Comment(&'a str),
+    Title(&'a str),
+    Row(String),
+}
+
+fn is_voxel(mark: char) -> bool {
+    mark.is_ascii_digit() || mark == '.'
+}
+
+fn classify(line: &str) -> Line<'_> {
+    let start = ["#", ";", "//"].into_iter().filter_map(|mark| line.find(mark)).min();
+    let (content, comment) = line.split_at(start.unwrap_or(line.len()));
+    let marks = || content.chars().filter(|mark| !mark.is_whitespace() && *mark != ',');
+    let voxels = marks().filter(|&mark| is_voxel(mark)).count();
+    let others: String = marks().filter(|&mark| !is_voxel(mark)).collect();
+    let is_label = ["layer", "z="].contains(&others.trim_end_matches(':').to_lowercase().as_str());
+    match (voxels, others.chars().count()) {
+        (0, 0) if !comment.is_empty() => {
+            Line::Comment(comment.trim_start_matches(['#', ';', '/']).trim())
+        }
+        (0, 0) => Line::Break,
+        _ if is_label => Line::Break,
+        // One stray character among digits is a slip in a row, which has to be reported.
+        (_, 0) | (2.., 1) => {
+            Line::Row(marks().map(|mark| if mark == '.' { '0' } else { mark }).collect())
+        }
+        _ => Line::Title(line.trim()),
+    }
+}
+
+pub(super) fn count_rows(text: &str) -> usize {
+    let is_row = |line: &&str| matches!(classify(line), Line::Row(row) if row.len() > 1 && row.chars().all(is_voxel));
+    text.lines().filter(is_row).count()
+}
+
+struct Layer<'a> {
+    /// The comment just above it, with its line.
+    comment: Option<(usize, &'a str)>,
+    rows: Vec<(usize, String)>,
+}
+
+pub(super) fn read(text: &str) -> Vec<Reading<Puzzle>> {
+    let mut readings = Vec::new();
+    let (mut title, mut comment) = (None, None);
+    let mut layers: Vec<Layer> = Vec::new();
+    let (mut in_layer, mut rows) = (false, 0);
+    for (number, line) in (1..).zip(text.lines()) {
+        match classify(line) {
+            Line::Break => in_layer = false,
+            Line::Comment(words) => comment = comment.or(Some((number, words))),
+            Line::Title(words) => {
+                if !layers.is_empty() {
+                    close(title.take(), &std::mem::take(&mut layers), &mut readings);
+                }
+                (title, in_layer, rows) = (title.or(Some(words)), false, 0);
+            }
+            Line::Row(_) if rows >= MOST_ROWS => {}
+            Line::Row(row) => {
+                let comment = comment.take();
+                match layers.last_mut().filter(|_| in_layer) {
+                    Some(layer) => layer.rows.push((number, row)),
+                    None => layers.push(Layer { comment, rows: vec![(number, row)] }),
+                }
+                (in_layer, rows) = (true, rows + 1);
+            }
+        }
+    }
+    if !layers.is_empty() {
+        close(title, &layers, &mut readings);
+    }
+    readings
+}
+
+/// Adds the puzzle under one title, or the puzzles, if comments stand in for their titles.
+fn close(title: Option<&str>, layers: &[Layer], readings: &mut Vec<Reading<Puzzle>>) {
+    let mut whole = reading(title, layers, readings.len());
+    let runs: Vec<_> = layers.chunk_by(|_, next| next.comment.is_none()).collect();
+    if runs.len() > 1 && runs.iter().all(|run| run.len() > 1) {
+        let named = |(index, run): (usize, &&[Layer])| {
+            let words = run[0].comment.map(|(_, words)| words).filter(|words| !words.is_empty());
+            reading(words, run, readings.len() + index)
+        };
+        let split: Vec<_> = runs.iter().enumerate().map(named).collect();
+        if split.iter().all(|reading| reading.puzzle.is_ok()) {
+            if whole.puzzle.is_err() {
+                return readings.extend(split);
+            }
+            whole.line = runs[1][0].comment.map_or(whole.line, |(line, _)| line);
+            whole.puzzle = Err("this comment could begin a new puzzle or stand within one; \
+                                make it a title, or remove it"
+                .into());
+        }
+    }
+    readings.push(whole);
+}
+
+fn reading(title: Option<&str>, layers: &[Layer], before: usize) -> Reading<Puzzle> {
+    let name = title.map_or_else(|| (before + 1).to_string(), str::to_owned);
+    let rows_of = |layer: &Layer| layer.rows.iter().map(|(_, row)| row.clone()).collect();
+    let line = |(layer, row): (usize, usize)| layers[layer].rows[row].0;
+    match Puzzle::from_layers(&layers.iter().map(rows_of).collect::<Vec<_>>()) {
+        Ok((puzzle, digits)) => {
+            let labels = digits.iter().map(u32::to_string).collect();
+            Reading { name, line: line((0, 0)), puzzle: Ok(puzzle), labels }
+        }
+        Err(flaw) => {
+            Reading { name, line: line(flaw.place), puzzle: Err(flaw.cause), labels: Vec::new() }
+        }
+    }
+}

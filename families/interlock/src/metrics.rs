@@ -1,0 +1,78 @@
+//! The numbers that every level carries.
+
+use levelmill_shared::family::{Metric, Metrics};
+
+use crate::{
+    assemblies::{Assemblies, Limit, Mould},
+    moves::{self, Move},
+    puzzle::Puzzle,
+};
+
+pub(crate) const TOTAL_MOVES: &str = "total_moves";
+pub(crate) const SECOND_LEVEL: &str = "second_level";
+pub(crate) const STATES: &str = "states";
+pub(crate) const PIECES: &str = "pieces";
+pub(crate) const HOLES: &str = "holes";
+const SMALLEST_PIECE: &str = "smallest_piece";
+const PRINTABLE_PIECES: &str = "printable_pieces";
+const GROUP_MOVES: &str = "group_moves";
+pub(crate) const ASSEMBLIES: &str = "assemblies";
+pub(crate) const BOX_ASSEMBLIES: &str = "box_assemblies";
+
+/// Past this many assemblies, a count is given up.
+pub(crate) const MOST_COUNTED: u64 = 1_000;
+/// The work after which a count is given up.
+pub(crate) const COUNT_TICKS: u64 = 5_000_000;
+
+pub(crate) const ALL: &[Metric] = &[
+    Metric { name: TOTAL_MOVES, meaning: "moves of the whole disassembly, down to single pieces" },
+    Metric { name: SECOND_LEVEL, meaning: "moves from the first separation to the second" },
+    Metric { name: GROUP_MOVES, meaning: "moves of the disassembly that slide several pieces" },
+    Metric { name: STATES, meaning: "arrangements that are nearer than the first separation" },
+    Metric { name: PIECES, meaning: "pieces" },
+    Metric { name: HOLES, meaning: "empty voxels of the box" },
+    Metric { name: SMALLEST_PIECE, meaning: "voxels of the smallest piece" },
+    Metric { name: PRINTABLE_PIECES, meaning: "pieces that print without support" },
+    Metric { name: ASSEMBLIES, meaning: "ways in which the pieces fill the puzzle's exact shape" },
+    Metric {
+        name: BOX_ASSEMBLIES,
+        meaning: "ways in which they fit the box, with the holes anywhere",
+    },
+];
+
+/// Counts assemblies as far as a metric does.
+pub(crate) fn count(mould: Mould, puzzle: &Puzzle) -> Assemblies {
+    let limit = Limit { assemblies: MOST_COUNTED as usize + 1, ticks: COUNT_TICKS };
+    mould.assemble(puzzle.pieces(), limit)
+}
+
+impl Assemblies {
+    /// None if the count was given up.
+    pub fn number(&self) -> Option<u64> {
+        Some(self.found.len() as u64).filter(|&number| self.complete && number <= MOST_COUNTED)
+    }
+}
+
+/// A count that was given up leaves its metric out.
+pub(crate) fn measure(
+    puzzle: &Puzzle,
+    witness: &[Move],
+    states: u32,
+    [in_shape, in_box]: [&Assemblies; 2],
+) -> Metrics {
+    let printable = puzzle.pieces().iter().filter(|piece| piece.is_printable()).count();
+    let known = [
+        (TOTAL_MOVES, witness.len() as u64),
+        (SECOND_LEVEL, moves::stages(witness).get(1).map_or(0, |&moves| moves.into())),
+        (GROUP_MOVES, witness.iter().filter(|step| step.pieces.len() > 1).count() as u64),
+        (STATES, states.into()),
+        (PIECES, puzzle.pieces().len() as u64),
+        (HOLES, puzzle.holes().into()),
+        (SMALLEST_PIECE, puzzle.smallest_piece().into()),
+        (PRINTABLE_PIECES, printable as u64),
+    ];
+    let counted = [(ASSEMBLIES, in_shape), (BOX_ASSEMBLIES, in_box)]
+        .into_iter()
+        .filter_map(|(name, assemblies)| Some((name, assemblies.number()?)));
+    known.into_iter().chain(counted).map(|(name, value)| (name.to_owned(), value)).collect()
+}

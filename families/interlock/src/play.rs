@@ -1,0 +1,148 @@
+//! Playing on the page and in the terminal.
+
+use levelmill_shared::{
+    family::{Rules, Verdict},
+    play::{Accent, Gesture, Play},
+    text::printable,
+};
+use serde_json::{Value, json};
+
+use crate::{
+    Interlock,
+    core::Solver,
+    draw,
+    moves::{Group, Move},
+    puzzle::Puzzle,
+    rules::{self, Gaps, Refusal, State},
+    space::Direction,
+};
+
+/// The widest spread of a part's offsets that the core can take.
+const CORE_SPREAD: i32 = 127;
+
+impl Play for Interlock {
+    const HOW_TO_PLAY: &'static str = "Take the puzzle apart. Drag beside it to turn it. Tap \
+        pieces, or press their numbers, to choose a group; then drag the group or use the arrows.";
+    const HOW_TO_TYPE: &'static str = "Type the pieces, a direction and a distance: `13+x2` slides \
+        pieces 1 and 3 two voxels right, and `2-z out` takes piece 2 out at the front.";
+    const BOARD_SCRIPT: Option<&'static str> = Some(include_str!("board.js"));
+
+    fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
+        let group = |chosen| rules::group_of(puzzle, chosen).unwrap_or_default();
+        let (lit, colour) = match accent {
+            Accent::Refused(_, Refusal::Blocked(block)) => {
+                (Group::from_iter([block.by]), "#d7263d")
+            }
+            Accent::Refused(chosen, _) => (group(chosen), "#d7263d"),
+            Accent::Hint([first, ..]) => (group(first), "#1b998b"),
+            _ => Default::default(),
+        };
+        draw::picture(puzzle, state, lit, colour)
+    }
+
+    fn scene(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> Value {
+        let piece = |piece: usize| {
+            json!({
+                "colour": draw::COLOURS[piece],
+                "voxels": puzzle.pieces()[piece].points().collect::<Vec<_>>(),
+                "offset": state.offsets[piece],
+            })
+        };
+        let mut slides = Vec::new();
+        for part in &state.parts {
+            for direction in Direction::ALL {
+                let gaps = Gaps::new(puzzle, state, part.pieces, direction);
+                for group in part.pieces.subgroups() {
+                    let room = gaps.block(group).map(|block| block.room.min(u8::MAX.into()));
+                    if room != Some(0) {
+                        slides
+                            .push(json!({ "pieces": group, "direction": direction, "room": room }));
+                    }
+                }
+            }
+        }
+        let (hint, blocker) = match accent {
+            Accent::Hint(moves) => (moves.first(), None),
+            Accent::Refused(_, Refusal::Blocked(block)) => (None, Some(block.by + 1)),
+            _ => (None, None),
+        };
+        json!({
+            "size": puzzle.size(),
+            "pieces": puzzle.everything().pieces().map(piece).collect::<Vec<_>>(),
+            "parts": state.parts,
+            "slides": slides,
+            "hint": hint,
+            "blocker": blocker,
+        })
+    }
+
+    fn text(puzzle: &Puzzle, state: &State) -> String {
+        draw::text(puzzle, state)
+    }
+
+    fn interpret(_: &Puzzle, _: &State, gesture: &Gesture) -> Vec<Move> {
+        let (piece, (axis, voxels)) = match *gesture {
+            Gesture::Drag { piece, dx, dy } => (piece, draw::dragged(dx, dy)),
+            Gesture::Arrow { piece: Some(piece), dx: 0, dy } => (piece, (1, f64::from(dy))),
+            Gesture::Arrow { piece: Some(piece), dx, .. } => (piece, (0, f64::from(dx))),
+            _ => return Vec::new(),
+        };
+        let (Ok(digit), distance @ 1..) =
+            (u8::try_from(piece.saturating_add(1)), voxels.abs().round() as u8)
+        else {
+            return Vec::new();
+        };
+        let direction = Direction::along(axis, voxels > 0.0);
+        vec![Move { pieces: vec![digit], direction, distance: Some(distance) }]
+    }
+
+    fn parse_moves(_: &Puzzle, _: &State, line: &str) -> Result<Vec<Move>, String> {
+        let parse = |typed: &str| {
+            parse_move(typed).ok_or_else(|| {
+                format!(
+                    "`{}` is no move; type one such as `13+x2` or `2-z out`, with commas between several",
+                    printable(typed.trim())
+                )
+            })
+        };
+        line.split([',', ';']).filter(|typed| !typed.trim().is_empty()).map(parse).collect()
+    }
+
+    fn describe(_: &Puzzle, _: &State, chosen: &Move) -> String {
+        chosen.text(&[])
+    }
+
+    fn merge(_: &State, first: &Move, second: &Move) -> Option<Move> {
+        let distance = first.distance?.checked_add(second.distance?)?;
+        let is_one_slide = (&first.pieces, first.direction) == (&second.pieces, second.direction);
+        is_one_slide.then(|| Move { distance: Some(distance), ..first.clone() })
+    }
+
+    fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
+        let State { offsets, parts } = Self::fold(puzzle, state);
+        if offsets.as_flattened().iter().any(|offset| offset.abs() > CORE_SPREAD) {
+            return Verdict::Unknown;
+        }
+        let parts: Vec<_> = parts.iter().rev().map(|part| part.pieces).collect();
+        Solver::of(puzzle).finish(&parts, &offsets, max_states)
+    }
+}
+
+/// Without a distance, a group goes one voxel.
+fn parse_move(typed: &str) -> Option<Move> {
+    let typed = typed.to_ascii_lowercase().split_whitespace().collect::<String>();
+    let (digits, rest) = typed.split_at(typed.find(['+', '-'])?);
+    let (direction, distance) = Direction::ALL
+        .into_iter()
+        .find_map(|direction| Some((direction, rest.strip_prefix(&direction.to_string())?)))?;
+    let mut pieces: Vec<_> =
+        digits.chars().map(|digit| Some(digit.to_digit(10)? as u8)).collect::<Option<_>>()?;
+    pieces.sort_unstable();
+    pieces.dedup();
+    let distance = match distance {
+        "" => Some(1),
+        "out" => None,
+        number => Some(number.parse().ok()?),
+    };
+    (!pieces.is_empty()).then_some(Move { pieces, direction, distance })
+}

@@ -1,0 +1,95 @@
+use levelmill_shared::{
+    family::{BreakKind, Refusal, Rules, Verdict, replay},
+    play::{Accent, Play},
+};
+
+use super::*;
+use crate::space::Direction;
+
+fn typed(puzzle: &Puzzle, line: &str) -> Result<Vec<Move>, String> {
+    Interlock::parse_moves(puzzle, &Interlock::start(puzzle), line)
+}
+
+#[test]
+fn refusals_say_why() {
+    let puzzle = puzzle(CAGED);
+    let refusal = |line| {
+        let chosen = &typed(&puzzle, line).unwrap()[0];
+        let refusal = Interlock::apply(&puzzle, &Interlock::start(&puzzle), chosen).unwrap_err();
+        format!("{}: {refusal}", refusal.reason())
+    };
+    assert_eq!(refusal("2-x"), "blocked: piece 1 is in the way of piece 2");
+    assert_eq!(refusal("2+x5"), "blocked: piece 1 is in the way of piece 2 after 1 voxel");
+    assert_eq!(refusal("2 +X out"), refusal("2+x5"));
+    assert_eq!(refusal("3+x"), "no_such_piece: there is no piece 3");
+    assert!(refusal("12+x").starts_with("whole_part"));
+    assert!(refusal("2+x0").starts_with("no_move"));
+    assert!(typed(&puzzle, "2+w").unwrap_err().contains("`2+w` is no move"));
+}
+
+#[test]
+fn a_witness_has_to_go_on_past_the_first_separation() {
+    let puzzle = puzzle(FOUR_PIECES);
+    let broken = replay::<Interlock>(&puzzle, &witness(&puzzle)[..17].to_vec()).unwrap_err();
+    assert_eq!(broken.kind, BreakKind::FinalClear);
+}
+
+#[test]
+fn described_moves_can_be_typed() {
+    let puzzle = puzzle(FIVE_PIECES);
+    let start = Interlock::start(&puzzle);
+    let described: Vec<_> =
+        witness(&puzzle).iter().map(|step| Interlock::describe(&puzzle, &start, step)).collect();
+    assert_eq!(typed(&puzzle, &described.join(", ")), Ok(witness(&puzzle)));
+}
+
+#[test]
+fn hints_finish_from_wherever_random_moves_lead() {
+    let mut draws = Draws::new(3);
+    let mut made = 0;
+    for _ in 0..60 {
+        let puzzle = variation(&mut draws);
+        let mut state = Interlock::start(&puzzle);
+        let comes_apart = Interlock::finish(&puzzle, &state, 20_000).map(drop);
+        for _ in 0..150 {
+            let pieces = (0..draws.below(4)).map(|_| draws.below(7) as u8).collect();
+            let direction = *draws.pick(&Direction::ALL).unwrap();
+            let distance =
+                *draws.pick(&[None, Some(0), Some(1), Some(1), Some(2), Some(255)]).unwrap();
+            if let Ok(step) =
+                Interlock::apply(&puzzle, &state, &Move { pieces, direction, distance })
+            {
+                (state, made) = (step.state, made + 1);
+                assert_eq!(Interlock::geometry(&puzzle, &state), Ok(()));
+            }
+        }
+        roxmltree::Document::parse(&Interlock::draw(&puzzle, &state, Accent::None)).unwrap();
+        let rest = Interlock::finish(&puzzle, &state, 20_000);
+        assert_eq!(rest.clone().map(drop), comes_apart, "{}", puzzle.encode());
+        if let Verdict::Solved(rest) = rest {
+            let end = rest
+                .iter()
+                .fold(state, |now, step| Interlock::apply(&puzzle, &now, step).unwrap().state);
+            assert!(Interlock::is_solved(&puzzle, &end));
+        }
+    }
+    assert!(made > 100, "{made}");
+}
+
+#[test]
+fn the_scene_lists_the_slides_that_have_room() {
+    let puzzle = puzzle(CAGED);
+    let scene = Interlock::scene(&puzzle, &Interlock::start(&puzzle), Accent::None);
+    let slides = serde_json::json!([
+        {"pieces": [2], "direction": "+x", "room": 1},
+        {"pieces": [1], "direction": "-x", "room": 1},
+    ]);
+    assert_eq!(scene["slides"], slides);
+}
+
+#[test]
+fn the_terminal_shows_layers_side_by_side() {
+    let puzzle = puzzle(CAGED);
+    let text = Interlock::text(&puzzle, &Interlock::start(&puzzle));
+    assert_eq!(text.lines().nth(1), Some("1 1 1 1   1 2 . 1   1 1 1 1"));
+}
