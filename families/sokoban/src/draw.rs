@@ -25,7 +25,7 @@ fn centre(puzzle: &Puzzle, cell: Cell) -> (i32, i32) {
 
 pub(crate) fn svg(puzzle: &Puzzle, state: &State, accent: Accent<'_, Sokoban>) -> String {
     let [(left, top), (right, bottom)] = puzzle.bounds();
-    let margin = UNIT / 2;
+    let margin = UNIT / 2 + 1;
     let mut svg = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{} {} {} {}" font-family="system-ui,sans-serif" stroke-linejoin="round" stroke-linecap="round">"#,
         left * UNIT - margin,
@@ -87,7 +87,7 @@ fn room(puzzle: &Puzzle) -> String {
     };
     let goals: String = puzzle.goals().iter().map(ring).collect();
     format!(
-        r##"<g transform="scale({UNIT})"><path d="{floor}{rock}" fill="{INK}" stroke="{INK}" stroke-width=".8"/><path d="{floor}" fill="{GROUND}"/><path d="{tiles}" fill="#ebe4d6"/></g><g fill="none" stroke="{ACCENT}" stroke-width="2.5">{goals}</g>"##
+        r##"<g transform="scale({UNIT})"><path d="{floor}{rock}" fill="{INK}" stroke="{INK}" stroke-width="1.02"/><path d="{floor}" fill="{GROUND}"/><path d="{tiles}" fill="#ebe4d6"/></g><g fill="none" stroke="{ACCENT}" stroke-width="2.5">{goals}</g>"##
     )
 }
 

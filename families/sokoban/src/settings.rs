@@ -151,13 +151,13 @@ pub(crate) fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
     // As many pushes are about as hard to find as these lines or changes.
     let pushes = [
         brief.depth.min.max(least(DEPTH)),
-        least(BOX_LINES).saturating_mul(2),
-        least(BOX_CHANGES).saturating_mul(4),
-        least(FLOOR),
+        least(BOX_LINES).saturating_mul(3),
+        least(BOX_CHANGES).saturating_mul(7),
+        least(FLOOR).saturating_mul(2),
     ];
     let settings = &brief.settings;
     let percent = pushes.into_iter().max().unwrap_or(0).saturating_mul(100) / reach(settings);
-    if percent > 400 {
+    if percent > 600 {
         return 50;
     }
     let crowd = 1 << settings.boxes().min.saturating_sub(4).min(6);

@@ -179,10 +179,9 @@ impl<C: Cells> Climber<Sokoban> for Builder<C> {
     fn lay_out(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft<C>> {
         meter.charge(LAYOUT_TICKS * C::TICKS / Narrow::TICKS);
         let (boxes, cells) = (self.aim.boxes.draw(draws), self.site.cells.count());
-        let first = if self.works_in_stages() { boxes.min(2) } else { boxes };
         let asked = self.aim.least(FLOOR).min(cells.into()) as u32;
-        let floor = (2 * boxes + draws.between(6, 10 + cells / 8)).max(asked / 2).min(cells);
-        let room = self.site.lay_out(floor, first, draws)?;
+        let floor = (2 * boxes + draws.between(3, 7 + cells / 8)).max(asked / 2).min(cells);
+        let room = self.site.lay_out(floor, boxes.min(2), draws)?;
         let draft = self.weigh(room, 500 * u64::from(boxes), draws, meter)?;
         self.raise(draft, boxes, draws, meter)
     }
@@ -194,7 +193,7 @@ impl<C: Cells> Climber<Sokoban> for Builder<C> {
             return None;
         }
         // With a goal or two taken away, the climb can leave a hill that it has exhausted.
-        let dropped = if self.works_in_stages() { [0, 0, 1, 1, 2][draws.index(5)] } else { 0 };
+        let dropped = [0, 0, 1, 1, 2][draws.index(5)];
         for _ in 0..boxes.saturating_sub(2).min(dropped) {
             room.goals = room.goals ^ one_of(room.goals, draws);
         }

@@ -5,22 +5,16 @@
 
 use levelmill_shared::{
     draws::Draws,
-    search::{Climber, Meter, TICKS_PER_EFFORT},
+    search::{Climber, Meter},
 };
 
 use super::{Builder, Draft, TEMPERATURE, mutate::connected};
 use crate::core::{Cells, Room};
 
-/// A level that takes less than this is found sooner without stages.
-const LEAST_PATIENCE: u64 = 10 * TICKS_PER_EFFORT;
 /// How many times larger a map may grow with one more box.
 const GROWTH: u64 = 12;
 
 impl<C: Cells> Builder<C> {
-    pub(super) fn works_in_stages(&self) -> bool {
-        self.patience >= LEAST_PATIENCE
-    }
-
     /// Climbs and adds a goal in turn, until the draft has all its boxes.
     pub(super) fn raise(
         &mut self,
@@ -31,8 +25,9 @@ impl<C: Cells> Builder<C> {
     ) -> Option<Draft<C>> {
         for present in draft.setup.boxes.count()..boxes {
             let ticks = meter.ticks_left().min(self.patience) / u64::from(boxes - present + 1);
-            let share = self.aim.depths.min * u64::from(present) / u64::from(boxes);
-            let enough = if self.aim.hunt || self.aim.needs_style { u64::MAX } else { share };
+            // A slot's stage ends a little beyond its share of the depth. A hunt's takes its time.
+            let share = self.aim.depths.min * u64::from(2 * present + 1) / u64::from(2 * boxes);
+            let enough = if self.aim.hunt { u64::MAX } else { share };
             draft = self.anneal(draft, ticks, enough, draws, meter);
             draft = self.add_goal(draft, draws, meter)?;
         }
@@ -60,7 +55,8 @@ impl<C: Cells> Builder<C> {
         best
     }
 
-    /// Tries a new goal on every cell, nearest to the others first, for as long as there is time.
+    /// Tries a new goal on each cell, near the others first. A slot takes the first that adds as
+    /// much depth as the others have each, and a hunt the best that it has time for.
     fn add_goal(
         &mut self,
         draft: Draft<C>,
@@ -70,13 +66,17 @@ impl<C: Cells> Builder<C> {
         let (Room { floor, goals }, most) =
             (draft.setup.room, GROWTH * u64::from(draft.states) + 200);
         let near = goals.grown().grown();
+        let in_step = draft.height.depth * (goals.count() + 1) / goals.count();
+        let enough = if self.aim.hunt { u64::MAX } else { self.aim.depths.min.min(in_step.into()) };
         let (mut best, end) =
             (None::<Draft<C>>, meter.ticks() + meter.ticks_left().min(self.patience) / 4);
         for goal in (floor & near & !goals).each().chain((floor & !near).each()) {
             let room = connected(Room { floor, goals: goals | goal })?;
             let next = self.weigh(room, most, draws, meter);
             best = best.into_iter().chain(next).max_by_key(|draft| draft.height.score);
-            if meter.is_spent() || (best.is_some() && meter.ticks() > end) {
+            let will_do =
+                |best: Draft<C>| u64::from(best.height.depth) >= enough || meter.ticks() > end;
+            if meter.is_spent() || best.is_some_and(will_do) {
                 break;
             }
         }

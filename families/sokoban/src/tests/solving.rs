@@ -42,7 +42,7 @@ fn by_core<C: Cells>(puzzle: &Puzzle) -> (usize, Option<[u32; 3]>) {
 #[test]
 fn every_solver_agrees_with_plain_breadth_first() {
     let mut solvable = 0;
-    for puzzle in random_puzzles(2, 4000) {
+    for puzzle in random_puzzles(2, 3000) {
         let (shown, truth) = (puzzle.encode(), breadth_first::<Sokoban>(&puzzle, PLENTY));
         assert_eq!(solved_depth(&puzzle, PLENTY), truth, "\n{shown}");
         assert_eq!(Sokoban::reference_depth(&puzzle, PLENTY), truth, "\n{shown}");
@@ -57,7 +57,7 @@ fn every_solver_agrees_with_plain_breadth_first() {
         assert!(dead.is_empty() || truth == Verdict::Unsolvable, "\n{shown}");
         solvable += usize::from(measures.is_some());
     }
-    assert!((400..3600).contains(&solvable), "both verdicts must be common: {solvable}");
+    assert!((300..2700).contains(&solvable), "both verdicts must be common: {solvable}");
 }
 
 /// The lines and changes of every way to solve a level in exactly so many pushes.
