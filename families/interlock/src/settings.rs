@@ -145,7 +145,9 @@ pub(crate) fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
     if depth > 4 * reach {
         return 100;
     }
-    let base = 1 + volume * settings.pieces.max.pow(2) / 400;
+    // Printable pieces take long to get past depth 1, and longest when they are few.
+    let first_lock = if settings.printable { 1_000 / settings.pieces.max.max(1) } else { 1 };
+    let base = first_lock + volume * settings.pieces.max.pow(2) / 400;
     let fussy = brief.minimal || !brief.require.is_empty() || !brief.prefer.is_empty();
     ((base + 1_000 * depth.pow(4) / reach.pow(4)) * if fussy { 4 } else { 1 }).min(20_000)
 }

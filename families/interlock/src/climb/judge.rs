@@ -26,7 +26,7 @@ const POLISH_TICKS: u64 = 10 * TICKS_PER_EFFORT;
 /// What the chapter wants of the climb.
 pub(super) struct Aim {
     pub hunt: bool,
-    depths: Range,
+    pub depths: Range,
     /// Where the total of moves has to lie.
     totals: Option<Range>,
     /// More moves after the first separation are better.

@@ -15,6 +15,11 @@ pub(super) fn lay_out(block: &mut Block, size: Point, pieces: u32, draws: &mut D
     let mut sawn = Vec::new();
     saw([0; 3], size, pieces, draws, &mut sawn);
     block.load(&sawn);
+    mend(block, size, draws)
+}
+
+/// Flips voxels until the holes and the sizes of the pieces are as the chapter asks.
+pub(super) fn mend(block: &mut Block, size: Point, draws: &mut Draws) -> bool {
     let mut shortfall = block.shortfall();
     let mut since_gain = 0;
     for _ in 0..TRIES_PER_VOXEL * space::volume(size) {

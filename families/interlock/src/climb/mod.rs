@@ -8,6 +8,7 @@ mod block;
 mod heat;
 mod judge;
 mod layout;
+mod seedling;
 
 use levelmill_shared::{
     draws::Draws,
@@ -131,6 +132,9 @@ impl Climber<Interlock> for Carver<'_> {
         if let Some(summit) = self.summit.as_ref().filter(|_| self.heat.goes_on) {
             self.block.load(summit.puzzle.pieces());
             return self.begin(meter);
+        }
+        if self.needs_seedling() && draws.chance(7, 8) {
+            return self.plant(draws, meter);
         }
         let settings = &self.brief.settings;
         let room = space::volume(settings.size()) / settings.min_piece.unwrap_or(1).max(1);

@@ -24,6 +24,14 @@ fn the_starter_makes_a_rising_campaign() {
 }
 
 #[test]
+#[ignore = "takes several seconds"]
+fn the_example_makes_rising_printable_cubes() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/interlock.toml");
+    let depths = metrics_of(&std::fs::read_to_string(path).unwrap(), "depth");
+    assert!(depths.is_sorted() && depths.last() == Some(&10), "{depths:?}");
+}
+
+#[test]
 fn every_kind_of_chapter_gives_sound_levels() {
     for keys in [
         "size = [3, 3, 3]; pieces = 2; depth = 3",
@@ -32,6 +40,7 @@ fn every_kind_of_chapter_gives_sound_levels() {
         "size = [5, 5, 5]; holes = [30, 34]; min_piece = 20; depth = 5",
         "holes = 0; depth = 1",
         "printable = true; depth = 4",
+        "size = [5, 6, 5]; pieces = 5; printable = true; depth = 6",
         "minimal = true; depth = 6",
         "depth = 6; require = { box_assemblies = 1, second_level = [3, 99] }",
         "depth = \"deepest\"; require = { box_assemblies = 1 }",

@@ -1,0 +1,100 @@
+//! A start for large printable puzzles, which hardly ever get past depth 1 from sawn blocks.
+//!
+//! A small box does. Doubling some of its slices keeps the pieces whole and printable, and opens
+//! no way out on the first move.
+
+use levelmill_shared::{
+    draws::Draws,
+    family::Brief,
+    range::Range,
+    search::{self, Climber, Goal, Meter, TICKS_PER_EFFORT},
+};
+
+use super::{Carver, Draft, layout};
+use crate::{
+    puzzle::Puzzle,
+    settings::Settings,
+    space::{self, Point},
+    voxels::Voxels,
+};
+
+const SIDE: u32 = 4;
+/// Deep enough not to fall back to depth 1.
+const DEPTH: u64 = 3;
+const MOST_TICKS: u64 = 400 * TICKS_PER_EFFORT;
+/// Many ways to stretch a puzzle lock it.
+const STRETCHES: u32 = 24;
+
+impl Carver<'_> {
+    pub(super) fn needs_seedling(&self) -> bool {
+        let settings = &self.brief.settings;
+        settings.printable
+            && self.aim.depths.max > 1
+            && settings.size.iter().any(|&side| side > SIDE)
+    }
+
+    pub(super) fn plant(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft> {
+        let small = grow(self.brief, DEPTH.min(self.aim.depths.max), draws, meter)?;
+        let size = self.brief.settings.size();
+        for _ in 0..STRETCHES {
+            self.block.load(&stretched(&small, size, draws));
+            let is_mended = layout::mend(&mut self.block, size, draws);
+            self.charge(meter);
+            let draft = if is_mended { self.begin(meter) } else { None };
+            if draft.is_some() || meter.is_spent() {
+                return draft;
+            }
+        }
+        None
+    }
+}
+
+/// Climbs in a small box with the same share of holes.
+fn grow(
+    brief: &Brief<Settings>,
+    depth: u64,
+    draws: &mut Draws,
+    meter: &mut Meter,
+) -> Option<Puzzle> {
+    let large = &brief.settings;
+    let size: Vec<_> = large.size.iter().map(|&side| side.min(SIDE)).collect();
+    let (volume, large_volume) = (size.iter().product::<u32>(), space::volume(large.size()));
+    let scaled =
+        |holes: u64| holes.min(large_volume.into()) * u64::from(volume) / u64::from(large_volume);
+    let holes = large.holes.map(|holes| Range::new(scaled(holes.min), scaled(holes.max).max(1)));
+    let settings = Settings { size, holes, min_piece: None, ..large.clone() };
+    let (prefer, require) = Default::default();
+    let brief =
+        Brief { settings, prefer, require, order_by: search::DEPTH.into(), ..brief.clone() };
+    let window = Range::new(depth, 4 * depth);
+    let mut carver = Carver::new(&brief, Goal { window, hunt: false }, window);
+    let (pace, end) = (carver.heat.pace(), meter.ticks() + MOST_TICKS);
+    while !meter.is_spent() && meter.ticks() < end {
+        let Some(mut draft) = carver.lay_out(draws, meter) else { continue };
+        carver.moved_to(&draft);
+        while !meter.is_spent() && meter.ticks() < carver.began + pace.patience {
+            let floor = draft.height.score - draws.decay(pace.temperature);
+            let Some(next) = carver.step(&draft, floor, draws, meter) else { continue };
+            if u64::from(next.reach.depth) >= depth {
+                return Some(next.puzzle);
+            }
+            carver.moved_to(&next);
+            draft = next;
+        }
+    }
+    None
+}
+
+fn stretched(small: &Puzzle, size: Point, draws: &mut Draws) -> Vec<Voxels> {
+    let sources = [0, 1, 2].map(|axis| {
+        let side = small.size()[axis];
+        let doubled = (side..size[axis]).map(|_| draws.below(side as u32) as i32);
+        let mut slices: Vec<_> = (0..side).chain(doubled).collect();
+        slices.sort_unstable();
+        slices
+    });
+    let source = |point: Point| [0, 1, 2].map(|axis| sources[axis][point[axis] as usize]);
+    let stretch =
+        |piece: &Voxels| space::points(size).filter(|&at| piece.contains(source(at))).collect();
+    small.pieces().iter().map(stretch).collect()
+}
