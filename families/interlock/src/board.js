@@ -393,7 +393,9 @@ class Board {
     });
     new ResizeObserver(() => {
       if (this.scene) this.rest = this.poseOf(this.scene);
-      this.redraw();
+      // At once, or the old picture shows stretched for a frame.
+      cancelAnimationFrame(this.frame);
+      this.paint();
     }).observe(canvas);
   }
 
