@@ -4,6 +4,7 @@
 
 mod access;
 mod grpc;
+mod http;
 mod keeper;
 mod prover;
 mod scheduler;
@@ -18,6 +19,7 @@ use tokio_util::sync::CancellationToken;
 pub use self::{
     access::Access,
     grpc::{Tls, serve, serve_in_process},
+    http::serve_http,
 };
 use self::{
     scheduler::Scheduler,

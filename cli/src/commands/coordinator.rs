@@ -22,6 +22,9 @@ pub struct Args {
     /// Where to serve gRPC; port 0 takes a free one, and the address is printed
     #[arg(long, default_value = "127.0.0.1:7420", value_name = "HOST:PORT")]
     listen: String,
+    /// Where to serve the dashboard and /metrics; off loopback they take the designers' token
+    #[arg(long, value_name = "HOST:PORT")]
+    http: Option<String>,
     /// Keep the state in this Redis (redis:// or rediss://) [env: LEVELMILL_REDIS]
     #[arg(long, value_name = "URL", conflicts_with = "data")]
     redis: Option<String>,
@@ -60,7 +63,15 @@ pub async fn run(args: Args) -> Result {
         None => None,
     };
     let scheme = if tls.is_some() { "https" } else { "http" };
-    let (listener, address) = bind(&args.listen, access.is_open() && !args.insecure).await?;
+    let loopback_only = access.is_open() && !args.insecure;
+    let (listener, address) = bind(&args.listen, loopback_only).await?;
+    let http = match &args.http {
+        Some(address) => Some(bind(address, loopback_only).await?),
+        None => None,
+    };
+    if tls.is_some() && http.as_ref().is_some_and(|(_, address)| !address.ip().is_loopback()) {
+        tracing::warn!("TLS does not cover the dashboard; reach it through a tunnel or a proxy");
+    }
     // Every worker is a socket. If the limit cannot be raised, a small cluster still fits it.
     _ = rlimit::increase_nofile_limit(1 << 20);
 
@@ -85,6 +96,15 @@ pub async fn run(args: Args) -> Result {
     let stop = signals::listen()?;
     let mut server = tokio::spawn(server);
     console::say(format_args!("listening on {scheme}://{address}"))?;
+    if let Some((listener, address)) = http {
+        let dashboard = levelmill_coordinator::serve_http(&coordinator, listener, &access)
+            .map_err(|error| {
+                Failure::surroundings(format!("cannot listen on {address}: {error}"))
+            })?;
+        // It rides out every error of a connection, and ends with the coordinator.
+        tokio::spawn(dashboard);
+        console::say(format_args!("dashboard on http://{address}"))?;
+    }
 
     tokio::select! {
         ended = &mut server => return Err(Failure::surroundings(format!("the server stopped: {ended:?}"))),

@@ -21,7 +21,7 @@ pub use self::{
     job::{Control, Job},
     leasing::{Ask, Delivery},
     ledger::rungs_of,
-    status::Counters,
+    status::{Counters, Fill, RampPoint, Track},
     workers::{Refusal, WorkerId},
 };
 use self::{rate::Rate, workers::Worker};
