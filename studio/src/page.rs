@@ -36,6 +36,11 @@ pub fn depth_text(about: &About, level: &Level) -> String {
     if level.proven { depth } else { format!("at most {depth}") }
 }
 
+/// An authored level's title. One that had none in its file is named by its position there.
+pub fn own_name(level: &Level) -> Option<&str> {
+    level.name.as_deref().filter(|name| name.parse::<u32>().is_err())
+}
+
 /// `12,345`.
 pub fn grouped(number: u64) -> String {
     match number {

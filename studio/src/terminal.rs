@@ -10,7 +10,7 @@ use levelmill_shared::{
 };
 
 use crate::{
-    page::{depth_text, reject_line},
+    page::{depth_text, own_name, reject_line},
     pick::{Pick, find},
 };
 
@@ -104,7 +104,7 @@ impl<'a> Table<'a> {
 
     fn introduce(&self, out: &mut dyn Write, with_help: bool) -> io::Result<()> {
         let Pick { chapter, level, puzzle } = &self.pick;
-        let name = level.name.as_ref().map(|name| format!(" \"{name}\"")).unwrap_or_default();
+        let name = own_name(level).map(|name| format!(" \"{name}\"")).unwrap_or_default();
         let title = format!("Level {}{name} ({}), {}", level.number, level.id, chapter.name);
         let proof = if level.proven { "" } else { " (not proven)" };
         writeln!(out, "{}: {}{proof}", printable(&title), depth_text(puzzle.about(), level))?;

@@ -19,7 +19,7 @@ fn calendar(desk: &Desk, folder: &str) -> Vec<(u64, u64)> {
 #[test]
 fn dates_run_through_a_leap_day_and_a_gap_shifts_nothing() {
     let desk = Desk::with(&chapter("All", "all", 4));
-    desk.run("export out --out whole --format daily --start 2032-02-28").expect(0);
+    desk.run("export out --out whole --format daily --start 2032-02-28").exits(0);
     assert_eq!(calendar(&desk, "whole"), [(28, 1), (29, 2), (1, 3), (2, 4)]);
     assert_eq!(desk.json("whole/daily/2032-02-29.json")["level"], desk.levels("out")[1]);
 
@@ -27,8 +27,8 @@ fn dates_run_through_a_leap_day_and_a_gap_shifts_nothing() {
         campaign["complete"] = false.into();
         campaign["chapters"][0]["levels"].as_array_mut().unwrap().remove(1);
     });
-    let ran = desk.run("export gap.json --out gap --format daily --start 2032-02-28").expect(3);
-    assert_has(&ran.err, &["got no level", "2032-02-29"]);
+    let ran = desk.run("export gap.json --out gap --format daily --start 2032-02-28").exits(3);
+    assert_has(&ran.stderr, &["got no level", "2032-02-29"]);
     assert_eq!(calendar(&desk, "gap"), [(28, 1), (1, 3), (2, 4)]);
 }
 
@@ -36,7 +36,7 @@ fn dates_run_through_a_leap_day_and_a_gap_shifts_nothing() {
 fn a_weekday_takes_its_own_track_and_other_days_the_rest() {
     let spec = chapter("Easy", "Monday", 2) + &chapter("Hard", "sat", 1) + &chapter("Rest", "x", 5);
     let desk = Desk::with(&spec);
-    desk.run("export out --out game --format daily --start 2031-01-09").expect(0);
+    desk.run("export out --out game --format daily --start 2031-01-09").exits(0);
     let expected = [(9, 4), (10, 5), (11, 3), (12, 6), (13, 1), (14, 7), (15, 8), (20, 2)];
     assert_eq!(calendar(&desk, "game"), expected);
     assert_eq!(desk.json("game/daily/2031-01-13.json")["weekday"], "monday");
@@ -50,7 +50,7 @@ fn a_later_edition_never_changes_a_date() {
         |from, to| desk.run(&format!("export {from} --out {to} --format daily --start 2031-01-06"));
     let files =
         |folder| [6, 7, 8].map(|day| desk.read(&format!("{folder}/daily/2031-01-0{day}.json")));
-    export("out", "game").expect(0);
+    export("out", "game").exits(0);
     let given = files("game");
 
     let rejected = &desk.levels("out")[1]["id"];
@@ -59,15 +59,15 @@ fn a_later_edition_never_changes_a_date() {
         &(top + &first + &chapter("New", "monday", 1) + &chapter("More", "all", 1)),
         "second",
     );
-    assert_has(&export("second", "game").expect(0).err, &["2031-01-07.json keeps level"]);
+    assert_has(&export("second", "game").exits(0).stderr, &["2031-01-07.json keeps level"]);
     assert_eq!(files("game"), given);
     assert_eq!(calendar(&desk, "game"), [(6, 1), (7, 2), (8, 3), (9, 5), (13, 4)]);
 
-    export("second", "fresh").expect(0);
+    export("second", "fresh").exits(0);
     assert_eq!(calendar(&desk, "fresh"), calendar(&desk, "game"));
     assert_eq!(desk.json("fresh/daily/2031-01-07.json")["level"]["replaces"], *rejected);
 
-    let shifted = desk.run("export out --out game --start 2031-01-05").expect(2);
-    assert_has(&shifted.err, &["2031-01-06.json already gives its date"]);
+    let shifted = desk.run("export out --out game --start 2031-01-05").exits(2);
+    assert_has(&shifted.stderr, &["2031-01-06.json already gives its date"]);
     assert_eq!((files("game"), desk.list("game/daily").len()), (given, 5));
 }

@@ -1,14 +1,10 @@
 //! A folder to run the binary in, and the puzzles that the tests play.
 
-use std::{
-    fs,
-    io::{BufRead, BufReader, Write},
-    path::PathBuf,
-    process::{Child, Command, Stdio},
-};
+use std::{fs, ops::Deref};
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::support::{self, Sandbox, process::Process};
 
 /// A name that would be markup, a formula or a path if it did not stay text.
 pub const AWKWARD: &str = r#"=../<script>alert("&")</script>, é"#;
@@ -29,24 +25,18 @@ fn pinned_box() -> Value {
     ]})
 }
 
-pub struct Desk(TempDir);
-
-pub struct Ran {
-    pub status: i32,
-    pub out: String,
-    pub err: String,
-}
+pub struct Desk(Sandbox);
 
 /// A running `view`.
 pub struct Served {
     /// With no slash at its end.
     pub url: String,
-    child: Child,
+    _process: Process,
 }
 
 impl Desk {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self(Sandbox::new())
     }
 
     /// A desk with this spec's campaign in `out`.
@@ -59,7 +49,7 @@ impl Desk {
     /// The pinned box, then two generated levels.
     pub fn with_pinned_box() -> Self {
         let (desk, name) = (Self::new(), json!(AWKWARD));
-        desk.write("own.jsonl", &pinned_box().to_string());
+        desk.write("own.jsonl", pinned_box().to_string());
         let own = format!("name = {name}\n[[chapter]]\nname = {name}\npuzzles = 'own.jsonl'\n");
         desk.mill(&(own + "[[chapter]]\nname = 'More'\nlevels = 2\ndepth = [5, 8]"), "out");
         desk
@@ -67,23 +57,7 @@ impl Desk {
 
     pub fn mill(&self, spec: &str, out: &str) {
         self.write("spec.toml", spec);
-        self.run(&format!("run spec.toml --threads 1 --out {out}")).expect(0);
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn write(&self, name: &str, text: &str) {
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
-    }
-
-    pub fn json(&self, name: &str) -> Value {
-        serde_json::from_str(&self.read(name)).unwrap()
+        self.run(&format!("run spec.toml --threads 1 --out {out}")).exits(0);
     }
 
     pub fn list(&self, folder: &str) -> Vec<String> {
@@ -96,51 +70,26 @@ impl Desk {
 
     /// The levels of the campaign in a folder.
     pub fn levels(&self, folder: &str) -> Vec<Value> {
-        let campaign = self.json(&format!("{folder}/campaign.json"));
-        let levels = |chapter: &Value| chapter["levels"].as_array().unwrap().clone();
-        campaign["chapters"].as_array().unwrap().iter().flat_map(levels).collect()
+        support::levels(&self.json(&format!("{folder}/campaign.json")))
     }
 
     /// Writes a changed copy of the campaign in `out`.
     pub fn alter(&self, name: &str, change: impl FnOnce(&mut Value)) {
         let mut campaign = self.json("out/campaign.json");
         change(&mut campaign);
-        self.write(name, &campaign.to_string());
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_levelmill"));
-        command.args(line.split_whitespace()).current_dir(self.0.path());
-        command.env_remove("LEVELMILL_REDIS").stdout(Stdio::piped());
-        command
-    }
-
-    pub fn run(&self, line: &str) -> Ran {
-        self.pipe(line, "")
-    }
-
-    pub fn pipe(&self, line: &str, input: &str) -> Ran {
-        let mut child =
-            self.command(line).stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        // A command that refuses its arguments reads nothing.
-        _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-        let output = child.wait_with_output().unwrap();
-        let [out, err] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code().unwrap(), out, err }
+        self.write(name, campaign.to_string());
     }
 
     pub fn view(&self, campaign: &str) -> Served {
-        let mut child =
-            self.command(&format!("view {campaign}")).stderr(Stdio::null()).spawn().unwrap();
-        let mut url = String::new();
-        BufReader::new(child.stdout.take().unwrap()).read_line(&mut url).unwrap();
-        Served { url: url.trim_end().trim_end_matches('/').into(), child }
+        let mut process = self.spawn(&format!("view {campaign}"));
+        let url = format!("http://{}", process.line_after("http://").trim_end_matches('/'));
+        assert_eq!(process.stdout(), format!("{url}/\n"));
+        Served { url, _process: process }
     }
 
     /// Every family of this build.
     pub fn families(&self) -> Vec<String> {
-        let schema: Value = serde_json::from_str(&self.run("schema spec").expect(0).out).unwrap();
+        let schema: Value = serde_json::from_str(&self.run("schema spec").exits(0).stdout).unwrap();
         serde_json::from_value(
             schema["properties"]["defaults"]["properties"]["family"]["enum"].clone(),
         )
@@ -149,23 +98,15 @@ impl Desk {
 
     /// Makes a family's starter campaign in a folder of its name.
     pub fn mill_starter(&self, family: &str) {
-        self.mill(&self.run(&format!("init --family {family}")).expect(0).out, family);
+        self.mill(&self.run(&format!("init --family {family}")).exits(0).stdout, family);
     }
 }
 
-impl Ran {
-    #[track_caller]
-    pub fn expect(self, status: i32) -> Self {
-        assert_eq!(self.status, status, "{}{}", self.out, self.err);
-        self
-    }
-}
+impl Deref for Desk {
+    type Target = Sandbox;
 
-impl Drop for Served {
-    fn drop(&mut self) {
-        // Either fails only if the server has ended already.
-        _ = self.child.kill();
-        _ = self.child.wait();
+    fn deref(&self) -> &Sandbox {
+        &self.0
     }
 }
 

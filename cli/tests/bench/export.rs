@@ -7,7 +7,7 @@ use crate::desk::{AWKWARD, Desk, assert_has};
 #[test]
 fn with_no_format_it_writes_all_that_fit_and_names_stay_text() {
     let desk = Desk::with_pinned_box();
-    desk.run("export out --out game").expect(0);
+    desk.run("export out --out game").exits(0);
     assert_eq!(desk.list("game"), ["metrics.csv", "rush-hour", "svg"]);
     assert_eq!(desk.list("game/svg"), ["level-0001.svg", "level-0002.svg", "level-0003.svg"]);
 
@@ -26,7 +26,7 @@ fn with_no_format_it_writes_all_that_fit_and_names_stay_text() {
     );
 
     // The pinned box is no Rush Hour board.
-    let solved = desk.run("solve game/rush-hour/rush-hour.txt --json").expect(0).out;
+    let solved = desk.run("solve game/rush-hour/rush-hour.txt --json").exits(0).stdout;
     let depth = |line| serde_json::from_str::<Value>(line).unwrap()["depth"].take();
     let depths: Vec<_> =
         desk.levels("out")[1..].iter().map(|level| level["depth"].clone()).collect();
@@ -36,7 +36,7 @@ fn with_no_format_it_writes_all_that_fit_and_names_stay_text() {
 #[test]
 fn a_table_of_distances_holds_the_whole_map() {
     let desk = Desk::with_pinned_box();
-    desk.run("export out --out game --format csv --distances").expect(0);
+    desk.run("export out --out game --format csv --distances").exits(0);
     assert_eq!(desk.list("game"), ["distances", "metrics.csv"]);
     let stops = |state: &Value| json!(state.as_array().unwrap()[..3]);
     for level in desk.levels("out") {
@@ -62,8 +62,25 @@ fn a_wrong_request_writes_nothing() {
         ("--start 2031-02-30", "YYYY-MM-DD"),
         ("--start 9999-12-30", "past the year 9999"),
     ] {
-        assert_has(&desk.run(&format!("export out --out game {flags}")).expect(2).err, &[cause]);
+        assert_has(&desk.run(&format!("export out --out game {flags}")).exits(2).stderr, &[cause]);
         assert!(!desk.path("game").exists());
     }
-    assert_has(&desk.run("export out --out spec.toml").expect(4).err, &["cannot write"]);
+    assert_has(&desk.run("export out --out spec.toml").exits(4).stderr, &["cannot write"]);
+}
+
+#[test]
+fn every_family_ships_pictures_and_a_format_of_its_own() {
+    let desk = Desk::new();
+    for family in desk.families() {
+        desk.mill_starter(&family);
+        desk.run(&format!("export {family} --out {family}-game")).exits(0);
+        assert!(desk.list(&format!("{family}-game")).len() > 2, "{family}");
+        let pictures = desk.list(&format!("{family}-game/svg"));
+        assert_eq!(pictures.len(), desk.levels(&family).len());
+        for name in pictures {
+            let svg = desk.read(&format!("{family}-game/svg/{name}"));
+            let svg = roxmltree::Document::parse(&svg).unwrap();
+            assert!(svg.root_element().has_tag_name(("http://www.w3.org/2000/svg", "svg")));
+        }
+    }
 }

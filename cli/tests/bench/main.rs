@@ -9,4 +9,6 @@ mod page;
 mod report;
 mod schema;
 mod server;
+#[path = "../support/mod.rs"]
+mod support;
 mod terminal;

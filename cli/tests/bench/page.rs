@@ -72,6 +72,7 @@ fn a_pinned_level_is_played_in_a_browser() {
     }
     rejecting(&page, &served, &desk);
     the_report_offline(&page, &desk);
+    a_late_picture(&page, &desk);
     assert_eq!(page.0.errors(), [""; 0]);
 }
 
@@ -175,6 +176,19 @@ fn the_report_offline(page: &Page, desk: &Desk) {
     assert_has(&page.0.text("#reject-line"), &[desk.levels("out")[0]["id"].as_str().unwrap()]);
 }
 
+fn a_late_picture(page: &Page, desk: &Desk) {
+    desk.alter("long.json", |campaign| {
+        let levels = campaign["chapters"][1]["levels"].as_array_mut().unwrap();
+        *levels = vec![levels[0].clone(); 220];
+        levels.iter_mut().zip(2..).for_each(|(level, number)| level["number"] = number.into());
+    });
+    let served = desk.view("long.json");
+    page.0.visit(&served.url);
+    assert_eq!(page.0.count("#level-221 svg"), 0);
+    page.0.centre("#level-221");
+    page.0.wait_for("$('#level-221 svg')");
+}
+
 #[test]
 fn every_family_shows_its_board_a_hint_its_solution_and_its_map() {
     let (desk, browser) = (Desk::new(), Browser::start());
@@ -194,7 +208,7 @@ fn every_family_shows_its_board_a_hint_its_solution_and_its_map() {
         let depth = desk.levels(&family)[0]["depth"].to_string();
         assert_has(&browser.text("#message"), &["Solved in ", &depth]);
         browser.wait_for("!$('#chart .waiting')");
-        assert_ne!(browser.count("#chart .way circle"), 0, "{family}");
+        assert_eq!((browser.count("#chart .way circle") - 1).to_string(), depth, "{family}");
         assert_eq!(browser.errors(), [""; 0], "{family}");
 
         follow_hints(&desk, &family);
@@ -205,7 +219,10 @@ fn every_family_shows_its_board_a_hint_its_solution_and_its_map() {
 fn follow_hints(desk: &Desk, family: &str) {
     let mut typed = String::new();
     for _ in 0..200 {
-        let out = desk.pipe(&format!("play {family}"), &format!("{typed}hint\n")).expect(0).out;
+        let out = desk
+            .run_with_input(&format!("play {family}"), &format!("{typed}hint\n"))
+            .exits(0)
+            .stdout;
         let Some(hint) = out.lines().last().and_then(|line| line.strip_prefix("Hint: ")) else {
             return assert_has(&out, &["(3 stars)"]);
         };

@@ -39,7 +39,10 @@ fn it_shows_gaps_tracks_replacements_and_what_is_not_proven() {
     );
     assert!(!page(&served, "/play/1").1.contains(", the fewest"));
     assert!(page(&served, "/play/4").1.contains(", the fewest"));
-    assert_has(&desk.pipe("play odd.json", "hint").out, &["(not proven)", "Hint: ", "(at most"]);
+    assert_has(
+        &desk.run_with_input("play odd.json", "hint").stdout,
+        &["(not proven)", "Hint: ", "(at most"],
+    );
 }
 
 #[test]
@@ -55,9 +58,9 @@ fn a_damaged_file_is_shown_as_far_as_it_can_be() {
     });
     let (_, report) = page(&desk.view("odd.json"), "/");
     assert_has(&report, &["does not solve this puzzle", "This puzzle is invalid", "Gap"]);
-    assert_has(&desk.run("play odd.json 1").expect(2).err, &["level 1: its solution fails"]);
+    assert_has(&desk.run("play odd.json 1").exits(2).stderr, &["level 1: its solution fails"]);
     assert_has(
-        &desk.run("export odd.json --out x").expect(2).err,
+        &desk.run("export odd.json --out x").exits(2).stderr,
         &["level 2: its puzzle is invalid"],
     );
 }

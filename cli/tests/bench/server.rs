@@ -44,8 +44,8 @@ fn it_answers_only_its_own_pages_on_loopback() {
         assert_eq!(get(&served, "/", header).0, status, "{header:?}");
     }
     let port = served.url.rsplit(':').next().unwrap();
-    assert_has(&desk.run(&format!("view out --port {port}")).expect(4).err, &[port]);
-    assert_has(&desk.run("view nowhere").expect(2).err, &["nowhere"]);
+    assert_has(&desk.run(&format!("view out --port {port}")).exits(4).stderr, &[port]);
+    assert_has(&desk.run("view nowhere").exits(2).stderr, &["nowhere"]);
 }
 
 #[test]

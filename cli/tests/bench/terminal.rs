@@ -5,7 +5,7 @@ use crate::desk::{Desk, assert_has};
 #[test]
 fn a_box_is_played_to_three_stars() {
     let typed = "A+1\nB+1\nC-1\nhint\nC+1\nhint\nundo\nundo\nsolution\nC+1 B+2\r\nA+\nA-1\n";
-    let out = Desk::with_pinned_box().pipe("play out", typed).expect(0).out;
+    let out = Desk::with_pinned_box().run_with_input("play out", typed).exits(0).stdout;
     assert_has(
         &out,
         &[
@@ -32,7 +32,7 @@ fn a_box_is_played_to_three_stars() {
 #[test]
 fn a_wasted_move_breaks_the_streak_and_costs_stars() {
     let typed = "C+1 B+1 B+1 A+3\nrestart\nC+1 C-1 C+1 C-1 C+1 B+2 A+3\n";
-    let out = Desk::with_pinned_box().pipe("play out", typed).expect(0).out;
+    let out = Desk::with_pinned_box().run_with_input("play out", typed).exits(0).stdout;
     assert!(!out.split_once("0 moves so far").unwrap().0.contains("Neat"), "{out}");
     assert_has(&out, &["Solved in 4 moves: ★★☆", "Neat", "Solved in 7 moves: ★☆☆"]);
 }
@@ -40,9 +40,9 @@ fn a_wasted_move_breaks_the_streak_and_costs_stars() {
 #[test]
 fn streaks_earn_their_words_at_3_5_8_and_12() {
     let desk = Desk::with("[[chapter]]\nlevels = 1\ndepth = 13");
-    let out = desk.pipe("play out", "solution").out;
+    let out = desk.run_with_input("play out", "solution").stdout;
     let moves = out.split_once("From the start: ").unwrap().1.replace(' ', "\n");
-    let out = desk.pipe("play out", &moves).out;
+    let out = desk.run_with_input("play out", &moves).stdout;
     let praise: Vec<_> = out.lines().filter_map(|line| line.strip_suffix(" in a row.")).collect();
     assert_eq!(praise, ["Neat! 3", "Clean! 5", "Masterful! 8", "Flawless! 12"]);
 }
@@ -53,12 +53,14 @@ fn levels_are_named_by_number_or_id() {
     let id = desk.levels("out")[2]["id"].as_str().unwrap().to_owned();
     for name in ["3", &id, &id[..8].to_uppercase()] {
         assert_has(
-            &desk.run(&format!("play out/campaign.json {name}")).expect(0).out,
+            &desk.run(&format!("play out/campaign.json {name}")).exits(0).stdout,
             &["Level 3"],
         );
     }
-    assert_has(&desk.run("play out 4").expect(2).err, &["no level `4`", "from 1 to 3"]);
-    let out = desk.pipe("play out 2", "next\nreject\nnext\nlevel 1\nprevious\nquit\nhint\n").out;
+    assert_has(&desk.run("play out 4").exits(2).stderr, &["no level `4`", "from 1 to 3"]);
+    let out = desk
+        .run_with_input("play out 2", "next\nreject\nnext\nlevel 1\nprevious\nquit\nhint\n")
+        .stdout;
     assert_has(
         &out,
         &["Level 3", &format!("reject = [\"{id}\"]"), "last level", "Level 1", "first level"],
@@ -70,8 +72,30 @@ fn levels_are_named_by_number_or_id() {
 fn nothing_from_a_file_or_a_pipe_steers_the_terminal() {
     let desk = Desk::with_pinned_box();
     desk.alter("odd.json", |campaign| campaign["chapters"][0]["name"] = "\x1b[2J".into());
-    let out = desk.pipe("play odd.json", "\x1b[31m\nC+1\n").expect(0).out;
+    let out = desk.run_with_input("play odd.json", "\x1b[31m\nC+1\n").exits(0).stdout;
     assert!(!out.contains('\x1b'));
     assert_has(&out, &["Type help", "1 move so far"]);
-    assert_has(&desk.pipe("play out", &"A".repeat(70_000)).expect(2).err, &["longer than"]);
+    assert_has(
+        &desk.run_with_input("play out", &"A".repeat(70_000)).exits(2).stderr,
+        &["longer than"],
+    );
+}
+
+#[test]
+fn only_pushes_count_and_a_box_in_a_corner_is_lost() {
+    let desk = Desk::new();
+    desk.write("own.xsb", ["######", "#    #", "# $@.#", "######"].join("\n"));
+    desk.mill("[[chapter]]\nfamily = 'sokoban'\npuzzles = 'own.xsb'", "out");
+    let out = desk.run_with_input("play out", "l\nhint\nundo\nhint\null\ndrr\n").exits(0).stdout;
+    assert_has(
+        &out,
+        &[
+            "1 push. There is no way on",
+            "1 push. There is no way on",
+            "0 pushes so far",
+            "Hint: u l l d R (2 pushes to go)",
+            "0 pushes so far",
+            "Solved in 2 pushes",
+        ],
+    );
 }

@@ -215,7 +215,11 @@ impl<F: Family + Play> AnyGame for Game<F> {
                     (_, moves) => self.play(moves)?,
                 }
             }
-            Action::Moves(moves) => self.play(&moves.parse::<Vec<F::Move>>()?)?,
+            // A board's own script sends its key presses as single moves.
+            Action::Moves(moves) => match &*moves.parse::<Vec<F::Move>>()? {
+                [chosen] => self.press(pressed, chosen)?,
+                moves => self.play(moves)?,
+            },
             Action::Typed(line) => {
                 self.play(&F::parse_moves(&self.puzzle, &self.now.state, line)?)?;
             }

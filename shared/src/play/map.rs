@@ -66,11 +66,8 @@ impl<F: Play> Explored<F> {
             if layer_starts.last() == Some(&(at as u32)) {
                 layer_starts.push(states.len() as u32);
             }
-            // Where depth stops counting before play ends, the map stops too.
-            if !F::is_goal(puzzle, &states[at]) || F::is_solved(puzzle, &states[at]) {
-                for next in F::neighbours(puzzle, &states[at]) {
-                    links.targets.push(states.insert_full(next).0 as u32);
-                }
+            for next in Self::onward(puzzle, &states[at]) {
+                links.targets.push(states.insert_full(next).0 as u32);
             }
             links.ends.push(links.targets.len());
             if (states.len() as u64).max(links.targets.len() as u64 / MOVES_PER_STATE) > max_states
@@ -80,6 +77,25 @@ impl<F: Play> Explored<F> {
             at += 1;
         }
         Self { states, links, layer_starts, is_whole: true }
+    }
+
+    /// Where depth stops counting before play ends, the map ends at the first way out. Past that,
+    /// loose pieces have more states than anybody can chart.
+    fn onward(puzzle: &F::Puzzle, state: &F::State) -> Vec<F::State> {
+        let is_out = |state: &F::State| F::is_goal(puzzle, state) && !F::is_solved(puzzle, state);
+        let mut neighbours = if is_out(state) { Vec::new() } else { F::neighbours(puzzle, state) };
+        if neighbours.iter().any(is_out) {
+            neighbours.retain(is_out);
+        }
+        neighbours
+    }
+
+    /// The map's state for one that a move leads to. It may list a goal in another form.
+    fn find(&self, puzzle: &F::Puzzle, from: u32, state: &F::State) -> Option<u32> {
+        let is_goal = |at: &u32| F::is_goal(puzzle, &self.states[*at as usize]);
+        let other = || self.links.of(from).iter().copied().find(is_goal);
+        let same = self.states.get_index_of(&F::fold(puzzle, state)).map(|at| at as u32);
+        same.or_else(|| other().filter(|_| F::is_goal(puzzle, state)))
     }
 
     /// The states by distance from the end, and the lost ones.
@@ -116,8 +132,8 @@ impl<F: Play> Explored<F> {
             let Ok(step) = F::apply(puzzle, &state, chosen) else { break };
             state = step.state;
             if step.cost > 0 {
-                let Some(at) = self.states.get_index_of(&F::fold(puzzle, &state)) else { break };
-                way.push(at as u32);
+                let Some(at) = self.find(puzzle, way[way.len() - 1], &state) else { break };
+                way.push(at);
             }
         }
         let spots = self.states.iter().map(Spot::of).collect();

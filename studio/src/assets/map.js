@@ -13,6 +13,9 @@ export async function loadMap(level) {
     if (!response.ok) throw new Error(await response.text());
     chart.innerHTML = await response.text();
     if (latest) markMap(latest);
+    // Once the mark is in its first place, it glides to the next.
+    chart.getBoundingClientRect();
+    chart.classList.add("ready");
   } catch (error) {
     chart.textContent = `There is no map: ${error instanceof Error ? error.message : error}`;
   }

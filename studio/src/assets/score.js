@@ -27,8 +27,8 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 
 const level = byId("play").dataset;
 const howToPlay = byId("message").textContent || "";
-/** More free moves than this are left to the picture. */
-const MOST_NAMED = 4;
+// Shorter messages keep the room, so that the buttons below stay where they are.
+byId("message").style.minHeight = `${byId("message").offsetHeight}px`;
 
 /** @param {number} moves */
 const unit = (moves) => (moves === 1 ? level.unit : level.units) || "";
@@ -52,7 +52,7 @@ export function say(text, tone, reason = "") {
 function hintText({ hint, outlook: { kind, left = 0 } }) {
   const moves = hint ? hint.moves : [];
   if (moves.length === 0) return "No hint: the search was cut short";
-  const named = moves.length > MOST_NAMED ? "follow the green marks" : moves.join(", ");
+  const named = moves.length > 1 ? "follow the green marks" : moves[0];
   if (left === 0) return `Hint: ${named}`;
   return `Hint: ${named}. ${sentence(`${kind === "exactly" ? "" : "at most "}${counted(left)} to go`)}`;
 }

@@ -4,7 +4,12 @@ use levelmill_shared::{campaign::Level, family::Registry};
 use maud::{Markup, PreEscaped, html};
 
 use super::Home;
-use crate::page::{depth_text, metrics, reject_button};
+use crate::page::{depth_text, grouped, metrics, own_name, reject_button};
+
+/// Later pictures wait as text until they are scrolled to, which spares a browser most of its work.
+const DRAWN_AT_ONCE: u32 = 200;
+/// With more pictures than this, the file would be too big for a browser.
+const DRAWN_AT_ALL: u32 = 10_000;
 
 pub fn level(level: &Level, registry: Registry, home: Home) -> Markup {
     let number = level.number;
@@ -12,7 +17,15 @@ pub fn level(level: &Level, registry: Registry, home: Home) -> Markup {
         Ok(puzzle) => puzzle,
         Err(cause) => return broken(level, &cause),
     };
-    let picture = PreEscaped(puzzle.picture());
+    let picture = html! {
+        @if number <= DRAWN_AT_ONCE {
+            (PreEscaped(puzzle.picture()))
+        } @else if number <= DRAWN_AT_ALL {
+            noscript { (PreEscaped(puzzle.picture())) }
+        } @else {
+            p.aside { "Only the first " (grouped(DRAWN_AT_ALL.into())) " levels are drawn here." }
+        }
+    };
     html! {
         article.card.level id={ "level-" (number) } {
             header { h3 { (number) } strong { (depth_text(puzzle.about(), level)) } }
@@ -24,7 +37,7 @@ pub fn level(level: &Level, registry: Registry, home: Home) -> Markup {
                     }
                 }
             }
-            @if let Some(name) = &level.name { p.name { bdi { (name) } } }
+            @if let Some(name) = own_name(level) { p.name { bdi { (name) } } }
             @if !level.proven { p.note.warn { "Not proven: a shorter way may exist." } }
             @if let Some(old) = &level.replaces { p.note { "replaces " code { (old) } } }
             p.par { span { i { "★★★" } (level.stars.three) } span { i { "★★" } (level.stars.two) } }

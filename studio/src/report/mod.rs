@@ -12,6 +12,11 @@ use crate::{
     page::{page, reject_bar},
 };
 
+/// The report's scripts, by name.
+pub(crate) const PICTURES_SCRIPT: (&str, &str) =
+    ("pictures.js", include_str!("../assets/pictures.js"));
+pub(crate) const REJECT_SCRIPT: (&str, &str) = ("reject.js", include_str!("../assets/reject.js"));
+
 /// Where a report will be opened.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Home {
@@ -36,9 +41,11 @@ pub(crate) fn render(campaign: &Campaign, registry: Registry, home: Home) -> Str
             (glossary(campaign, registry))
         }
         (reject_bar(campaign))
-        @match home {
-            Home::File => script type="module" { (PreEscaped(include_str!("../assets/reject.js"))) },
-            Home::Server => script type="module" src="/assets/reject.js" {},
+        @for (name, text) in [PICTURES_SCRIPT, REJECT_SCRIPT] {
+            @match home {
+                Home::File => script type="module" { (PreEscaped(text)) },
+                Home::Server => script type="module" src={ "/assets/" (name) } {},
+            }
         }
     };
     page(&campaign.name, include_str!("../assets/report.css"), body)

@@ -56,6 +56,8 @@ pub fn render(map: &Map, about: &About, level: &Level) -> Markup {
                 " positions, by " (units) " from the start. "
             }
             @if !has_dots { "The tallest bar holds " (grouped(chart.widest as u64)) ". " }
+        }
+        p.legend {
             span.key.way { @if is_shortest { "shortest way" } @else { "the solution" } }
             " " span.key.here { "you" }
         }

@@ -21,19 +21,20 @@ use tokio::{net::TcpListener, sync::Semaphore};
 
 use crate::{
     pick::{Pick, find},
-    report::{Home, render},
+    report::{Home, PICTURES_SCRIPT, REJECT_SCRIPT, render},
 };
 
 const BODY_BYTES: usize = 64 << 10;
 /// Each search can take tens of megabytes, so only a few run at once.
 const SEARCHES: usize = 3;
 
-const SCRIPTS: [(&str, &str); 5] = [
+const SCRIPTS: [(&str, &str); 6] = [
     ("board.js", include_str!("../assets/board.js")),
     ("map.js", include_str!("../assets/map.js")),
     ("play.js", include_str!("../assets/play.js")),
-    ("reject.js", include_str!("../assets/reject.js")),
     ("score.js", include_str!("../assets/score.js")),
+    PICTURES_SCRIPT,
+    REJECT_SCRIPT,
 ];
 
 struct Bench {

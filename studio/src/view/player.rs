@@ -6,7 +6,7 @@ use maud::{Markup, PreEscaped, html};
 
 use super::Refusal;
 use crate::{
-    page::{depth_text, metrics, page, reject_bar, reject_button},
+    page::{depth_text, metrics, own_name, page, reject_bar, reject_button},
     pick::Pick,
 };
 
@@ -28,15 +28,14 @@ pub fn render(campaign: &Campaign, position: usize, pick: &Pick) -> String {
             data-scripted[puzzle.manual().board_script.is_some()] {
             header.title {
                 p.eyebrow { bdi { (chapter.name) } }
-                h1 { "Level " (level.number) @if let Some(name) = &level.name { ": " bdi { (name) } } }
+                h1 { "Level " (level.number) @if let Some(name) = own_name(level) { ": " bdi { (name) } } }
             }
             (score(pick))
             (stage(pick, next))
             (tools())
             section #map .card { h2 { "Map" } div #chart { p.waiting { "Charting…" } } }
-            (facts(pick))
+            (facts(campaign, pick))
         }
-        (reject_bar(campaign))
         script type="module" src="/assets/play.js" {}
         script type="module" src="/assets/reject.js" {}
     };
@@ -113,7 +112,7 @@ fn tools() -> Markup {
     }
 }
 
-fn facts(Pick { level, puzzle, .. }: &Pick) -> Markup {
+fn facts(campaign: &Campaign, Pick { level, puzzle, .. }: &Pick) -> Markup {
     html! {
         section.facts.card {
             header {
@@ -121,6 +120,7 @@ fn facts(Pick { level, puzzle, .. }: &Pick) -> Markup {
                 code.id { (level.id) }
                 (reject_button(level))
             }
+            (reject_bar(campaign))
             @if !level.proven { p.note.warn { "Not proven: a shorter way may exist." } }
             @if let Some(old) = &level.replaces { p.note { "replaces " code { (old) } } }
             (metrics(puzzle.about(), level))
