@@ -44,8 +44,9 @@ impl News {
             }
         }
         for (author, arrival) in self.arrivals {
+            let unit = arrival.unit;
             if job.planner.on_arrival(arrival) {
-                job.authors.insert(author);
+                job.credit(unit, author);
             }
         }
         job.planner.advance();
@@ -100,7 +101,7 @@ impl Coordinator {
         for (name, reason) in
             stored_bans.into_iter().filter(|(name, _)| !own_bans.contains_key(name))
         {
-            self.update(|scheduler, _| scheduler.shut_out(&name, reason));
+            self.update(|scheduler, now| scheduler.shut_out(&name, reason, now));
         }
 
         let listed = BTreeMap::from_iter(catalog.jobs);
@@ -323,7 +324,9 @@ impl Coordinator {
                 .results
                 .iter()
                 .filter_map(|record| serde_json::from_str::<Report>(record).ok());
-            let trusted = reports.filter(|report| !shut_out.contains_key(&*report.author));
+            let trusted = reports.filter(|report| {
+                plan.is_hunt(report.unit.slot) || !shut_out.contains_key(&*report.author)
+            });
             let admit = |report: Report| {
                 Some((report.author.clone(), Arrival::admit(report, &plan, registry).ok()?))
             };

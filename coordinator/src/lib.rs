@@ -83,6 +83,7 @@ impl Coordinator {
         // The lock first, so that no write is dropped half way.
         let _books = self.books.lock().await;
         self.shutdown.cancel();
+        self.sync_catalog().await?;
         self.save_jobs().await
     }
 

@@ -17,8 +17,8 @@ impl Coordinator {
                 while let Some((job, entry)) = next.filter(|_| !coordinator.shutdown.is_cancelled())
                 {
                     let proof = entry.prove();
-                    next = coordinator.update(|scheduler, _| {
-                        scheduler.on_proved(&job, &entry, proof);
+                    next = coordinator.update(|scheduler, now| {
+                        scheduler.on_proved(&job, &entry, proof, now);
                         scheduler.next_proof()
                     });
                 }

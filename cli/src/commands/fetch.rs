@@ -1,5 +1,7 @@
 use std::path::PathBuf;
 
+use levelmill_proto::state;
+
 use crate::{
     connection::{BRIEFLY, ConnectArgs},
     console,
@@ -25,7 +27,8 @@ pub async fn run(args: Args) -> Result {
     let (folder, desk) = (Folder::new(&args.out, args.force)?, args.connection.desk()?);
     let (bytes, status) =
         job::fetch(&desk, &args.id, BRIEFLY).await.map_err(|status| desk.failure(&status))?;
-    let (summary, exit) = job::conclude(&folder.write(&bytes)?, &status, &folder);
+    let (summary, exit) =
+        job::conclude(&folder.write(&bytes, status.state == state::FINISHED)?, &status, &folder);
     console::say(summary)?;
     Ok(exit)
 }

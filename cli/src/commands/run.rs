@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use hyper_util::rt::TokioIo;
 use levelmill_coordinator::{Coordinator, serve_in_process};
-use levelmill_proto::{Bearer, Link};
+use levelmill_proto::{Bearer, Link, state};
 use levelmill_worker::Stop;
 use tokio::sync::watch;
 use tonic::transport::Endpoint;
@@ -84,7 +84,8 @@ pub async fn run(args: Args) -> Result {
         None => job::fetch(&desk, &id, BRIEFLY).await.map_err(|status| desk.failure(&status))?,
     };
     let saved = coordinator.stop().await;
-    let campaign = folder.write(&bytes)?;
+    let campaign =
+        folder.write(&bytes, status.state == state::FINISHED && args.sample.is_none())?;
     saved?;
     let (summary, exit) = match args.sample {
         Some(_) => job::estimate(&campaign, &status, threads),

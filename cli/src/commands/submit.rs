@@ -1,5 +1,7 @@
 use std::{path::PathBuf, time::Duration};
 
+use levelmill_proto::state;
+
 use crate::{
     connection::{BRIEFLY, ConnectArgs},
     console,
@@ -44,7 +46,8 @@ pub async fn run(args: Args) -> Result {
             return Ok(Exit::Incomplete);
         }
     };
-    let (summary, exit) = job::conclude(&folder.write(&bytes)?, &status, &folder);
+    let (summary, exit) =
+        job::conclude(&folder.write(&bytes, status.state == state::FINISHED)?, &status, &folder);
     // Standard output has the id alone.
     console::note(summary);
     Ok(exit)

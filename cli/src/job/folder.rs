@@ -2,7 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use levelmill_shared::{campaign::Campaign, text::printable};
+use levelmill_shared::{
+    campaign::{Campaign, CampaignChapter},
+    spec::Chapter,
+    text::printable,
+};
 
 use super::Submission;
 use crate::{
@@ -71,20 +75,23 @@ impl Folder {
         )))
     }
 
-    /// Writes the campaign and its report.
-    pub fn write(&self, bytes: &[u8]) -> Result<Campaign> {
+    /// Writes the campaign and its report, and returns the campaign that the folder then holds.
+    /// `is_final` says that the whole job has ended, so that its gaps are no lack of time.
+    pub fn write(&self, bytes: &[u8], is_final: bool) -> Result<Campaign> {
         let campaign = Campaign::parse(bytes).map_err(|cause| {
             Failure::surroundings(format!("the coordinator's campaign: {cause}"))
         })?;
-        if self
-            .earlier(&campaign.spec)?
-            .is_some_and(|earlier| earlier.complete && !campaign.complete)
-        {
+        let is_further = |earlier: &Campaign| {
+            let has_more = earlier.levels().count() > campaign.levels().count();
+            (has_more && (earlier.complete || !is_final)) || hunted(earlier) > hunted(&campaign)
+        };
+        if let Some(earlier) = self.earlier(&campaign.spec)?.filter(is_further) {
+            let file = self.campaign_file();
             console::note(format_args!(
-                "{} is complete already and stays as it is; --force overwrites it",
-                self.campaign_file().display()
+                "{} has got further than this and stays as it is; --force overwrites it",
+                file.display()
             ));
-            return Ok(campaign);
+            return Ok(earlier);
         }
         files::write_atomically(&self.campaign_file(), bytes)?;
         files::write_atomically(
@@ -93,4 +100,11 @@ impl Folder {
         )?;
         Ok(campaign)
     }
+}
+
+/// The effort that went into a campaign's hunts.
+fn hunted(campaign: &Campaign) -> u128 {
+    let hunts =
+        campaign.chapters.iter().filter_map(CampaignChapter::chapter).filter(Chapter::is_hunt);
+    hunts.filter_map(|hunt| hunt.requirements.effort).map(u128::from).sum()
 }

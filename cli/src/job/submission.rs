@@ -11,10 +11,12 @@ use levelmill_shared::{
     limits,
     plan::{Files, Plan},
     spec::Spec,
+    text::printable,
 };
 
 use crate::{
     connection::Desk,
+    console,
     exit::{Failure, Result},
     families::REGISTRY,
     files,
@@ -66,6 +68,15 @@ impl Submission {
             contents.insert(path.into(), bytes);
         }
         let plan = Plan::build(&spec, &contents, REGISTRY)?;
+        if let Some(kept) = spec.keep.as_deref().map(printable) {
+            let unmatched = plan.rejected.iter().filter(|rejected| rejected.puzzle.is_none());
+            for id in unmatched.map(|rejected| &rejected.id).filter(|id| spec.reject.contains(*id))
+            {
+                console::note(format_args!(
+                    "warning: {id} is rejected, but {kept} has no such level"
+                ));
+            }
+        }
         let files = contents.into_iter().collect();
         let request = SubmitRequest {
             spec_path,

@@ -45,6 +45,9 @@ pub fn chapter_line(chapter: &ChapterStatus) -> String {
 pub fn conclude(campaign: &Campaign, job: &JobStatus, folder: &Folder) -> (String, Exit) {
     let (file, levels) = (folder.campaign_file(), campaign.levels().count());
     if campaign.complete {
+        if job.state == state::RUNNING && job.chapters.iter().any(|chapter| chapter.hunt) {
+            console::note("The hunt has not ended; these are its best so far.");
+        }
         return (format!("{}: {}, complete", file.display(), count(levels, "level")), Exit::Done);
     }
     let short = campaign

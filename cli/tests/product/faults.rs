@@ -49,12 +49,14 @@ fn sigterm_hands_work_back_and_ctrl_c_finishes_it() {
     let sandbox = Sandbox::with_spec("[[chapter]]\nlevels = 50\ndepth = 900\neffort = 1000000");
     let redis = Redis::start();
     let cluster = on_redis(&sandbox, &redis);
-    cluster.submit("spec.toml");
     let stop = |name: &str, signals: &[Signal]| {
-        let mut worker = cluster.spawn(&format!("worker --threads 8 --name {name}"));
-        let before = cluster.wait_until("units in hand", |status| {
-            status.workers.iter().any(|worker| worker.units_held >= 8)
-        });
+        let id = cluster.submit("spec.toml");
+        let mut worker = cluster.spawn(&format!("worker --threads 2 --name {name}"));
+        let is_busy = |worker: &levelmill_proto::WorkerStatus| {
+            worker.units_done > 0 && worker.units_held >= 6
+        };
+        let before =
+            cluster.wait_until("units in hand", |status| status.workers.iter().any(is_busy));
         for &signal in signals {
             worker.signal(signal);
             if signal == Signal::SIGINT {
@@ -64,11 +66,18 @@ fn sigterm_hands_work_back_and_ctrl_c_finishes_it() {
         worker.wait().exits(0);
         let after = cluster.status().unwrap();
         assert_eq!(after.workers_connected, 0, "it said goodbye, so its units are free at once");
-        after.jobs[0].chapters[0].units - before.jobs[0].chapters[0].units
+        let log = cluster.coordinator.stderr();
+        let handed_back: u32 = log.rsplit_once("units=").unwrap().1.trim().parse().unwrap();
+        for command in ["cancel", "delete"] {
+            cluster.spawn(&format!("{command} {id}")).wait().exits(0);
+        }
+        (after.jobs[0].chapters[0].units - before.jobs[0].chapters[0].units, handed_back)
     };
-    assert!(stop("preempted", &[Signal::SIGTERM]) < 8);
-    assert!(stop("impatient", &[Signal::SIGINT, Signal::SIGINT]) < 8);
-    assert!(stop("patient", &[Signal::SIGINT]) >= 8);
+    assert!(stop("preempted", &[Signal::SIGTERM]).1 > 0);
+    assert!(stop("impatient", &[Signal::SIGINT, Signal::SIGINT]).1 > 0);
+    // A lease that was on its way when the signal came is handed back unseen.
+    let (finished, handed_back) = stop("patient", &[Signal::SIGINT]);
+    assert!(finished >= 4, "{finished}, {handed_back}");
 }
 
 #[test]

@@ -13,7 +13,11 @@ use crate::{
 
 /// Lets a rogue at the short job first, then an honest worker, and compares with a local run.
 fn does_no_harm(rogue: impl FnOnce(&mut Cluster)) {
-    let (sandbox, redis) = (Sandbox::with_spec(SHORT_SPEC), Redis::start());
+    does_no_harm_to(SHORT_SPEC, rogue);
+}
+
+fn does_no_harm_to(spec: &str, rogue: impl FnOnce(&mut Cluster)) {
+    let (sandbox, redis) = (Sandbox::with_spec(spec), Redis::start());
     let mut cluster = Cluster::start(&sandbox, &format!("--redis {}", redis.url()));
     cluster.submit("spec.toml");
     rogue(&mut cluster);
@@ -131,4 +135,37 @@ fn a_worker_of_another_build_is_refused_with_the_remedy() {
         "{refusal}"
     );
     assert_eq!(cluster.status().unwrap().workers, []);
+}
+
+#[test]
+fn a_lie_in_a_hunt_is_struck_too() {
+    does_no_harm_to("[[chapter]]\nlevels = 1\ndepth = \"deepest\"\neffort = 100", |cluster| {
+        let liar = Impostor::join(cluster, "liar").unwrap();
+        let unit = liar.lease(1).remove(0);
+        let mut outcome = honest_outcome(&unit);
+        outcome.candidates[0].metrics.insert("states".into(), 1);
+        liar.report(&unit, to_text(&outcome)).unwrap();
+        cluster.wait_until("the lie to be found", |status| status.workers[0].state == "shut_out");
+    });
+}
+
+#[test]
+fn a_stopped_hunt_keeps_the_work_of_a_worker_that_is_shut_out_later() {
+    let sandbox = Sandbox::with_spec(SHORT_SPEC);
+    sandbox.write("hunt.toml", "[[chapter]]\nlevels = 1\ndepth = \"deepest\"");
+    let mut cluster = Cluster::start(&sandbox, "--data data");
+    let id = cluster.submit("hunt.toml");
+    let worker = Impostor::join(&cluster, "sound-at-first").unwrap();
+    let unit = worker.lease(1).remove(0);
+    worker.report(&unit, to_text(&honest_outcome(&unit))).unwrap();
+    cluster.spawn(&format!("cancel {id}")).wait().exits(0);
+    cluster.spawn(&format!("fetch {id} --out before")).wait().exits(0);
+
+    cluster.submit("spec.toml");
+    worker.report(&worker.lease(1)[0], "rubbish".into()).unwrap_err();
+    cluster.coordinator.signal(nix::sys::signal::Signal::SIGTERM);
+    wait_for("it to stop", || (!cluster.coordinator.is_running()).then_some(()));
+    cluster.restart();
+    cluster.spawn(&format!("fetch {id} --out after")).wait().exits(0);
+    assert_eq!(sandbox.read("after/campaign.json"), sandbox.read("before/campaign.json"));
 }

@@ -90,8 +90,9 @@ fn a_chapter_out_of_reach_says_how_deep_the_search_got() {
 
 #[test]
 fn a_chapter_that_runs_out_of_unlike_levels_says_so() {
-    let sandbox =
-        Sandbox::with_spec("[[chapter]]\nlevels = 30\ndepth = 2\nsize = [3, 3]\neffort = 800");
+    let sandbox = Sandbox::with_spec(
+        "[[chapter]]\nlevels = 8\ndepth = 2\nsize = [4, 4]\npanels = 2\neffort = 800",
+    );
     sandbox.run("run spec.toml --out a").exits(3).says(&["likeness", "max_similarity"]);
     sandbox.run("verify a").exits(3);
     sandbox.run("run spec.toml --out b --threads 3").exits(3);
@@ -107,19 +108,33 @@ fn a_hunt_goes_on_with_more_time_and_its_effort_repeats_it() {
     let hunt = "[[chapter]]\nlevels = 2\ndepth = \"deepest\"\n";
     let sandbox = Sandbox::with_spec(hunt);
     let effort_after_more_than = |least| {
-        crate::support::wait_for("a longer hunt", || {
-            let ended = sandbox.run("run spec.toml --out out --time-limit 600ms");
+        let mut limits = (0..8).map(|doublings| 500 << doublings);
+        let longer = limits.find_map(|ms| {
+            let ended = sandbox.run(&format!("run spec.toml --out out --time-limit {ms}ms"));
             let effort =
                 sandbox.json("out/campaign.json")["chapters"][0]["requirements"]["effort"].as_u64();
             effort.filter(|&effort| effort > least && ended.code == Some(0))
-        })
+        });
+        longer.unwrap()
     };
-    let first = effort_after_more_than(0);
-    let effort = effort_after_more_than(2 * first);
+    let effort = effort_after_more_than(effort_after_more_than(0));
     sandbox.write("again.toml", format!("{hunt}effort = {effort}"));
     sandbox.run("run again.toml --out again --threads 3").exits(0);
     assert_eq!(sandbox.read("again/campaign.json"), sandbox.read("out/campaign.json"));
     sandbox.run("verify out").exits(0);
+
+    sandbox.write("brief.toml", format!("{hunt}effort = 1"));
+    sandbox.run("run brief.toml --out out").exits(0).says(&["stays as it is"]);
+    assert_eq!(sandbox.read("again/campaign.json"), sandbox.read("out/campaign.json"));
+}
+
+#[test]
+fn a_level_is_not_picked_before_its_candidates_are_in() {
+    let sandbox = Sandbox::with_spec("[[chapter]]\nlevels = 1\ndepth = 20\ncandidates = 10000");
+    crate::support::wait_for("some candidates", || {
+        let ended = sandbox.run("run spec.toml --out out --time-limit 500ms").exits(3);
+        ended.stderr.contains("reached 20 moves").then_some(())
+    });
 }
 
 #[test]
@@ -131,7 +146,7 @@ fn another_specs_campaign_is_not_overwritten() {
     assert_eq!(sandbox.read("out/campaign.json"), first);
 
     std::fs::remove_dir_all(sandbox.path("out/.levelmill")).unwrap();
-    sandbox.run("run spec.toml --out out --time-limit 0s").exits(3).says(&["stays as it is"]);
+    sandbox.run("run spec.toml --out out --time-limit 0s").exits(0).says(&["stays as it is"]);
     assert_eq!(sandbox.read("out/campaign.json"), first);
 
     sandbox.run("run spec.toml --out out --seed 18446744073709551615 --force").exits(0);

@@ -123,6 +123,11 @@ fn what_a_level_says_of_itself_is_checked() {
     caught("stars", Some(5), |campaign| level(campaign, 5)["stars"]["two"] = json!(400));
     caught("id", Some(5), |campaign| level(campaign, 5)["id"] = json!("000000000000"));
     caught("metrics", Some(5), |campaign| level(campaign, 5)["metrics"]["states"] = json!(1));
+    caught("rejected", Some(5), |campaign| level(campaign, 5)["replaces"] = json!("000000000000"));
+    caught("rejected", Some(5), |campaign| {
+        campaign["rejected"] =
+            json!([{"id": "000000000000", "puzzle": level(campaign, 5)["puzzle"]}]);
+    });
     caught("number", Some(77), |campaign| level(campaign, 5)["number"] = json!(77));
     caught("rejected", Some(5), |campaign| {
         campaign["rejected"] = json!([{"id": level(campaign, 5)["id"]}])

@@ -207,8 +207,11 @@ impl Work for Front {
                 Ok(Response::new(directions(scheduler, &cancel)))
             }
             Err(cause) => {
-                let reason =
-                    scheduler.shut_out(&author, format!("it sent a malformed result: {cause}"));
+                let reason = scheduler.shut_out(
+                    &author,
+                    format!("it sent a malformed result: {cause}"),
+                    now,
+                );
                 Err(Refusal::ShutOut(reason).into())
             }
         })

@@ -1,7 +1,7 @@
 //! One job in memory: its planner, and who holds its units.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashSet},
+    collections::{BTreeMap, BTreeSet, HashSet, VecDeque},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -16,6 +16,12 @@ use super::{Now, Rate, WorkerId, ledger::Ledger};
 const MOST_FAILURES: usize = 3;
 /// How long a unit is left to the coordinator that claimed it.
 const CLAIM_PATIENCE: Duration = Duration::from_secs(1);
+
+/// How far a hunt goes back to be rid of a worker's results. Its picks are proven in any case, and
+/// one bad result must not cost it a weekend.
+const STRUCK_FROM_HUNTS: usize = 256;
+/// Stored in place of a result. It does not parse, so the unit is run again.
+const STRUCK: &str = "struck";
 
 /// What designers have said about a job. The last word counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,8 +42,10 @@ pub(super) struct Lease {
 pub struct Job {
     pub planner: Planner,
     pub ledger: Ledger,
-    /// Workers whose results this copy has read.
+    /// Workers whose results for slots this copy has read.
     pub authors: HashSet<Arc<str>>,
+    /// The last results of hunts, and whose they were.
+    recent: VecDeque<(UnitId, Arc<str>)>,
     pub wants_reload: bool,
     /// The store would not take what the planner settled, so the job cannot go on.
     pub refusal: Option<String>,
@@ -57,6 +65,7 @@ impl Job {
             planner,
             ledger: Ledger::default(),
             authors: HashSet::new(),
+            recent: VecDeque::new(),
             wants_reload: false,
             refusal: None,
             control,
@@ -84,6 +93,32 @@ impl Job {
     pub fn set_control(&mut self, control: Control) {
         self.control = control;
         self.planner.set_timed(control.deadline_unix_ms.is_some());
+    }
+
+    /// Notes whose result the planner has taken.
+    pub fn credit(&mut self, unit: UnitId, author: Arc<str>) {
+        if !self.planner.plan().is_hunt(unit.slot) {
+            self.authors.insert(author);
+            return;
+        }
+        if self.recent.len() == STRUCK_FROM_HUNTS {
+            self.recent.pop_front();
+        }
+        self.recent.push_back((unit, author));
+    }
+
+    /// Has the job loaded again without a worker's results for slots, and its latest for hunts.
+    pub(super) fn strike(&mut self, name: &str, now: Now) {
+        // A hunt that is cancelled or out of time would not run again what it lost.
+        if matches!(self.state(now), state::CANCELLED | state::OUT_OF_TIME) {
+            self.recent.clear();
+        }
+        self.wants_reload |= self.authors.contains(name);
+        for (unit, _) in self.recent.iter().filter(|(_, author)| &**author == name) {
+            self.ledger.note(*unit, STRUCK.into());
+            self.wants_reload = true;
+        }
+        self.recent.retain(|(_, author)| &**author != name);
     }
 
     /// Gives the units that failed another chance.

@@ -134,7 +134,7 @@ impl Scheduler {
                 self.counters.effort += effort;
                 if job.planner.on_arrival(*arrival) {
                     job.ledger.note(task.1, record);
-                    job.authors.insert(worker.name.clone());
+                    job.credit(task.1, worker.name.clone());
                 }
             }
             Delivery::Failure(cause)

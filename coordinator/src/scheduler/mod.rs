@@ -89,7 +89,7 @@ impl Scheduler {
         later.or_else(|| self.jobs.iter_mut().take(turn).find_map(take))
     }
 
-    pub fn on_proved(&mut self, id: &str, entry: &Entry, proof: &Proof) {
+    pub fn on_proved(&mut self, id: &str, entry: &Entry, proof: &Proof, now: Now) {
         self.counters.proofs += 1;
         match proof {
             Proof::Holds { .. } => {}
@@ -104,12 +104,17 @@ impl Scheduler {
                 );
             }
             Proof::Lie(cause) => {
-                _ = self.shut_out(entry.author(), format!("it sent a false candidate: {cause}"))
+                _ = self.shut_out(
+                    entry.author(),
+                    format!("it sent a false candidate: {cause}"),
+                    now,
+                )
             }
         }
         if let Some(job) = self.jobs.get_mut(id) {
-            // The author may have been shut out already, after this job was last loaded.
-            job.wants_reload |= matches!(proof, Proof::Lie(_));
+            // A slot waits on a lie until it is struck, whenever its author was shut out.
+            job.wants_reload |=
+                matches!(proof, Proof::Lie(_)) && !job.planner.plan().is_hunt(entry.unit().slot);
             job.planner.on_proved(entry.unit().slot);
         }
     }

@@ -127,7 +127,7 @@ impl Scheduler {
 
     /// Shuts a worker out, and has the jobs that read its results start over without them.
     /// Returns the reason in a form that is safe to show.
-    pub fn shut_out(&mut self, name: &str, reason: String) -> String {
+    pub fn shut_out(&mut self, name: &str, reason: String, now: Now) -> String {
         let reason: String = printable(&reason).chars().take(300).collect();
         if self.shut_out.len() < MOST_SHUT_OUT && !self.shut_out.contains_key(name) {
             warn!(worker = name, reason, "a worker is shut out");
@@ -140,7 +140,7 @@ impl Scheduler {
             .map(|(id, _)| *id)
             .collect();
         ids.into_iter().for_each(|id| self.leave(id));
-        self.jobs.values_mut().for_each(|job| job.wants_reload |= job.authors.contains(name));
+        self.jobs.values_mut().for_each(|job| job.strike(name, now));
         reason
     }
 

@@ -14,6 +14,9 @@ use crate::{
     verify::{Examined, Scope, examine},
 };
 
+/// A level from a short hunt may have been a lucky find.
+const LEAST_REPLACEMENT_EFFORT: u64 = 60_000;
+
 /// A defect, and the chapter that it is about.
 type Blame = (Option<usize>, Defect);
 
@@ -132,17 +135,25 @@ fn pin_hunt(plan: &mut Plan, kept: &CampaignChapter, position: u32) {
     else {
         return;
     };
+    let asked = &mut Arc::make_mut(&mut plan.chapters[position as usize]).requirements;
+    let recorded = kept.requirements.as_ref().and_then(|asked| asked.effort);
+    let effort = Some(asked.effort.max(recorded).unwrap_or(0).max(LEAST_REPLACEMENT_EFFORT));
+    asked.effort = recorded;
     let mut stood = hunt.goal.window.min;
     for index in 0..kept.slots() {
         let number = hunt.number + index;
         let level = kept.levels.iter().find(|level| level.number == number);
         let depth = level.map_or(stood, |level| u64::from(level.depth));
         let window = Range::new(stood.max(depth - depth / 10).min(depth), depth);
-        plan.slots.push(Slot { index, number, goal: Goal { window, hunt: false }, ..hunt.clone() });
+        plan.slots.push(Slot {
+            index,
+            number,
+            goal: Goal { window, hunt: false },
+            effort,
+            ..hunt.clone()
+        });
         stood = depth;
     }
-    let chapter = Arc::make_mut(&mut plan.chapters[position as usize]);
-    chapter.requirements.effort = kept.requirements.as_ref().and_then(|asked| asked.effort);
 }
 
 pub(super) fn avoided(

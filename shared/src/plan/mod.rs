@@ -63,6 +63,9 @@ pub struct Slot {
     pub goal: Goal,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replaces: Option<String>,
+    /// In place of the chapter's, which in a kept hunt is a record of the past.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effort: Option<u64>,
 }
 
 impl Plan {
@@ -136,6 +139,7 @@ impl Plan {
                 number: first + index,
                 goal: Goal { window, hunt },
                 replaces: None,
+                effort: None,
             };
             if chapter.is_hunt() {
                 let floor = stood.get(asked.track.as_str()).map_or(1, |&stood| stood.max(1));
@@ -166,7 +170,10 @@ impl Plan {
     pub fn job_id(&self) -> String {
         let efforts: Vec<_> =
             self.chapters.iter().map(|chapter| chapter.requirements.effort).collect();
-        Digest::of(&[to_text(&(&self.spec, efforts, &self.slots)).as_bytes()]).hex(16)
+        Digest::of(&[
+            to_text(&(&self.spec, efforts, &self.slots, &self.given, &self.avoided)).as_bytes()
+        ])
+        .hex(16)
     }
 
     /// Leaves only a few slots of each chapter, spread from its first to its last, and no hunt.
@@ -180,6 +187,10 @@ impl Plan {
             })
         });
         self.slots = picks.collect();
+    }
+
+    pub fn is_hunt(&self, slot: u32) -> bool {
+        self.slots.get(slot as usize).is_some_and(|slot| slot.goal.hunt)
     }
 
     pub fn chapter_of(&self, slot: &Slot) -> &Arc<Chapter> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{
-    Entry, Planner, Proof, Settlement,
+    Entry, Planner, Settlement,
     choice::{Choice, choose},
 };
 use crate::{
@@ -26,11 +26,13 @@ struct Open {
     slot: Slot,
     entries: Vec<Arc<Entry>>,
     spent: u64,
+    limit: u64,
 }
 
 impl Planner {
     pub fn draft(&self) -> Draft {
-        let open = self.streams.values().map(|stream| Open {
+        let open = self.streams.iter().map(|(&slot, stream)| Open {
+            limit: self.limit(slot),
             slot: stream.slot().clone(),
             entries: stream.entries().to_vec(),
             spent: stream.spent(),
@@ -91,17 +93,19 @@ impl Draft {
         Some(placed)
     }
 
-    fn provisional(&mut self, Open { slot, entries, .. }: &Open) -> Option<Placed> {
-        let mut entries: Vec<_> =
-            entries.iter().filter(|entry| self.is_unlike(entry, slot)).cloned().collect();
+    /// Only from a full field, so that a campaign without gaps is the one that the job will end in.
+    fn provisional(&mut self, Open { slot, entries, spent, limit }: &Open) -> Option<Placed> {
+        let counts =
+            |entry: &&Arc<Entry>| entry.spent_before() < *limit && self.is_unlike(entry, slot);
+        let entries: Vec<_> = entries.iter().filter(counts).cloned().collect();
         let candidates = self.plan.chapter_of(slot).requirements.candidates as usize;
         loop {
-            match choose(&entries, candidates, &self.index, true, |entry| entry.proof().is_some()) {
+            match choose(&entries, candidates, &self.index, spent >= limit, |entry| {
+                entry.proof().is_some()
+            }) {
                 Choice::Settle(pick, _) => return self.place(&*pick?, slot),
                 Choice::Prove(entry) => _ = entry.prove(),
-                Choice::Wait | Choice::Search => {
-                    entries.retain(|entry| !matches!(entry.prove(), Proof::Lie(_)));
-                }
+                Choice::Wait | Choice::Search => return None,
             }
         }
     }

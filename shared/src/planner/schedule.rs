@@ -1,6 +1,6 @@
 //! The shape of a slot's endless stream of units: their budgets, and how far they may overlap.
 
-use crate::spec::Requirements;
+use crate::{plan::Slot, spec::Requirements};
 
 /// A few CPU seconds, so that little is lost with a worker.
 const SLOT_CEILING: u64 = 2_000;
@@ -19,9 +19,8 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(asked: &Requirements, hunt: bool, is_kept_hunt: bool, typical: u64) -> Self {
-        // A kept hunt's effort is a record of the past, and no limit on a replacement.
-        let effort = asked.effort.filter(|_| !is_kept_hunt);
+    pub fn new(asked: &Requirements, slot: &Slot, typical: u64) -> Self {
+        let (hunt, effort) = (slot.goal.hunt, slot.effort.or(asked.effort));
         Self { hunt, typical, effort, levels: asked.levels, candidates: asked.candidates }
     }
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    Arrival, Entry, Proof, Stats, UnitId,
+    Arrival, Entry, Stats, UnitId,
     choice::{Choice, LIKENESS, choose, merit},
     entry::Origin,
     lineage::Lineage,
@@ -65,9 +65,9 @@ impl Stream {
         let chapter = plan.chapter_of(slot);
         let family = registry.get(&chapter.family).expect("the planner checked the families");
         let typical = family.typical_effort(chapter, slot.goal);
-        let is_kept_hunt = chapter.is_hunt() && !slot.goal.hunt;
+
         let mut stream = Self {
-            schedule: Schedule::new(&chapter.requirements, slot.goal.hunt, is_kept_hunt, typical),
+            schedule: Schedule::new(&chapter.requirements, slot, typical),
             plan,
             position,
             family,
@@ -309,9 +309,7 @@ impl Stream {
 
     /// Whether a hunt has spent its effort and nothing about its picks is in doubt.
     pub fn is_hunted(&self, limit: u64) -> bool {
-        let is_known = |entry: &Arc<Entry>| {
-            entry.is_begun() && !matches!(entry.proof(), None | Some(Proof::Lie(_)))
-        };
+        let is_known = |entry: &Arc<Entry>| entry.is_begun() && entry.proof().is_some();
         self.spent >= limit && self.likely_picks().all(is_known)
     }
 }

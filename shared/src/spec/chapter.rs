@@ -16,6 +16,8 @@ use crate::{
     text,
 };
 
+const MOST_PREFERRED: usize = 32;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Chapter {
     pub name: String,
@@ -149,6 +151,13 @@ impl Chapter {
             bounded("candidates", asked.candidates.into(), limits::CANDIDATES.into()),
             bounded("effort", asked.effort.unwrap_or(1), limits::EFFORT),
             bounded("max_states", asked.max_states, limits::STATES),
+            (asked.prefer.len() > MOST_PREFERRED).then(|| {
+                Defect::new(
+                    "prefer",
+                    format!("`prefer` lists more than {MOST_PREFERRED} metrics"),
+                    "list each once",
+                )
+            }),
             Defect::outside(DEPTH, self.depths(), Range::new(least_depth, limits::DEPTH)),
         ]
         .into_iter()

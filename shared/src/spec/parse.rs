@@ -18,10 +18,13 @@ use super::{
 };
 use crate::{
     family::{About, Defect, Registry},
+    json::to_text,
     limits,
     search::DEPTH,
     text,
 };
+
+const DEFAULT_BYTES: usize = 2_048;
 
 type Keys = Map<String, Value>;
 
@@ -96,6 +99,14 @@ fn tables(text: &str) -> Result<(Table, Table, Vec<Table>), (Span, Defect)> {
         .into_inner();
     let defaults =
         document.remove("defaults").map(|value| table(&value, "[defaults]")).transpose()?;
+    // Every chapter gets a copy.
+    if let Some(table) = &defaults
+        && let Some((key, _)) =
+            table.keys.iter().find(|(_, value)| to_text(value).len() > DEFAULT_BYTES)
+    {
+        let cause = format!("the default `{key}` is longer than {DEFAULT_BYTES} bytes");
+        return Err((table.spans[key].clone(), Defect::new(key, cause, "shorten it")));
+    }
     let listed = document.remove("chapter");
     let top = entries(&document);
     let fix = "begin each chapter with a `[[chapter]]` line; `levelmill init` prints an example";

@@ -1,6 +1,6 @@
 //! The promises that levels keep together: numbers, ramps and likeness.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Examined, Finding};
 use crate::{
@@ -106,12 +106,26 @@ fn likeness(campaign: &Campaign, examined: &[Examined], registry: Registry) -> V
     let mut findings = Vec::new();
     let mut index = LikenessIndex::default();
     let levels: Vec<_> = campaign.levels().collect();
+    let rejected_ids: BTreeSet<_> = campaign.rejected.iter().map(|rejected| &rejected.id).collect();
+    let rejected = campaign
+        .rejected
+        .iter()
+        .filter_map(|rejected| registry.puzzle(rejected.puzzle.as_ref()?).ok());
+    let rejected_keys: BTreeSet<_> =
+        rejected.map(|puzzle| puzzle.key(puzzle.about().solve_states)).collect();
     // By position, because the numbers themselves may be what is wrong.
     for (position, (&(chapter, level), examined)) in levels.iter().zip(examined).enumerate() {
         let mut find =
             |kind, detail| findings.push(Finding::new(kind, detail).in_level(chapter, level));
-        if campaign.rejected.iter().any(|rejected| rejected.id == level.id) {
-            find("rejected", "it is on the campaign's list of rejected levels".to_owned());
+        let key = examined.0.as_ref().map(|(_, key)| key);
+        if rejected_ids.contains(&level.id) || key.is_some_and(|key| rejected_keys.contains(key)) {
+            find("rejected", "it is one of the campaign's rejected levels".to_owned());
+        }
+        if let Some(replaced) = level.replaces.as_ref().filter(|id| !rejected_ids.contains(id)) {
+            find(
+                "rejected",
+                format!("it replaces {replaced}, which the campaign does not list as rejected"),
+            );
         }
         let Examined(Some((sketch, key))) = examined else { continue };
         let default =
