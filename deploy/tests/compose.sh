@@ -149,6 +149,8 @@ cluster backup "$scratch/backup.rdb"
 "$binary" delete "$(<"$scratch/id")"
 status_is '.jobs == []'
 refused 4 "nothing was changed" cluster restore "$scratch/spec.toml"
+cat "$scratch"/{backup.rdb,spec.toml} >"$scratch/padded.rdb"
+refused 4 "nothing was changed" cluster restore "$scratch/padded.rdb"
 cluster restore "$scratch/backup.rdb"
 connect
 has_the_campaign
