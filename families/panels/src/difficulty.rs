@@ -4,7 +4,7 @@ use levelmill_shared::{draws::Draws, search::Meter};
 
 use crate::core::{Map, START};
 
-const GAMES: u64 = 16;
+const GAMES: u64 = 32;
 /// A move weighs the present distance, and a clean move this much more.
 const INSIGHT: u32 = 25;
 /// The player gives up after this many times the fewest moves.

@@ -13,6 +13,8 @@ mod play;
 mod puzzle;
 mod rules;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 use levelmill_shared::{
     family::{

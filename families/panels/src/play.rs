@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use levelmill_shared::{
     family::Verdict,
+    json::Json,
     play::{Accent, Gesture, Play},
     search::Meter,
     text::printable,
@@ -26,6 +27,10 @@ impl Play for Panels {
 
     fn draw(puzzle: &Puzzle, state: &Arrangement, accent: Accent<'_, Self>) -> String {
         draw::picture(puzzle, *state, &accent)
+    }
+
+    fn listed(puzzle: &Puzzle, state: &Arrangement) -> Json {
+        Json::of(&(0..puzzle.panels.len()).map(|panel| state.stop(panel)).collect::<Vec<_>>())
     }
 
     fn text(puzzle: &Puzzle, state: &Arrangement) -> String {

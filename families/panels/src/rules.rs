@@ -53,29 +53,28 @@ impl Direction {
 pub struct Position<'a> {
     puzzle: &'a Puzzle,
     arrangement: Arrangement,
-    grid: [[Option<Obstacle>; 8]; 8],
+    /// The panel on each cell, by row.
+    grid: [[Option<u8>; 8]; 8],
 }
 
 impl<'a> Position<'a> {
     pub fn new(puzzle: &'a Puzzle, arrangement: Arrangement) -> Self {
         let mut grid = [[None; 8]; 8];
-        for (x, y) in puzzle.walls.iter() {
-            grid[usize::from(y)][usize::from(x)] = Some(Obstacle::Wall { x, y });
-        }
         for (index, panel) in puzzle.panels.iter().enumerate() {
             for (x, y) in panel.cells(arrangement.stop(index)).iter() {
-                grid[usize::from(y)][usize::from(x)] = Some(Obstacle::Panel(index as u8));
+                grid[usize::from(y)][usize::from(x)] = Some(index as u8);
             }
         }
         Self { puzzle, arrangement, grid }
     }
 
     pub fn at(&self, x: u8, y: u8) -> Option<Obstacle> {
-        self.grid[usize::from(y)][usize::from(x)]
+        let wall = self.puzzle.walls.meets(Cells::at(x, y)).then_some(Obstacle::Wall { x, y });
+        self.grid[usize::from(y)][usize::from(x)].map(Obstacle::Panel).or(wall)
     }
 
     /// Can this panel, having slid as far as `stop`, go one more? If so, the stop it comes to.
-    #[inline]
+    #[inline(always)]
     fn step(&self, index: usize, stop: u8, direction: Direction) -> Result<u8, Refusal> {
         let panel = &self.puzzle.panels[index];
         if let Some(pin) = panel.pin.filter(|pin| self.arrangement.stop(pin.key) != pin.ring) {

@@ -11,9 +11,6 @@ use serde_json::Value;
 
 use crate::puzzle::{Form, MOST_PANELS, SIDES, Shape};
 
-/// The fewest moves of the hardest 6×6 Rush Hour board without walls, known from enumerating all.
-const DEEPEST_RUSH_HOUR: u64 = 51;
-
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "PanelsSettings")]
@@ -158,7 +155,7 @@ pub fn settle(brief: &mut Brief<Settings>) -> Vec<Defect> {
     let (fewest, most) = (settings.fewest_panels().0, settings.most_panels());
     settings.panels.get_or_insert(Range::new(fewest.max(2).min(most), most));
     settings.chain = Some(settings.chain_range());
-    out_of_reach(brief).into_iter().collect()
+    idle_pins(brief).into_iter().collect()
 }
 
 fn out_of_bounds(settings: &Settings) -> Vec<Defect> {
@@ -240,20 +237,11 @@ fn crowding(settings: &Settings) -> Vec<Defect> {
     vec![defect]
 }
 
-/// A depth that no box of these settings has. One that is merely unlikely is left to the search.
-fn out_of_reach(brief: &Brief<Settings>) -> Option<Defect> {
+fn idle_pins(brief: &Brief<Settings>) -> Option<Defect> {
     let settings = &brief.settings;
     let has_pins = settings.fewest_pins() > 0;
     (brief.depth.max < 2 && has_pins).then(|| {
         let cause = "a box of one move cannot be shorter without its pin, so no pin would matter";
         Defect::new("depth", cause, "raise `depth`, or set `pins = 0`")
     })
-}
-
-/// Whether the chapter asks for more moves than any box of its kind is known to take.
-pub fn is_past_known_depth(settings: &Settings, depth: u64) -> bool {
-    let rush_hour = settings.shapes.iter().all(|&shape| shape <= Shape::Long)
-        && settings.walls.max + settings.pins.max + settings.short_grooves.max == 0;
-    let (width, height) = settings.sides();
-    rush_hour && width.max(height) <= 6 && depth > DEEPEST_RUSH_HOUR
 }

@@ -54,8 +54,13 @@ impl Puzzle {
     /// Puts another panel in this one's stead, which takes over its pin and its duty as a key.
     pub fn replace_panel(&mut self, index: usize, forms: &[Form], draws: &mut Draws) -> Option<()> {
         let old = self.panels[index];
-        let new = self.new_panel(forms, self.empty_cells() | old.cells(old.stop), draws)?;
-        if (new.form, new.lane, new.stop) == (old.form, old.lane, old.stop) {
+        let empty = self.empty_cells() | old.cells(old.stop);
+        let new = self.new_panel(forms, empty, draws)?;
+        // Where it could have slid, it would only be the same box again.
+        let between = new.stop.min(old.stop)..new.stop.max(old.stop);
+        if (new.form, new.lane) == (old.form, old.lane)
+            && between.into_iter().all(|stop| !old.cells(stop).meets(!empty))
+        {
             return None;
         }
         self.panels[index] = Panel { pin: old.pin, ..new };
@@ -86,10 +91,8 @@ impl Puzzle {
     /// Moves one end of a groove. It keeps two stops, its panel's and every ring.
     pub fn regroove(&mut self, index: usize, draws: &mut Draws) -> Option<()> {
         let panel = self.panels[index];
-        let rings = self.panels.iter().filter_map(|it| it.pin).filter(|pin| pin.key == index);
-        let (least, most) = rings.fold((panel.stop, panel.stop), |(least, most), pin| {
-            (least.min(pin.ring), most.max(pin.ring))
-        });
+        let least = self.rings_of(index).fold(panel.stop, u8::min);
+        let most = self.rings_of(index).fold(panel.stop, u8::max);
         let mut groove = panel.groove;
         if index == LID || draws.chance(1, 2) {
             groove.first = draws.between(0, least.into()) as u8;

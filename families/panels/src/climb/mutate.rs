@@ -1,8 +1,8 @@
-//! One step of the climb.
+//! The climb's short step: one change at random.
 
 use levelmill_shared::draws::Draws;
 
-use super::{knob, recipe::Recipe};
+use super::recipe::Recipe;
 use crate::{
     checks::Check,
     puzzle::{LID, Puzzle},
@@ -29,21 +29,23 @@ impl Recipe<'_> {
     /// The mutations that the settings give any scope, each as often as it should be drawn.
     pub fn mutations(&self) -> Vec<Mutation> {
         let settings = self.settings;
-        let when = |wanted: bool, weight: i64| if wanted { weight as usize } else { 0 };
+        let when = |wanted: bool, weight: usize| if wanted { weight } else { 0 };
         let (grooves, pins) = (settings.short_grooves.max > 0, settings.pins.max > 0);
+        // Most changes to one pin break a long chain, which a trade of roles keeps whole.
+        let chained = settings.chain_range().min > 1;
         let weights = [
-            (Mutation::AddPanel, when(true, knob!("add", 6))),
-            (Mutation::RemovePanel, when(true, knob!("rem", 2))),
-            (Mutation::ReplacePanel, when(true, knob!("rep", 10))),
-            (Mutation::ReplaceTwo, when(true, knob!("two", 3))),
-            (Mutation::Groove, when(grooves, knob!("gro", 6))),
-            (Mutation::LengthenGroove, when(grooves, knob!("len", 1))),
+            (Mutation::AddPanel, 5),
+            (Mutation::RemovePanel, 2),
+            (Mutation::ReplacePanel, 10),
+            (Mutation::ReplaceTwo, 3),
+            (Mutation::Groove, when(grooves, 4)),
+            (Mutation::LengthenGroove, when(grooves, 1)),
             (Mutation::AddPin, when(settings.pins.min < settings.pins.max, 2)),
             (Mutation::RemovePin, when(settings.pins.min < settings.pins.max, 1)),
-            (Mutation::MovePin, when(pins, knob!("mpin", 2))),
-            (Mutation::Ring, when(pins, knob!("ring", 1))),
-            (Mutation::Key, when(pins, knob!("key", 2))),
-            (Mutation::TradeRoles, when(pins, knob!("trade", 2))),
+            (Mutation::MovePin, when(pins, 2)),
+            (Mutation::Ring, when(pins, 1)),
+            (Mutation::Key, when(pins, 2)),
+            (Mutation::TradeRoles, when(pins, if chained { 8 } else { 2 })),
             (Mutation::Wall, when(settings.walls.max > 0, 4)),
         ];
         weights.into_iter().flat_map(|(it, weight)| std::iter::repeat_n(it, weight)).collect()

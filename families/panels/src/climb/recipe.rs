@@ -17,13 +17,15 @@ pub struct Recipe<'a> {
 }
 
 impl<'a> Recipe<'a> {
-    pub fn new(settings: &'a Settings, draws: &mut Draws) -> Self {
+    /// Long panels keep maps small and quick to climb, but `deep` boxes are mostly short ones.
+    pub fn new(settings: &'a Settings, deep: bool, draws: &mut Draws) -> Self {
         let forms_with = |play, draws: &mut Draws| {
             let mut forms = Vec::new();
             for &shape in &settings.shapes {
                 let weight = match shape {
                     Shape::Short => draws.between(4, 10),
-                    Shape::Long => draws.between(2, 4),
+                    Shape::Long if deep => draws.between(1, 3),
+                    Shape::Long => draws.between(3, 5),
                     _ => 1,
                 };
                 forms.extend((0..weight).flat_map(|_| settings.forms_of(shape, play)));
@@ -146,10 +148,13 @@ impl<'a> Recipe<'a> {
             puzzle.pin(LID, draws)?;
         }
         self.top_up(puzzle, 0, 0, draws);
-        let has = |shape| puzzle.panels[1..].iter().any(|panel| panel.form.shape() == shape);
-        let fits = miscount(puzzle, settings).is_none()
+        self.allows(puzzle).then_some(())
+    }
+
+    pub fn allows(&self, puzzle: &Puzzle) -> bool {
+        let settings = self.settings;
+        miscount(puzzle, settings).is_none()
             && settings.pinned_lid.is_none_or(|pinned| pinned == puzzle.panels[LID].pin.is_some())
-            && settings.new_shapes().all(has);
-        fits.then_some(())
+            && settings.new_shapes().all(|shape| puzzle.has_shape(shape))
     }
 }

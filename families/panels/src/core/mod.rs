@@ -2,18 +2,24 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod bits;
 mod board;
 mod flood;
 mod scratch;
 mod spread;
+mod sweep;
 mod way;
 
 use levelmill_shared::{family::Verdict, limits, search::Meter};
 
-use self::board::{Board, Kernel, Portable};
-pub use self::scratch::Scratch;
+use self::board::{Board, Kernel};
+pub use self::{
+    bits::WORDS,
+    scratch::Scratch,
+    sweep::{Finding, Sweep, Trials},
+};
 use crate::{
-    puzzle::{Arrangement, Puzzle},
+    puzzle::{Arrangement, Groove, MOST_PANELS, Puzzle},
     rules::Move,
 };
 
@@ -24,6 +30,27 @@ pub const START: usize = 0;
 const SMALL_MAP: u64 = 20_000;
 
 const TICKS_PER_MAP: u64 = 100;
+const TICKS_PER_STATE: u64 = 4;
+const TICKS_PER_DISTANCE: u64 = 3;
+
+/// Runs some work with the quickest kernel that this processor has.
+macro_rules! with_kernel {
+    (|$kernel:pat_param| $work:expr) => {
+        'chosen: {
+            #[cfg(target_arch = "x86_64")]
+            if let Some(found) = $crate::core::avx2::Avx2::detect() {
+                let $kernel = found;
+                break 'chosen found.run(
+                    #[inline(always)]
+                    || $work,
+                );
+            }
+            let $kernel = $crate::core::board::Portable;
+            $work
+        }
+    };
+}
+use with_kernel;
 
 /// Every arrangement that can be reached from a start, numbered from [`START`].
 #[derive(Default)]
@@ -46,6 +73,7 @@ pub struct Map {
     unwalked: Vec<u64>,
     /// Steps to follow, each as its arrangement times 64 plus the step.
     queue: Vec<u32>,
+    onward: Vec<u32>,
     frontier: flood::Frontier,
 }
 
@@ -59,38 +87,39 @@ pub struct Slide {
 impl Map {
     /// Maps a box of at most `cap` arrangements, and returns its greatest distance from open.
     pub fn chart(&mut self, puzzle: &Puzzle, cap: u64, meter: &mut Meter) -> Verdict<u32> {
-        let verdict = self.chart_quickest(puzzle, cap.min(limits::STATES) as usize);
-        let per_state = if matches!(verdict, Verdict::Solved(_)) { 3 } else { 2 };
-        meter.charge(TICKS_PER_MAP + self.len as u64 * per_state);
-        verdict
+        if !self.survey(puzzle, cap, meter) {
+            return Verdict::Unknown;
+        }
+        let open = puzzle.open_stop();
+        let deepest = with_kernel!(|kernel| self.spread_with(kernel, open));
+        meter.charge(deepest.map_or(0, |_| self.len as u64 * TICKS_PER_DISTANCE));
+        deepest.map_or(Verdict::Unsolvable, Verdict::Solved)
     }
 
-    fn chart_quickest(&mut self, puzzle: &Puzzle, cap: usize) -> Verdict<u32> {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(kernel) = avx2::Avx2::detect() {
-            return kernel.run(
-                #[inline(always)]
-                || self.chart_with(kernel, puzzle, cap),
-            );
-        }
-        self.chart_with(Portable, puzzle, cap)
+    /// Finds the arrangements and their links, but no distances. False if there are over `cap`.
+    pub fn survey(&mut self, puzzle: &Puzzle, cap: u64, meter: &mut Meter) -> bool {
+        let (board, cap) = (Board::new(puzzle), cap.min(limits::STATES) as usize);
+        let whole = with_kernel!(|kernel| self.flood_with(kernel, &board, cap));
+        meter.charge(TICKS_PER_MAP + self.len as u64 * TICKS_PER_STATE);
+        whole
     }
 
     #[inline(always)]
-    fn chart_with(&mut self, kernel: impl Kernel, puzzle: &Puzzle, cap: usize) -> Verdict<u32> {
-        let (board, open) = (Board::new(puzzle), puzzle.open_stop());
-        let deepest = if board.panels > 16 {
-            if !self.flood::<true>(kernel, &board, cap) {
-                return Verdict::Unknown;
-            }
+    fn flood_with(&mut self, kernel: impl Kernel, board: &Board, cap: usize) -> bool {
+        if board.panels > 16 {
+            self.flood::<true>(kernel, board, cap)
+        } else {
+            self.flood::<false>(kernel, board, cap)
+        }
+    }
+
+    #[inline(always)]
+    fn spread_with(&mut self, kernel: impl Kernel, open: u8) -> Option<u32> {
+        if self.wide {
             self.spread::<true>(kernel, open)
         } else {
-            if !self.flood::<false>(kernel, &board, cap) {
-                return Verdict::Unknown;
-            }
             self.spread::<false>(kernel, open)
-        };
-        deepest.map_or(Verdict::Unsolvable, Verdict::Solved)
+        }
     }
 
     /// A shortest way of at most `most_moves`. `Unsolvable` says that there is none so short.
@@ -133,17 +162,39 @@ impl Map {
         (self.steps[state] | self.steps[state] >> 1) & 0x5555_5555_5555_5555
     }
 
-    /// Every move from an arrangement.
-    pub fn slides(&self, state: usize) -> impl Iterator<Item = Slide> {
+    /// For each panel, the least and the greatest stop that it ever stands on.
+    pub fn spans(&self) -> [Groove; MOST_PANELS] {
+        let (mut least, mut most) = ([7; MOST_PANELS], [0; MOST_PANELS]);
+        for state in 0..self.len {
+            let [low, high] = self.arrangement(state).words();
+            // Even panels and then odd ones, so that whole vectors of bytes are compared.
+            let stops = [low, high, low >> 4, high >> 4].map(u64::to_le_bytes);
+            for (at, stop) in stops.as_flattened().iter().enumerate() {
+                (least[at], most[at]) = (least[at].min(stop & 7), most[at].max(stop & 7));
+            }
+        }
+        std::array::from_fn(|panel| {
+            let at = panel / 2 + panel % 2 * 16;
+            Groove { first: least[at], last: most[at] }
+        })
+    }
+
+    /// Every move from an arrangement, as its step and where it ends, the shorter slides first.
+    #[inline(always)]
+    fn hops(&self, state: usize) -> impl Iterator<Item = (usize, usize)> {
         let (mut steps, mut at) = (self.steps[state], state);
         std::iter::from_fn(move || {
             let step = (steps != 0).then(|| steps.trailing_zeros() as usize)?;
             let to = self.links[at * self.stride + step] as usize;
             let goes_on = self.steps[to] >> step & 1;
             steps ^= (goes_on ^ 1) << step;
-            at = if goes_on == 1 { to } else { state };
-            Some(Slide { panel: step / 2, to })
+            at = std::hint::select_unpredictable(goes_on == 1, to, state);
+            Some((step, to))
         })
+    }
+
+    pub fn slides(&self, state: usize) -> impl Iterator<Item = Slide> {
+        self.hops(state).map(|(step, to)| Slide { panel: step / 2, to })
     }
 
     /// The moves from an arrangement that get closer to open.
@@ -172,5 +223,29 @@ fn grow<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) {
     }
     if buffer.len() < len {
         lengthen(buffer, len);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use levelmill_shared::draws::Draws;
+
+    use super::{board::Portable, *};
+    use crate::tests::random_box;
+
+    #[test]
+    fn every_kernel_makes_the_same_map_whatever_the_memory_held() {
+        let (mut draws, mut used) = (Draws::new(1), Map::default());
+        for _ in 0..300 {
+            let (puzzle, mut fresh) = (random_box(&mut draws), Map::default());
+            let verdict = used.chart(&puzzle, 3000, &mut Meter::unlimited());
+            let whole = fresh.flood_with(Portable, &Board::new(&puzzle), 3000);
+            assert_eq!((whole, fresh.len), (verdict != Verdict::Unknown, used.len));
+            if whole {
+                assert_eq!(fresh.spread_with(Portable, puzzle.open_stop()), verdict.solved());
+                let row = |map: &Map, it| (map.arrangement(it), map.steps[it], map.distance(it));
+                assert!((0..used.len).all(|state| row(&fresh, state) == row(&used, state)));
+            }
+        }
     }
 }

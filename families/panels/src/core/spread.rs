@@ -50,18 +50,25 @@ impl Map {
             // Each round takes every walk one stop farther, and keeps those that can go on.
             while listed > 0 {
                 let walks = &mut self.queue[..listed];
+                // In a loop of their own, the cache misses overlap.
+                for walk in walks.iter_mut() {
+                    let (from, step) = (*walk as usize / STEPS, *walk as usize % STEPS);
+                    *walk = links[from * stride + step] * STEPS as u32 + step as u32;
+                }
+                grow(&mut self.onward, listed);
                 listed = 0;
-                for walk in 0..walks.len() {
-                    let (from, step) = (walks[walk] as usize / STEPS, walks[walk] as usize % STEPS);
-                    let to = links[from * stride + step] as usize;
+                let going_on = &mut self.onward[..];
+                for &walk in &*walks {
+                    let (to, step) = (walk as usize / STEPS, walk as usize % STEPS);
                     let (known, onward) = (distance[to], unwalked[to]);
                     distance[to] = known.min(depth);
                     order[reached] = to as u32;
                     reached += usize::from(known == UNREACHED);
                     unwalked[to] = onward & !(3 << (step & !1));
-                    walks[listed] = (to * STEPS + step) as u32;
+                    going_on[listed] = walk;
                     listed += (onward >> step & 1) as usize;
                 }
+                std::mem::swap(&mut self.queue, &mut self.onward);
             }
         }
         self.farthest = layer;

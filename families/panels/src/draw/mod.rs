@@ -106,7 +106,7 @@ fn grooves(svg: &mut String, puzzle: &Puzzle) {
     for (short, colour, width) in [(false, GROOVE, 9), (true, SHORT_GROOVE, 3)] {
         let mut path = String::new();
         for panel in puzzle.panels.iter().filter(|it| puzzle.has_short_groove(it) == short) {
-            let [(x1, y1), (x2, y2)] = groove_line(panel, if short { 2 } else { 12 });
+            let [(x1, y1), (x2, y2)] = groove_line(panel, if short { 14 } else { 12 });
             put!(path, "M{x1} {y1}L{x2} {y2}");
         }
         if !path.is_empty() {
@@ -115,32 +115,34 @@ fn grooves(svg: &mut String, puzzle: &Puzzle) {
     }
 }
 
-/// A bracket across one end of a groove, which opens towards its panel.
-fn bracket(panel: &Panel, direction: Direction) -> String {
-    let (x, y) = groove_line(panel, 1)[direction as usize];
-    let inward = if direction == Direction::Back { 5 } else { -5 };
-    let point = |along, across| {
-        let (dx, dy) = panel.form.axis.orient(along, across);
-        format!("{} {}", x + dx, y + dy)
-    };
-    format!("M{}L{} {} {}", point(inward, -12), point(0, -9), point(0, 9), point(inward, 12))
+/// A point at one end of a groove: so far `inward` from it, and `aside` its centre line.
+fn near_end(panel: &Panel, direction: Direction, inward: i32, aside: i32) -> (i32, i32) {
+    let (x, y) = groove_line(panel, 1 + inward)[direction as usize];
+    let (dx, dy) = panel.form.axis.orient(0, aside);
+    (x + dx, y + dy)
 }
 
-/// The ends of short grooves lie above the panels, each with its panel's letter, so that none hides.
+/// A bracket across one end of a groove. Its middle is left out, for a panel's letter may be there.
+fn bracket(panel: &Panel, direction: Direction) -> String {
+    let corner = |side: i32| {
+        let points = [(6, 16), (0, 16), (0, 9)];
+        let points = points.map(|(inward, aside)| near_end(panel, direction, inward, side * aside));
+        format!("M{}", points.map(|(x, y)| format!("{x} {y}")).join(" "))
+    };
+    corner(-1) + &corner(1)
+}
+
+/// The ends of short grooves lie above the panels, each with its panel's letter, so none hides.
 fn groove_ends(svg: &mut String, puzzle: &Puzzle) {
     for (index, panel) in puzzle.panels.iter().enumerate() {
         let full = puzzle.full_groove(panel.form);
         let is_cut = [panel.groove.first != full.first, panel.groove.last != full.last];
         for direction in Direction::BOTH.into_iter().filter(|&it| is_cut[it as usize]) {
-            let (path, (x, y)) =
-                (bracket(panel, direction), groove_line(panel, 7)[direction as usize]);
-            put!(svg, r#"<path d="{path}" stroke="{INK}" stroke-width="2.5"/>"#);
-            put!(
-                svg,
-                r#"<text x="{x}" y="{}" font-size="8" fill="{INK}">{}</text>"#,
-                y + 3,
-                letter(index)
-            );
+            let (path, name) = (bracket(panel, direction), letter(index));
+            put!(svg, r#"<path d="{path}" stroke="{INK}" stroke-width="3"/>"#);
+            let (x, y) = near_end(panel, direction, 7, -11);
+            put!(svg, r#"<circle cx="{x}" cy="{y}" r="5.5" fill="{INK}"/>"#);
+            put!(svg, r##"<text x="{x}" y="{}" font-size="8" fill="#fff">{name}</text>"##, y + 3);
         }
     }
 }

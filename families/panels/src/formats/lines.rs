@@ -3,8 +3,8 @@
 use crate::puzzle::SIDES;
 
 /// One board of a file: the rows of a grid, or a single row that holds a whole square.
-pub struct Entry<'a> {
-    pub title: Option<&'a str>,
+pub struct Entry {
+    pub title: Option<String>,
     /// Never empty.
     pub rows: Vec<Row>,
 }
@@ -26,49 +26,44 @@ fn is_cell(cell: char) -> bool {
     cell.is_ascii_alphabetic() || cell == '.'
 }
 
-/// Boards repeat themselves and keep to one case, beside `o` and `x`. Words do neither.
+/// A word of another script, or one like "Easy", whose small letters make no panels.
 fn is_word(text: &str) -> bool {
-    let small = |letter: char| letter.is_lowercase() && !matches!(letter, 'o' | 'x');
-    let capitalised =
-        text.starts_with(char::is_uppercase) && text.chars().skip(1).all(char::is_lowercase);
-    let lone = |&letter: &char| small(letter) && !text.contains(&format!("{letter}{letter}"));
-    let has_empty_cells = text.contains("oo") || text.contains("..");
-    let lone_letters = text.chars().take(64).filter(lone).count();
-    !text.chars().any(is_cell)
-        || (capitalised && lone_letters >= 2 - usize::from(!has_empty_cells && text.len() < 4))
+    let is_lone =
+        |&letter: &char| !matches!(letter, 'o' | 'x') && text.matches(letter).count() == 1;
+    let rest = text.chars().skip(1).take(64);
+    let capitalised = text.starts_with(char::is_uppercase) && rest.clone().all(char::is_lowercase);
+    !text.contains(is_cell) || (capitalised && rest.filter(is_lone).count() >= 2)
+}
+
+fn is_longer_than_a_row(word: &str) -> bool {
+    word.chars().count() > usize::from(*SIDES.end())
+}
+
+/// Long, and with the runs of equal letters that panels and empty cells make.
+fn is_board(word: &str) -> bool {
+    let runs = word.as_bytes().windows(2).filter(|it| it[0] == it[1] && is_cell(it[0].into()));
+    is_longer_than_a_row(word) && runs.count() >= 2 && !is_word(word)
 }
 
 fn classify(line: &str, in_grid: bool) -> Line<'_> {
     let line = line.trim();
-    let comment = [line.find('#'), line.find(';'), line.find("//")].into_iter().flatten().min();
-    let text = line[..comment.unwrap_or(line.len())].trim_end();
-    let words: Vec<&str> = text.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect();
+    let comment = [line.find('#'), line.find(';').filter(|&at| at == 0), line.find("//")];
+    let text = line[..comment.into_iter().flatten().min().unwrap_or(line.len())].trim_end();
+    let parts = text.split(|it: char| it.is_whitespace() || matches!(it, ',' | ';' | '"'));
+    let words: Vec<&str> = parts.filter(|word| !word.is_empty()).collect();
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
-    let longest_row = usize::from(*SIDES.end());
-    let is_board = |word: &str| {
-        let doubled =
-            word.as_bytes().windows(2).filter(|it| it[0] == it[1] && is_cell(it[0].into()));
-        word.chars().count() > longest_row && doubled.count() >= 2 && !is_word(word)
-    };
+    let is_heading =
+        |word: &str| is_word(word) || word.ends_with(|it: char| it == ':' || it.is_ascii_digit());
     match words[..] {
-        [] if line.is_empty() => Line::Blank,
-        [] => Line::Comment,
-        [word] if in_grid && word.chars().count() <= longest_row => {
-            Line::Row(word.chars().collect())
-        }
-        [word]
-            if !is_word(word)
-                && !is_board(word)
-                && !word.ends_with(':')
-                && !word.ends_with(|it: char| it.is_ascii_digit()) =>
-        {
-            Line::Row(word.chars().collect())
-        }
+        [] if line.starts_with(['#', ';', '/']) => Line::Comment,
+        [] => Line::Blank,
+        [word] if is_board(word) => Line::Board(word.chars().collect()),
+        [word] if in_grid || !is_heading(word) => Line::Row(word.chars().collect()),
         [_, _, _, ..] if words.iter().all(|word| word.len() == 1) && text.contains(is_cell) => {
             Line::Row(words.concat().chars().collect())
         }
-        [moves, board] | [moves, board, _]
-            if is_number(moves) && board.len() > longest_row && !is_word(board) =>
+        [moves, board, states]
+            if is_number(moves) && is_number(states) && board.contains(is_cell) =>
         {
             Line::Board(board.chars().collect())
         }
@@ -89,7 +84,7 @@ pub fn recognise(text: &str) -> usize {
     text.lines().filter(looks_right).count()
 }
 
-pub fn entries(text: &str) -> Vec<Entry<'_>> {
+pub fn entries(text: &str) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
     let (mut title, mut in_grid) = (None, false);
     for (text, line) in text.lines().zip(1..) {
@@ -98,7 +93,7 @@ pub fn entries(text: &str) -> Vec<Entry<'_>> {
         in_grid = matches!(kind, Line::Row(_)) || (in_grid && matches!(kind, Line::Comment));
         match (kind, entries.last_mut()) {
             (Line::Blank | Line::Comment, _) => {}
-            (Line::Title(text), _) => title = Some(text),
+            (Line::Title(text), _) => title = Some(text.to_owned()),
             (Line::Row(cells), Some(grid)) if was_in_grid => grid.rows.push(Row { line, cells }),
             (Line::Row(cells), _) => {
                 entries.push(Entry { title: title.take(), rows: vec![Row { line, cells }] });
@@ -106,9 +101,21 @@ pub fn entries(text: &str) -> Vec<Entry<'_>> {
             // Above a list of lines, a title is the file's own, or the heads of its columns.
             (Line::Board(cells), _) => {
                 title = None;
-                entries.push(Entry { title, rows: vec![Row { line, cells }] });
+                entries.push(Entry { title: None, rows: vec![Row { line, cells }] });
             }
         }
     }
+    entries.iter_mut().for_each(Entry::lift_title);
     entries
+}
+
+impl Entry {
+    /// A word that could be a row is a title after all, if it stands above a square of another width.
+    fn lift_title(&mut self) {
+        let [first, rest @ ..] = &self.rows[..] else { return };
+        let is_square = rest.len() >= 3 && rest.iter().all(|row| row.cells.len() == rest.len());
+        if is_square && first.cells.len() != rest.len() && !first.cells.contains(&'.') {
+            self.title = Some(self.rows.remove(0).cells.into_iter().collect());
+        }
+    }
 }

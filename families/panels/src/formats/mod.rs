@@ -28,7 +28,7 @@ impl Formats for Panels {
 
     fn read(text: &str) -> Vec<Reading<Puzzle>> {
         let read = |(entry, position): (lines::Entry, usize)| {
-            let name = entry.title.map_or_else(|| position.to_string(), str::to_owned);
+            let name = entry.title.unwrap_or_else(|| position.to_string());
             match board::read(&entry.rows) {
                 Ok((puzzle, labels)) => {
                     Reading { name, line: entry.rows[0].line, puzzle: Ok(puzzle), labels }

@@ -107,6 +107,17 @@ impl Puzzle {
         std::iter::successors(key(&panel), key)
     }
 
+    /// The rings of the pins that a panel is the key of.
+    pub fn rings_of(&self, key: usize) -> impl Iterator<Item = u8> {
+        let pins = self.panels.iter().filter_map(|panel| panel.pin);
+        pins.filter(move |pin| pin.key == key).map(|pin| pin.ring)
+    }
+
+    /// Whether a panel beside the lid has this shape.
+    pub fn has_shape(&self, shape: Shape) -> bool {
+        self.panels[1..].iter().any(|panel| panel.form.shape() == shape)
+    }
+
     pub fn chain(&self) -> usize {
         (0..self.panels.len()).map(|panel| self.keys_of(panel).count()).max().unwrap_or(0)
     }

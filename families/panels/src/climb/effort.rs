@@ -1,0 +1,41 @@
+//! A rough guess at what a level costs.
+
+use levelmill_shared::{
+    family::Brief,
+    search::{DEPTH, Goal},
+};
+
+use crate::{puzzle::Shape, settings::Settings};
+
+/// The deepest 6×6 Rush Hour board without walls, known from enumerating them all.
+const DEEPEST_RUSH_HOUR: u64 = 51;
+/// So much that the default effort is a few seconds: enough to show how far the search gets.
+const OUT_OF_REACH: u64 = 100;
+
+pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
+    if goal.hunt {
+        return 500;
+    }
+    let settings = &brief.settings;
+    let depth = if brief.order_by == DEPTH { goal.window.min } else { brief.depth.min.max(20) };
+    let reach = reach(settings);
+    if depth > 2 * reach + 4 || (is_small_rush_hour(settings) && depth > DEEPEST_RUSH_HOUR) {
+        return OUT_OF_REACH;
+    }
+    let demands = 1 + 4 * (u64::from(brief.minimal) + brief.require.len() as u64);
+    (demands * 1000 * depth.pow(5) / reach.pow(5)).clamp(1, 20_000)
+}
+
+/// About the depth that a second of climbing gets to.
+fn reach(settings: &Settings) -> u64 {
+    let room = settings.area().min(4 * settings.panel_range().max);
+    let mechanics = 4 * settings.pins.max.min(8) + settings.short_grooves.max.min(8);
+    (room.saturating_sub(12) * (22 + mechanics) * 3 / 40).max(3)
+}
+
+fn is_small_rush_hour(settings: &Settings) -> bool {
+    let (width, height) = settings.sides();
+    (width, height) == (6, 6)
+        && settings.shapes.iter().all(|&shape| shape <= Shape::Long)
+        && settings.walls.max + settings.pins.max + settings.short_grooves.max == 0
+}

@@ -1,0 +1,85 @@
+//! The climb's long step: take one thing out, and put in the best of all that a sweep weighs.
+
+use levelmill_shared::{draws::Draws, search::Meter};
+
+use super::{BoxClimber, TICKS_PER_MUTATION, additions::Additions, memo::Print, scales::Draft};
+use crate::{
+    checks::Check,
+    puzzle::{LID, Panel, Puzzle},
+};
+
+const TICKS_PER_REBUILD: u64 = 500;
+/// How many of a sweep's deepest findings are looked at, and how many of those are mapped.
+const LOOKS: usize = 24;
+const TRIES: usize = 2;
+
+impl BoxClimber<'_> {
+    pub(super) fn rebuild(
+        &mut self,
+        from: &Draft,
+        floor: i64,
+        draws: &mut Draws,
+        meter: &mut Meter,
+    ) -> Option<Draft> {
+        let Self { scales, recipe, base, sweep, .. } = self;
+        let mut puzzle = from.puzzle.clone();
+        loosen(&mut puzzle, from.failed, draws)?;
+        let cap = from.states * 4 + 300;
+        base.survey(&puzzle, cap.min(scales.brief.max_states), meter).then_some(())?;
+        meter.charge(TICKS_PER_REBUILD);
+        let additions = Additions::draw(&puzzle, base, recipe, draws);
+        sweep.run(
+            base,
+            &additions.trials(&puzzle),
+            puzzle.open_stop(),
+            scales.depths.max as u32,
+            meter,
+        );
+        for tie in sweep.findings.chunk_by_mut(|a, b| a.depth == b.depth) {
+            draws.shuffle(tie);
+        }
+        let mut tries = 0;
+        for &finding in sweep.findings.iter().rev().take(LOOKS) {
+            // A sweep does not count arrangements, so hope for a somewhat smaller map.
+            if tries == TRIES || scales.score(finding.depth, from.states * 3 / 4) < floor {
+                break;
+            }
+            meter.charge(TICKS_PER_MUTATION);
+            let is_news = |made: &Puzzle| {
+                finding.depth > from.height.depth || scales.memo.recall(Print::of(made)).is_none()
+            };
+            let made = additions.make(&puzzle, base, finding);
+            if let Some(made) = made.filter(|made| recipe.allows(made) && is_news(made)) {
+                tries += 1;
+                if let Some(draft) = scales.weigh(made, u64::MAX, floor, draws, meter) {
+                    return Some(draft);
+                }
+            }
+        }
+        None
+    }
+}
+
+/// Takes out what a check found idle, or else one thing at random, or nothing.
+fn loosen(puzzle: &mut Puzzle, failed: Option<Check>, draws: &mut Draws) -> Option<()> {
+    match failed {
+        Some(Check::Pin(panel)) => puzzle.panels[panel].pin = None,
+        Some(Check::Panel(panel)) => puzzle.remove(panel),
+        _ => {
+            let pinned = puzzle.any_panel(draws, |_, panel| panel.pin.is_some());
+            match (draws.below(16), pinned) {
+                (0..4, Some(panel)) => puzzle.panels[panel].pin = None,
+                (12..14, _) if puzzle.lengthen_groove(draws).is_some() => {}
+                (14, _) if puzzle.remove_wall(draws).is_some() => {}
+                (15, _) => {}
+                _ => {
+                    let is_key = |index| puzzle.rings_of(index).next().is_some();
+                    let spare =
+                        |index, it: &Panel| index != LID && it.pin.is_none() && !is_key(index);
+                    puzzle.remove(puzzle.any_panel(draws, spare)?);
+                }
+            }
+        }
+    }
+    Some(())
+}

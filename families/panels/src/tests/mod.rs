@@ -1,0 +1,64 @@
+mod chapters;
+mod files;
+mod play;
+mod solvers;
+
+use levelmill_shared::{
+    draws::Draws,
+    family::{Formats, Registry},
+};
+
+use crate::{
+    FAMILY, Panels,
+    cells::Cells,
+    puzzle::{Form, Pin, Puzzle, Shape},
+};
+
+const REGISTRY: Registry = Registry(&[FAMILY]);
+
+/// A box from a grid with its rows side by side. `A` is panel 0, `B` panel 1, and so on.
+fn drawn(rows: &str) -> Puzzle {
+    Panels::read(&rows.replace(' ', "\n")).remove(0).puzzle.unwrap()
+}
+
+fn pinned(mut puzzle: Puzzle, panel: usize, key: usize, ring: u8) -> Puzzle {
+    puzzle.panels[panel].pin = Some(Pin { key, ring });
+    puzzle
+}
+
+/// A box of any size, with any shapes, walls, grooves and pins. It need not open.
+pub fn random_box(draws: &mut Draws) -> Puzzle {
+    let (width, height) = (draws.between(3, 8) as u8, draws.between(3, 8) as u8);
+    let mut puzzle = Puzzle { width, height, walls: Cells::NONE, panels: Vec::new() };
+    let (x, y) = (draws.below(u32::from(width) - 1), draws.below(height.into()));
+    puzzle.panels.push(puzzle.plain_panel(Form::LID, x as u8, y as u8));
+    let shapes = std::iter::repeat_n(Shape::Short, draws.index(40)).chain(Shape::ALL);
+    let forms: Vec<_> = shapes.flat_map(Shape::forms).collect();
+    for _ in 0..draws.below(3) {
+        puzzle.add_wall(draws);
+    }
+    for _ in 0..draws.below(u32::from(width * height) * 2 / 3) {
+        puzzle.add_panel(&forms, draws);
+    }
+    for _ in 0..draws.below(6) {
+        puzzle.regroove(draws.index(puzzle.panels.len()), draws);
+    }
+    for _ in 0..draws.below(5) {
+        puzzle.pin(draws.index(puzzle.panels.len()), draws);
+    }
+    puzzle
+}
+
+/// The text with a few characters dropped, doubled or replaced by some of `pieces`.
+fn mangle(text: &str, pieces: &[&str], draws: &mut Draws) -> String {
+    let mut parts: Vec<String> = text.chars().map(String::from).collect();
+    for _ in 0..draws.between(1, 3) {
+        let at = draws.index(parts.len());
+        parts[at] = match draws.below(4) {
+            0 => String::new(),
+            1 => parts[at].repeat(2),
+            _ => draws.pick(pieces).unwrap().to_string(),
+        };
+    }
+    parts.concat()
+}

@@ -1,0 +1,148 @@
+//! The core against the rules, and likeness under the symmetries.
+
+use std::collections::HashSet;
+
+use levelmill_shared::{
+    draws::Draws,
+    family::{Family, Rules, SolveOptions, Verdict, replay},
+    search::Meter,
+};
+use serde_json::json;
+
+use super::{drawn, pinned, random_box};
+use crate::{
+    Panels,
+    core::{Map, START},
+    likeness::Symmetry,
+    metrics::measure,
+    puzzle::{Pin, Puzzle},
+};
+
+const CAP: u64 = 1500;
+
+fn chart(puzzle: &Puzzle) -> (Map, Verdict<u32>) {
+    let mut map = Map::default();
+    let verdict = map.chart(puzzle, CAP, &mut Meter::unlimited());
+    (map, verdict)
+}
+
+#[test]
+fn the_core_and_the_rules_agree_and_every_move_can_be_undone() {
+    let mut draws = Draws::new(2);
+    let (mut solved, mut unsolvable, mut wide) = (0, 0, 0);
+    for _ in 0..700 {
+        let puzzle = random_box(&mut draws);
+        let (map, verdict) = chart(&puzzle);
+        if verdict == Verdict::Unknown {
+            continue;
+        }
+        let all: HashSet<_> = (0..map.states()).map(|state| map.arrangement(state)).collect();
+        assert_eq!(all.len(), map.states());
+        for state in 0..map.states() {
+            let at = map.arrangement(state);
+            let by_core: Vec<_> = map.slides(state).map(|it| map.arrangement(it.to)).collect();
+            assert_eq!(by_core, Panels::neighbours(&puzzle, &at), "{}", puzzle.encode());
+            assert!(map.slides(state).all(|it| map.slides(it.to).any(|back| back.to == state)));
+            if verdict != Verdict::Unsolvable {
+                let nearest = map.slides(state).map(|it| map.distance(it.to) + 1).min();
+                let expected = if Panels::is_solved(&puzzle, &at) { Some(0) } else { nearest };
+                assert_eq!(Some(map.distance(state)), expected);
+            }
+        }
+        let depth = verdict.map(|_| map.distance(START));
+        assert_eq!(Panels::reference_depth(&puzzle, CAP), depth);
+        if let Verdict::Solved(depth) = depth {
+            assert_eq!(replay::<Panels>(&puzzle, &map.way()), Ok(depth));
+        }
+        solved += usize::from(matches!(depth, Verdict::Solved(2..)));
+        unsolvable += usize::from(depth == Verdict::Unsolvable);
+        wide += usize::from(puzzle.panels.len() > 16 && map.states() > 10);
+    }
+    assert!(solved > 20 && unsolvable > 20 && wide > 10, "{solved} {unsolvable} {wide}");
+}
+
+fn facts(puzzle: &Puzzle) -> (Verdict<usize>, serde_json::Value) {
+    let search = Panels::solve(puzzle, &SolveOptions { map: true, ..SolveOptions::within(50_000) });
+    (search.verdict.map(|way| way.len()), search.facts.into_iter().collect())
+}
+
+#[test]
+fn a_lone_lid_takes_one_move() {
+    let expected = (Verdict::Solved(1), json!({"states": 2, "deepest": 1}));
+    assert_eq!(facts(&drawn("... AA. ...")), expected);
+}
+
+#[test]
+fn a_packed_board_has_one_arrangement_and_stays_shut() {
+    let packed = drawn("BBCCDDEE FFGGHHII JJKKLLMM AANNOOPP QQRRSSTT UUVVWWXX YYZZaabb ccddeeff");
+    assert_eq!(packed.panels.len(), 32);
+    assert_eq!(facts(&packed), (Verdict::Unsolvable, json!({"states": 1, "deepest": null})));
+}
+
+#[test]
+fn a_short_way_is_found_on_a_map_too_big_to_hold() {
+    let loose = drawn("BB...... CC...... DD...... AA.....I EE.....I FF...... GG...... HH......");
+    assert_eq!(facts(&loose), (Verdict::Unknown, json!({})));
+    let way = Panels::solve(&loose, &SolveOptions::within(50_000)).verdict.solved().unwrap();
+    assert_eq!(replay::<Panels>(&loose, &way), Ok(2));
+    assert_eq!(Panels::solve(&loose, &SolveOptions::within(10)).verdict, Verdict::Unknown);
+}
+
+#[test]
+fn metrics_count_what_can_be_seen() {
+    // The lid backs off so that B may move, and B then goes up or down.
+    let puzzle = pinned(drawn("..... ...B. .AAB. ..... ....."), 1, 0, 0);
+    let (way, metrics) = measure(&puzzle, &chart(&puzzle).0, &mut Meter::unlimited());
+    assert_eq!(replay::<Panels>(&puzzle, &way), Ok(3));
+    let named = ["density", "shortest_solutions", "panels_moved", "backward_moves", "cascades"];
+    assert_eq!(named.map(|name| metrics[name]), [16, 2, 2, 1, 0]);
+    assert!((3..10).contains(&metrics["difficulty"]));
+}
+
+#[test]
+fn likeness_and_the_key_are_the_same_for_every_image_start_and_order() {
+    let mut draws = Draws::new(3);
+    for _ in 0..150 {
+        let puzzle = random_box(&mut draws);
+        let (map, verdict) = chart(&puzzle);
+        let mut other = puzzle.clone();
+        let (a, b) = (draws.index(other.panels.len()), draws.index(other.panels.len()));
+        other.panels.swap(a, b);
+        for Pin { key, .. } in other.panels.iter_mut().filter_map(|panel| panel.pin.as_mut()) {
+            *key = if *key == a {
+                b
+            } else if *key == b {
+                a
+            } else {
+                *key
+            };
+        }
+        let mut elsewhere = puzzle.clone();
+        if verdict != Verdict::Unknown {
+            elsewhere.arrange(map.arrangement(draws.index(map.states())));
+        }
+        let key = Panels::canonical(&puzzle, CAP);
+        for symmetry in Symmetry::all(&puzzle) {
+            assert_eq!(Panels::sketch(&symmetry.image(&other)), Panels::sketch(&puzzle));
+            assert_eq!(Panels::canonical(&symmetry.image(&other), CAP), key);
+            assert_eq!(Panels::canonical(&symmetry.image(&elsewhere), CAP), key);
+        }
+    }
+}
+
+#[test]
+fn other_maps_and_other_pins_are_no_duplicates() {
+    let key = |puzzle: &Puzzle| Panels::canonical(puzzle, CAP);
+    // The same panels in the same lanes, but B can never let the lid past.
+    let (left, right) = (drawn("..B... AAB... ..B..."), drawn("..B... ..BAA. ..B..."));
+    assert_ne!(key(&left), key(&right));
+    let plain = drawn("...B AA.B .... ....");
+    assert_ne!(key(&pinned(plain.clone(), 1, 0, 0)), key(&pinned(plain, 1, 0, 1)));
+}
+
+#[test]
+fn likeness_is_the_share_of_panels_in_common() {
+    let sketch = |rows| Panels::sketch(&drawn(rows));
+    let (one, mirrored) = (sketch("CC.B AA.B .... DD.."), sketch(".... .... B.AA B.CC"));
+    assert_eq!(one.likeness(&mirrored), 750);
+}
