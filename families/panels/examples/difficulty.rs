@@ -7,6 +7,8 @@ use std::{collections::BTreeMap, error::Error};
 use levelmill_panels::FAMILY;
 use levelmill_shared::{family::Registry, search::Candidate, testkit};
 
+const REGISTRY: Registry = Registry(&[levelmill_panels::FAMILY]);
+
 /// Ranks from 1, with ties sharing their mean, less the mean of all ranks.
 fn centred_ranks(values: &[f64]) -> Vec<f64> {
     let rank = |value: &f64| {
@@ -29,7 +31,7 @@ fn spearman(rows: &[&(Candidate, f64)], metric: &str) -> f64 {
 
 fn read(table: &str) -> Result<Vec<(Candidate, f64)>, Box<dyn Error>> {
     let spec = "[[chapter]]\nlevels = 1\ndepth = [1, 100]\nmax_states = 1000000";
-    let mut chapter = testkit::spec(Registry(&[levelmill_panels::FAMILY]), spec).chapters.remove(0);
+    let mut chapter = testkit::spec(REGISTRY, spec).chapters.remove(0);
     chapter.requirements.authored = true;
     let mut lines = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
     let heads = lines.next().ok_or("the table is empty")?;
