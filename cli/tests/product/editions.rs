@@ -53,7 +53,7 @@ fn an_edition_replaces_only_what_is_rejected_and_remembers_it() {
 #[test]
 fn kept_levels_survive_another_seed_and_a_kept_hunt_is_not_run_again() {
     let sandbox = Sandbox::new();
-    let hunt = "[[chapter]]\nlevels = 3\ndepth = \"deepest\"\nsize = [5, 5]\n";
+    let hunt = "[[chapter]]\nlevels = 3\ndepth = \"deepest\"\nsize = [6, 5]\n";
     let first = made(&sandbox, "first", &format!("{hunt}effort = 1200"));
     let second = made(
         &sandbox,

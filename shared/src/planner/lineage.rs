@@ -43,8 +43,9 @@ impl Lineage {
     /// `None` is a fresh start. High hills are favoured until they have had their chances.
     pub fn choose(&mut self, draws: &mut Draws) -> Option<Json> {
         const FRESH_WEIGHT: u32 = 1 << 13;
-        let weight =
-            |rank: usize, member: &Member| (1 << 16) / ((rank as u32 + 1) * (1 + member.tries / 2));
+        let weight = |rank: usize, member: &Member| {
+            (1 << 16) / ((rank as u32 + 1).pow(2) * (1 + member.tries / 2))
+        };
         let total: u32 = self.0.iter().enumerate().map(|(rank, member)| weight(rank, member)).sum();
         let mut drawn = draws.below(total + FRESH_WEIGHT);
         for (rank, member) in self.0.iter_mut().enumerate() {

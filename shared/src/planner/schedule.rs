@@ -4,7 +4,7 @@ use crate::{plan::Slot, spec::Requirements};
 
 /// A few CPU seconds, so that little is lost with a worker.
 const SLOT_CEILING: u64 = 2_000;
-const HUNT_CEILING: u64 = 1_000;
+const HUNT_CEILING: u64 = 1_500;
 const LONGEST_DEFAULT: u64 = 120_000;
 /// How many candidates a unit is asked for, when many are wanted.
 const BATCH: u32 = 8;
@@ -27,7 +27,7 @@ impl Schedule {
     /// The budget of a unit, given the sum of those before it.
     pub fn budget(self, index: u32, spent: u64) -> u64 {
         let full = if self.hunt {
-            (100 << (index / 4).min(8)).min(HUNT_CEILING)
+            (100 << (index / 3).min(8)).min(HUNT_CEILING)
         } else {
             (self.typical.saturating_mul(2).clamp(100, 500) << index.min(8)).min(SLOT_CEILING)
         };

@@ -83,7 +83,8 @@ pub fn climb<F: Family, C: Climber<F>>(quest: &mut Quest<'_, F>, climber: &mut C
             None => climber.lay_out(&mut quest.draws, &mut quest.meter),
         };
         if let Some(start) = start {
-            Ascent { quest, climber, pace, miss: None, records: Vec::new() }.run(start);
+            Ascent { quest, climber, pace, miss: None, records: Vec::new(), shallower: Vec::new() }
+                .run(start);
         }
     }
 }
@@ -97,6 +98,8 @@ struct Ascent<'q, 'a, F: Family, C: Climber<F>> {
     miss: Option<u64>,
     /// In a hunt, the deepest drafts so far, in rising order.
     records: Vec<C::Draft>,
+    /// The records before those.
+    shallower: Vec<C::Draft>,
 }
 
 impl<F: Family, C: Climber<F>> Ascent<'_, '_, F, C> {
@@ -159,7 +162,7 @@ impl<F: Family, C: Climber<F>> Ascent<'_, '_, F, C> {
         }
         if self.records.last().is_none_or(|record| height.depth > C::height(record).depth) {
             if self.records.len() == RECORDS_KEPT {
-                self.records.remove(0);
+                self.shallower.push(self.records.remove(0));
             }
             self.records.push(draft.clone());
         }
@@ -180,6 +183,14 @@ impl<F: Family, C: Climber<F>> Ascent<'_, '_, F, C> {
         while let Some(record) = self.records.pop() {
             if self.offer(&record) == Offer::Taken {
                 break;
+            }
+        }
+        // A hunt for several levels needs unlike ones, and the way up passed through other shapes.
+        let passed = std::mem::take(&mut self.shallower);
+        for record in passed.iter().rev().step_by(RECORDS_KEPT) {
+            if self.quest.brief.levels > 1 && u64::from(C::height(record).depth) >= self.quest.bar()
+            {
+                self.offer(record);
             }
         }
         self.quest.leave(C::height(best).score, || self.climber.puzzle(best));

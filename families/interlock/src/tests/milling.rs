@@ -24,7 +24,6 @@ fn the_starter_makes_a_rising_campaign() {
 }
 
 #[test]
-#[ignore = "takes several seconds"]
 fn the_example_makes_rising_printable_cubes() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/interlock.toml");
     let depths = metrics_of(&std::fs::read_to_string(path).unwrap(), "depth");

@@ -23,7 +23,7 @@ pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
         return OUT_OF_REACH;
     }
     let demands = 1 + 4 * (u64::from(brief.minimal) + brief.require.len() as u64);
-    (demands * 1000 * depth.pow(5) / reach.pow(5)).clamp(1, 20_000)
+    (demands * 1500 * depth.pow(5) / reach.pow(5)).clamp(1, 20_000)
 }
 
 /// About the depth that a second of climbing gets to.

@@ -32,14 +32,17 @@ use crate::{
 const TICKS_PER_MUTATION: u64 = 50;
 const TICKS_PER_LAYOUT: u64 = 400;
 const FIRST_LAYOUT_CAP: u64 = 400;
-/// About a second.
-const LONGEST_PATIENCE: u64 = 100_000_000;
+/// About two seconds.
+const LONGEST_PATIENCE: u64 = 200_000_000;
+/// How many steps a hunt spends on a record that fails a check.
+const MENDING_STEPS: usize = 200;
 
 pub fn search(quest: &mut Quest<'_, Panels>) {
     let scales = Scales {
         brief: quest.brief,
         depths: quest.depths(),
         hunt: quest.goal.hunt,
+        checking: !quest.goal.hunt,
         map: Scratch::take(),
         memo: Memo::default(),
     };
@@ -102,10 +105,10 @@ impl Climber<Panels> for BoxClimber<'_> {
         self.recipe = Recipe::new(self.recipe.settings, self.scales.is_deep(), draws);
         let patience = match self.scales.hunt {
             true if resumed => LONGEST_PATIENCE,
-            true => LONGEST_PATIENCE / 5,
-            false => LONGEST_PATIENCE.min(20_000 + 3 * self.scales.depths.min.min(100).pow(4)),
+            true => LONGEST_PATIENCE / 4,
+            false => LONGEST_PATIENCE.min(40_000 + 16 * self.scales.depths.min.min(100).pow(4)),
         };
-        Pace { temperature: draws.between(100, 250), patience }
+        Pace { temperature: draws.between(170, 420), patience }
     }
 
     fn lay_out(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft> {
@@ -135,7 +138,7 @@ impl Climber<Panels> for BoxClimber<'_> {
         draws: &mut Draws,
         meter: &mut Meter,
     ) -> Option<Draft> {
-        if draws.chance(1, 10) {
+        if draws.chance(1, 16) {
             self.rebuild(from, floor, draws, meter)
         } else {
             self.nudge(from, floor, draws, meter)
@@ -148,5 +151,25 @@ impl Climber<Panels> for BoxClimber<'_> {
 
     fn puzzle(&self, draft: &Draft) -> Puzzle {
         draft.puzzle.clone()
+    }
+
+    /// A hunt climbs unchecked, so a record may have an idle pin. It is mended, not thrown away.
+    fn finish(
+        &mut self,
+        draft: &Draft,
+        draws: &mut Draws,
+        meter: &mut Meter,
+    ) -> Result<Puzzle, &'static str> {
+        if !self.scales.hunt {
+            return Ok(draft.puzzle.clone());
+        }
+        self.scales.checking = true;
+        let mut mended = self.scales.weigh(draft.puzzle.clone(), u64::MAX, i64::MIN, draws, meter);
+        for _ in 0..MENDING_STEPS {
+            let Some(from) = mended.as_ref().filter(|from| !from.height.ready) else { break };
+            mended = self.step(from, from.height.score, draws, meter).or(mended);
+        }
+        self.scales.checking = false;
+        Ok(mended.as_ref().unwrap_or(draft).puzzle.clone())
     }
 }

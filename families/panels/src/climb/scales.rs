@@ -18,7 +18,7 @@ use crate::{
 /// What a doubling of the depth adds to the score. Passing every check adds as much.
 const DOUBLING: i64 = 4096;
 /// What a doubling of the map takes off, once it is no longer small.
-const BULK_PENALTY: i64 = 160;
+const BULK_PENALTY: i64 = 200;
 const SMALL_MAP: u64 = 300;
 
 #[derive(Clone)]
@@ -38,6 +38,8 @@ pub struct Scales<'a> {
     /// The depths that are of use.
     pub depths: Range,
     pub hunt: bool,
+    /// A hunt leaves the checks to its records, where they nearly always pass.
+    pub checking: bool,
     pub map: Scratch,
     pub memo: Memo,
 }
@@ -47,9 +49,8 @@ impl Scales<'_> {
         self.hunt || self.depths.min >= 45
     }
 
-    /// A hunt leaves the checks to its records, where they nearly always pass.
     fn is_checked(&self, depth: u32) -> bool {
-        !self.hunt && self.depths.contains(depth.into())
+        self.checking && self.depths.contains(depth.into())
     }
 
     /// The score of a box that fails no check. Big maps lose a little, as they are slow to climb.

@@ -30,8 +30,8 @@ pub const START: usize = 0;
 const SMALL_MAP: u64 = 20_000;
 
 const TICKS_PER_MAP: u64 = 100;
-const TICKS_PER_STATE: u64 = 4;
-const TICKS_PER_DISTANCE: u64 = 3;
+const TICKS_PER_STATE: u64 = 8;
+const TICKS_PER_DISTANCE: u64 = 5;
 
 /// Runs some work with the quickest kernel that this processor has.
 macro_rules! with_kernel {
