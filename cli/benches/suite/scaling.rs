@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// Deep enough that the search, and not the start of a process, is what is timed.
-const DEEP: &str = "[[chapter]]\nlevels = 150\ndepth = [50, 70]\nsize = [7, 7]\npins = [1, 3]\nshort_grooves = [0, 6]";
+const DEEP: &str = "[[chapter]]\nlevels = 200\ndepth = [35, 45]\nsize = [7, 7]\npins = [1, 3]\nshort_grooves = [0, 6]";
 
 pub fn threads(options: &Options) {
     let (mut speed_ups, mut cluster_shares) = (Vec::new(), Vec::new());

@@ -49,8 +49,8 @@ fn measure(name: &str, spec: &str, options: &Options) {
         let deepest = levels.last().unwrap();
         let measures = if is_hunt { format!(" {}", deepest["metrics"]) } else { String::new() };
         println!(
-            "{name}, seed {seed}: {} levels up to {}; {cost}; verify {verify:.2} s, replay {replay:.2} s{measures}",
-            levels.len(),
+            "{name}, seed {seed}: {} up to {}; {cost}; verify {verify:.2} s, replay {replay:.2} s{measures}",
+            levelmill_shared::text::count(levels.len(), "level"),
             deepest["depth"]
         );
         figures.push(if is_hunt {

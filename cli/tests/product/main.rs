@@ -5,6 +5,7 @@ mod support;
 
 mod access;
 mod cluster;
+mod compatibility;
 mod editions;
 mod faults;
 mod fuzz;
@@ -38,14 +39,14 @@ seed = 11
 [[chapter]]
 name = "Many"
 levels = 120
-depth = [6, 18]
+depth = [6, 16]
 pins = [0, 1]
 max_similarity = 0.6
 
 [[chapter]]
 name = "Chosen"
 levels = 12
-depth = [18, 20]
+depth = [16, 18]
 candidates = 4
 prefer = ["-states"]
 

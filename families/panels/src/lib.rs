@@ -38,7 +38,7 @@ impl Family for Panels {
         depth_unit: ["move", "moves"],
         starter: include_str!("starter.toml"),
         metrics: metrics::METRICS,
-        max_states: 100_000,
+        max_states: 50_000,
         solve_states: 5_000_000,
         max_similarity: 700,
     };

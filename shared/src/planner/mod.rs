@@ -341,7 +341,7 @@ impl Planner {
     fn choice(&mut self, slot: u32) -> Choice {
         let limit = self.limit(slot);
         let Some(stream) = self.streams.get_mut(&slot) else { return Choice::Wait };
-        let alike = stream.screen(&self.index);
+        let alike = stream.screen(&self.index, limit);
         let choice = stream.choice(&self.index, limit);
         if alike > 0 {
             self.chapter_stats(slot).turned_away.add(choice::LIKENESS, alike);

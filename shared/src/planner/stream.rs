@@ -259,7 +259,13 @@ impl Stream {
 
     /// Drops a slot's candidates that are like a settled level, and counts them. A hunt keeps its
     /// own until the end, or their ranking would depend on when other slots settled.
-    pub fn screen(&mut self, index: &LikenessIndex) -> u64 {
+    pub fn screen(&mut self, index: &LikenessIndex, limit: u64) -> u64 {
+        // Until the field could be full, screening would only be repeated after every new level.
+        if self.entries.len() < self.chapter().requirements.candidates as usize
+            && self.spent < limit
+        {
+            return 0;
+        }
         let (before, (seen, since)) = (self.entries.len(), self.screened);
         if self.slot().goal.hunt || (before, index.size()) == self.screened {
             return 0;

@@ -22,7 +22,8 @@ pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
     if depth > 2 * reach + 4 || (is_small_rush_hour(settings) && depth > DEEPEST_RUSH_HOUR) {
         return OUT_OF_REACH;
     }
-    let demands = 1 + 4 * (u64::from(brief.minimal) + brief.require.len() as u64);
+    let extras = usize::from(brief.minimal) + brief.require.len() + settings.new_shapes().count();
+    let demands = 1 + 4 * extras as u64;
     (demands * 1500 * depth.pow(5) / reach.pow(5)).clamp(1, 20_000)
 }
 

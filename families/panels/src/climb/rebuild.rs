@@ -12,6 +12,8 @@ const TICKS_PER_REBUILD: u64 = 500;
 /// How many of a sweep's deepest findings are looked at, and how many of those are mapped.
 const LOOKS: usize = 24;
 const TRIES: usize = 2;
+/// A sweep takes several times the memory of its map.
+const LARGEST_SWEPT: u64 = 20_000;
 
 impl BoxClimber<'_> {
     pub(super) fn rebuild(
@@ -24,7 +26,7 @@ impl BoxClimber<'_> {
         let Self { scales, recipe, base, sweep, .. } = self;
         let mut puzzle = from.puzzle.clone();
         loosen(&mut puzzle, from.failed, draws)?;
-        let cap = from.states * 4 + 300;
+        let cap = (from.states * 4 + 300).min(LARGEST_SWEPT);
         base.survey(&puzzle, cap.min(scales.brief.max_states), meter).then_some(())?;
         meter.charge(TICKS_PER_REBUILD);
         let additions = Additions::draw(&puzzle, base, recipe, draws);
