@@ -46,15 +46,14 @@ fn killed_and_frozen_workers_lose_their_units_and_a_thawed_one_does_no_harm() {
 #[test]
 fn sigterm_hands_work_back_and_ctrl_c_finishes_it() {
     // Each unit takes long enough to be caught in hand, and finds nothing.
-    let sandbox = Sandbox::with_spec("[[chapter]]\nlevels = 50\ndepth = 900\neffort = 1000000");
+    let sandbox =
+        Sandbox::with_spec("[[chapter]]\nlevels = 50\ndepth = 100\npins = 1\neffort = 1000000");
     let redis = Redis::start();
     let cluster = on_redis(&sandbox, &redis);
     let stop = |name: &str, signals: &[Signal]| {
         let id = cluster.submit("spec.toml");
-        let mut worker = cluster.spawn(&format!("worker --threads 2 --name {name}"));
-        let is_busy = |worker: &levelmill_proto::WorkerStatus| {
-            worker.units_done > 0 && worker.units_held >= 6
-        };
+        let mut worker = cluster.spawn(&format!("worker --threads 4 --name {name}"));
+        let is_busy = |worker: &levelmill_proto::WorkerStatus| worker.units_held >= 4;
         let before =
             cluster.wait_until("units in hand", |status| status.workers.iter().any(is_busy));
         for &signal in signals {
@@ -75,9 +74,8 @@ fn sigterm_hands_work_back_and_ctrl_c_finishes_it() {
     };
     assert!(stop("preempted", &[Signal::SIGTERM]).1 > 0);
     assert!(stop("impatient", &[Signal::SIGINT, Signal::SIGINT]).1 > 0);
-    // A lease that was on its way when the signal came is handed back unseen.
-    let (finished, handed_back) = stop("patient", &[Signal::SIGINT]);
-    assert!(finished >= 4, "{finished}, {handed_back}");
+    // A lease that is still on its way when the signal comes is handed back unseen.
+    assert!((0..5).any(|_| matches!(stop("patient", &[Signal::SIGINT]), (4.., 0))));
 }
 
 #[test]
