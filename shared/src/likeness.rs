@@ -6,6 +6,9 @@ use rustc_hash::FxHashMap;
 
 use crate::digest::Digest;
 
+/// Counting a hit costs far less than comparing two puzzles, so it pays to ask for several.
+const MOST_HITS_NEEDED: usize = 8;
+
 /// A puzzle as a set of features, once under each of its symmetries.
 ///
 /// The likeness of two puzzles of one class is the features that they share, divided by the
@@ -114,20 +117,21 @@ impl LikenessIndex {
     ) -> Option<Lookalike> {
         let later = self.last_with_limit.iter().filter(|(_, last)| **last > standing.number);
         let strictest = later.map(|(limit, _)| *limit).fold(standing.max_similarity, u32::min);
-        let mut hits: FxHashMap<u32, usize> = FxHashMap::default();
+        let mut hits = vec![0u8; self.entries.len().saturating_sub(since)];
+        let mut lists: Vec<&[u32]> = Vec::new();
         for image in &sketch.images {
             let least_shared = ((strictest as usize + 1) * image.len()).div_ceil(1000);
             let Some(may_miss) = image.len().checked_sub(least_shared) else { continue };
-            let mut lists: Vec<&[u32]> =
-                image.iter().map(|&feature| self.holders(sketch.class, feature, since)).collect();
-            lists.sort_by_key(|list| list.len());
+            lists.clear();
+            lists.extend(image.iter().map(|&feature| self.holders(sketch.class, feature, since)));
+            lists.sort_unstable_by_key(|list| list.len());
             // A lookalike misses few features, so it has some of the rarest. Those lists are short.
-            lists.truncate(may_miss + 3);
-            let needed = lists.len() - may_miss;
-            hits.clear();
+            lists.truncate(may_miss + MOST_HITS_NEEDED);
+            let needed = (lists.len() - may_miss) as u8;
+            hits.fill(0);
             for &position in lists.iter().copied().flatten() {
-                let seen = hits.entry(position).or_default();
-                *seen += 1;
+                let seen = &mut hits[position as usize - since];
+                *seen = seen.saturating_add(1);
                 if *seen != needed {
                     continue;
                 }
@@ -146,6 +150,9 @@ impl LikenessIndex {
 
     fn holders(&self, class: u64, feature: u32, since: usize) -> &[u32] {
         let list = self.postings.get(&(class, feature)).map_or(&[][..], Vec::as_slice);
+        if since == 0 {
+            return list;
+        }
         &list[list.partition_point(|&position| (position as usize) < since)..]
     }
 }
