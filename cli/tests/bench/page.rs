@@ -21,6 +21,8 @@ struct Page(Browser);
 impl Page {
     fn open(&self, served: &Served, level: u32) {
         self.0.visit(&format!("{}/play/{level}", served.url));
+        // The map comes last, and a long caption under it moves what is to be clicked.
+        self.0.wait_for("!$('#chart .waiting')");
         self.settle();
     }
 
@@ -136,7 +138,6 @@ fn playback(page: &Page) {
 }
 
 fn the_map(page: &Page) {
-    page.0.wait_for("$('#here')");
     assert_eq!((page.0.count("#chart .dot"), page.0.count("#chart .way circle")), (12, 4));
     let mark = || page.0.eval("new DOMMatrix($('#here').style.transform).e").as_f64().unwrap();
     let at_the_start = mark();
@@ -197,6 +198,7 @@ fn every_family_shows_its_board_a_hint_its_solution_and_its_map() {
         desk.mill_starter(&family);
         let served = desk.view(&family);
         browser.visit(&format!("{}/play/1", served.url));
+        browser.wait_for("!$('#chart .waiting')");
         settle();
         assert_ne!(browser.count("#board svg, #board canvas"), 0, "{family}");
         browser.click("#hint");
@@ -207,7 +209,6 @@ fn every_family_shows_its_board_a_hint_its_solution_and_its_map() {
         settle();
         let depth = desk.levels(&family)[0]["depth"].to_string();
         assert_has(&browser.text("#message"), &["Solved in ", &depth]);
-        browser.wait_for("!$('#chart .waiting')");
         assert_eq!((browser.count("#chart .way circle") - 1).to_string(), depth, "{family}");
         assert_eq!(browser.errors(), [""; 0], "{family}");
 
