@@ -143,7 +143,7 @@ fn write(puzzle: &Puzzle) -> String {
 impl Formats for Hexpack {
     const EXPORTS: &'static [Export] = &[Export {
         name: "hexpack",
-        help: "hexpack boards as rows of headings, which `solve` and authored chapters read",
+        help: "Hexpack boards as rows of headings, which `solve` and authored chapters read",
         options: &[],
     }];
 

@@ -13,7 +13,7 @@ use crate::{Gates, puzzle::Puzzle, rules::Move, words::letter};
 impl Formats for Gates {
     const EXPORTS: &'static [Export] = &[Export {
         name: "gates",
-        help: "gates boards as text, to edit by hand and solve again",
+        help: "Gates boards as text, to edit by hand and solve again",
         options: &[],
     }];
 

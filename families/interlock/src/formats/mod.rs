@@ -17,17 +17,17 @@ impl Formats for Interlock {
     const EXPORTS: &'static [Export] = &[
         Export {
             name: "stl",
-            help: "meshes to print: each piece, all pieces on a plate, and the assembled puzzle",
+            help: "Meshes to print: each piece, all pieces on a plate, and the assembled puzzle",
             options: &[
-                ExportOption { name: "voxel", help: "the edge of a voxel, in mm", default: 10.0 },
+                ExportOption { name: "voxel", help: "The edge of a voxel, in mm", default: 10.0 },
                 ExportOption {
                     name: "clearance",
-                    help: "the gap between two pieces, in mm",
+                    help: "The gap between two pieces, in mm",
                     default: 0.1,
                 },
             ],
         },
-        Export { name: "xmpuzzle", help: "a BurrTools file for each puzzle", options: &[] },
+        Export { name: "xmpuzzle", help: "A BurrTools file for each puzzle", options: &[] },
     ];
 
     fn recognise(text: &str) -> usize {
