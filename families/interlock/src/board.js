@@ -101,7 +101,11 @@ function poseOf(scene, anchors, aspect) {
   const rows = Math.ceil(count / columns);
   /** @type {Pose} */
   const pose = { shifts: [], spots: [], span: [columns * cell, rows * cell] };
-  scene.parts.forEach(({ pieces }, n) => {
+  // A part stays on the side where it came out, or it would cross the rest on the way to its spot.
+  /** @type {(part: Part) => number} */
+  const sideOf = ({ left_by }) => (left_by ? dot([1, 1], turned(HOME, unit(DIRECTIONS.indexOf(left_by)))) : 0);
+  const parts = [...scene.parts].sort((a, b) => sideOf(a) - sideOf(b));
+  parts.forEach(({ pieces }, n) => {
     const voxels = placed(scene, pieces);
     const middle = mix(extreme(voxels, Math.min), extreme(voxels, Math.max), 0.5);
     const kept = anchors.get(`${pieces}`);
