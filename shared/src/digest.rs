@@ -25,7 +25,7 @@ impl Digest {
 }
 
 /// A level's id. Campaign files and `reject` lists hold these, so the recipe never changes.
-pub fn level_id(family: &str, encoding: &str) -> String {
+pub(crate) fn level_id(family: &str, encoding: &str) -> String {
     hex::encode(&Sha256::digest(format!("{family}\n{encoding}"))[..6])
 }
 

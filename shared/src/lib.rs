@@ -3,6 +3,7 @@
 //!
 //! This crate is internal to the `levelmill` binary and has no stable interface.
 
+pub mod bits;
 pub mod campaign;
 pub mod collection;
 pub mod digest;

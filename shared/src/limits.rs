@@ -3,7 +3,7 @@
 /// Levels in one campaign.
 pub const LEVELS: u32 = 100_000;
 /// Chapters in one campaign.
-pub const CHAPTERS: usize = 2_000;
+pub(crate) const CHAPTERS: usize = 2_000;
 /// Characters in a name.
 pub const NAME_CHARS: usize = 200;
 /// The depth that a chapter can ask for.
@@ -11,9 +11,9 @@ pub const DEPTH: u64 = 100_000;
 /// States in one search.
 pub const STATES: u64 = 50_000_000;
 /// Candidates for one level.
-pub const CANDIDATES: u32 = 10_000;
+pub(crate) const CANDIDATES: u32 = 10_000;
 /// Effort for one level.
-pub const EFFORT: u64 = 1_000_000_000_000;
+pub(crate) const EFFORT: u64 = 1_000_000_000_000;
 /// Bytes in a spec.
 pub const SPEC_BYTES: usize = 1 << 20;
 /// Bytes in a campaign or puzzle file.

@@ -7,13 +7,13 @@ use levelmill_shared::{
 
 use crate::{
     Gates,
-    core::{Board, Census, Core},
+    core::{Board, Bounds, Census, Core},
     mechanic::Mechanic,
     metrics,
     puzzle::{Puzzle, Setup},
     rules::Move,
     settings::{Asked, Breach, Settings},
-    solver::{Bounds, witness},
+    solver::witness,
     words::Named,
 };
 
@@ -43,11 +43,7 @@ pub fn appraise(
     } else {
         core.quick(&board, max_states, meter)
     };
-    let path = match verdict {
-        Verdict::Solved(path) => path,
-        Verdict::Unsolvable => return Err(Failure::unsolvable()),
-        Verdict::Unknown => return Err(Failure::unknown(max_states)),
-    };
+    let path = verdict.or_fail(max_states)?;
     depth.most = path.len() as u32;
     if let Some(asked) = &asked {
         let mut trial = Trial { core: &mut core, meter, setup: puzzle, depth, max_states };
@@ -75,16 +71,14 @@ pub fn appraise(
 pub fn meets_settings(setup: &Setup, asked: &Asked) -> Result<(), Failure> {
     let ([width, height], [w, h]) = ([setup.width, setup.height], asked.size);
     if [width, height] != asked.size {
-        let detail = format!("it is {width}×{height}, and the chapter asks for {w}×{h}");
-        return Err(Failure::requirement("size", detail));
+        return Err(Failure::unmet("size", format!("it is {width}×{height}"), format!("{w}×{h}")));
     }
     if let Some(odd) = setup.all_bricks().find(|brick| !asked.allows_shape(brick.w, brick.h)) {
         let detail = format!("it has a {}x{} brick, which `shapes` does not allow", odd.w, odd.h);
         return Err(Failure::requirement("shapes", detail));
     }
     asked.breach(setup).map_or(Ok(()), |Breach { key, found, allowed }| {
-        let detail = format!("its `{key}` is {found}, and the chapter asks for {allowed}");
-        Err(Failure::requirement(key, detail))
+        Err(Failure::unmet(key, format!("its `{key}` is {found}"), allowed))
     })
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use levelmill_shared::bits::ones;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -149,12 +150,7 @@ impl Cells {
 
     /// Each cell as `[x, y]`, row by row.
     pub fn iter(self) -> impl Iterator<Item = [u8; 2]> {
-        let mut rest = self.0;
-        std::iter::from_fn(move || {
-            let cell = (rest != 0).then(|| rest.trailing_zeros() as u8)?;
-            rest &= rest - 1;
-            Some([cell % 8, cell / 8])
-        })
+        ones(self.0).map(|cell| [cell as u8 % 8, cell as u8 / 8])
     }
 }
 

@@ -1,4 +1,4 @@
-//! The `gates` family: bricks glide until something stops them, and leave through coloured gates.
+//! Gliding bricks: they go on until something stops them, and leave through coloured gates.
 //!
 //! This crate is internal to the `levelmill` binary and has no stable interface.
 

@@ -1,6 +1,6 @@
 //! The numbers that a level carries.
 
-use levelmill_shared::family::{Metric, Metrics};
+use levelmill_shared::family::{Metric, Metrics, metrics_of};
 
 use crate::{
     core::{Board, Census},
@@ -50,5 +50,5 @@ pub fn measure(puzzle: &Puzzle, board: &Board, depth: u32, census: Option<Census
     ];
     let mapped =
         census.into_iter().flat_map(|own| [(STATES, own.states), (STUCK, stuck_percent(own))]);
-    always.into_iter().chain(mapped).map(|(name, value)| (name.to_owned(), value)).collect()
+    metrics_of(always.into_iter().chain(mapped))
 }

@@ -2,7 +2,7 @@
 
 use levelmill_shared::{
     family::Verdict,
-    play::{Accent, Gesture, Play},
+    play::{Accent, Gesture, Play, typed_words},
     text::printable,
 };
 
@@ -25,7 +25,7 @@ impl Play for Gates {
         "Type a brick's letter and a direction, such as `A left`, or `Al Bu` for two moves.";
 
     fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
-        draw::draw(puzzle, state, accent)
+        draw::picture(puzzle, state, accent)
     }
 
     fn text(puzzle: &Puzzle, state: &State) -> String {
@@ -53,8 +53,7 @@ impl Play for Gates {
 
     fn parse_moves(puzzle: &Puzzle, _: &State, line: &str) -> Result<Vec<Move>, String> {
         let line = line.to_lowercase();
-        let mut words =
-            line.split(|c: char| c.is_whitespace() || c == ',').filter(|w| !w.is_empty());
+        let mut words = typed_words(&line);
         let mut moves = Vec::new();
         while let Some(word) = words.next() {
             let is_named = |&brick: &usize| word.starts_with(letter(brick).to_ascii_lowercase());

@@ -1,4 +1,4 @@
-//! Refusing a chapter that no board can meet.
+//! Filling in a chapter, and refusing one that no board can meet.
 
 use levelmill_shared::{
     family::{Brief, Defect},
@@ -21,6 +21,12 @@ pub fn settle(brief: &mut Brief<Settings>) -> Vec<Defect> {
     if defects.is_empty() {
         defects = clashes(&asked);
         defects.extend(depth_defect(brief, &asked));
+        defects.extend(brief.out_of_reach([
+            ("bricks", asked.bricks),
+            ("colours", asked.colours),
+            ("walls", asked.walls),
+            (STUCK, Range::new(0, 100)),
+        ]));
     }
     if asked.never_stuck && brief.require.get(STUCK).is_some_and(|stuck| stuck.min > 0) {
         let cause = "`never_stuck` allows no stuck state, and `require` asks for some";
@@ -143,23 +149,19 @@ fn depth_defect(brief: &Brief<Settings>, asked: &Asked) -> Option<Defect> {
     if brief.hunt {
         return None;
     }
-    let Range { min, max } = brief.depth;
-    let second_mark = match brief.levels {
-        3.. if brief.order_by == DEPTH => min + (max - min + 1) / u64::from(brief.levels),
-        _ => max,
-    };
-    let first = Range::new(min, second_mark.min(max));
+    let first = brief.windows().next().filter(|_| brief.order_by == DEPTH).unwrap_or(brief.depth);
     let bricks = asked.fewest_bricks();
     // A shut gate is a stop, so a board can be longer without it, and pass with more bricks.
     let can_shut = [Mechanic::Key, Mechanic::CyclingGate, Mechanic::TimedGate]
         .iter()
         .any(|&kind| asked.count(kind).max > 0);
-    let (cause, needed) = if bricks > first.max {
-        (format!("{bricks} bricks take at least {bricks} moves"), 2 * bricks)
+    let cause = if bricks > first.max {
+        format!("{bricks} bricks take at least {bricks} moves")
     } else if !can_shut && bricks > most_bricks(first) {
-        (format!("with {bricks} bricks, a level of {first} moves is padded"), 2 * bricks)
+        format!("with {bricks} bricks, a level of {first} moves is padded")
     } else {
         return None;
     };
-    Some(Defect::new(DEPTH, cause, format!("start `depth` at {needed} or more, or lower `bricks`")))
+    let fix = format!("start `depth` at {} or more, or lower `bricks`", 2 * bricks);
+    Some(Defect::new(DEPTH, cause, fix))
 }

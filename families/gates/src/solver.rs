@@ -7,80 +7,12 @@ use levelmill_shared::{
 
 use crate::{
     Gates,
-    core::{Board, Bytes, Core, Estimates, Route, Weights, bytes_of},
+    core::{Board, Bytes, Core, bytes_of},
     metrics,
     puzzle::Puzzle,
     rules::{Move, State, folded, play},
     words::Named,
 };
-
-/// The quick solver's attempts, each greedier than the last, and the states that each may store.
-const ATTEMPTS: [(Weights, u64); 4] = [
-    (Weights { moves: 2, estimate: 3 }, QUICK_STATES),
-    (Weights { moves: 1, estimate: 2 }, 20_000),
-    (Weights { moves: 1, estimate: 3 }, 200_000),
-    (Weights { moves: 1, estimate: 6 }, u64::MAX),
-];
-/// What the first attempt may store.
-pub const QUICK_STATES: u64 = 4_000;
-
-/// What is known of a board's depth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bounds {
-    pub least: u32,
-    pub most: u32,
-}
-
-impl Bounds {
-    /// Stands for a board that cannot be cleared, and as `most` for no known route.
-    pub const NEVER: u32 = u32::MAX;
-
-    pub const fn exactly(depth: u32) -> Self {
-        Self { least: depth, most: depth }
-    }
-
-    pub fn of_exact(route: &Route) -> Self {
-        match &route.verdict {
-            Verdict::Solved(path) => Self::exactly(path.len() as u32),
-            Verdict::Unsolvable => Self::exactly(Self::NEVER),
-            Verdict::Unknown => Self { least: route.rank, most: Self::NEVER },
-        }
-    }
-
-    pub const fn is_exact(self) -> bool {
-        self.least == self.most
-    }
-
-    /// Whether the two depths are sure to differ.
-    pub const fn is_apart_from(self, other: Self) -> bool {
-        self.most < other.least || other.most < self.least
-    }
-}
-
-impl Core {
-    /// Weighted A* over the exit table. Its route is a witness, and no proof of the fewest.
-    pub fn quick(
-        &mut self,
-        board: &Board,
-        max_states: u64,
-        meter: &mut Meter,
-    ) -> Verdict<Vec<Bytes>> {
-        let table = Estimates::exit_table(board);
-        for (weights, states) in ATTEMPTS {
-            match self.route(board, (&table, weights), states.min(max_states), meter).verdict {
-                Verdict::Unknown => {}
-                verdict => return verdict,
-            }
-        }
-        Verdict::Unknown
-    }
-
-    /// The quick solver's first attempt alone.
-    pub fn glance(&mut self, board: &Board, max_states: u64, meter: &mut Meter) -> Route {
-        let (weights, states) = ATTEMPTS[0];
-        self.route(board, (&Estimates::exit_table(board), weights), states.min(max_states), meter)
-    }
-}
 
 /// The moves that take the rules along a path of the core. It ends early if they disagree.
 pub fn witness(puzzle: &Puzzle, mut state: State, path: &[Bytes]) -> Vec<Move> {

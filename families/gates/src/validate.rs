@@ -5,11 +5,11 @@ use crate::{
     puzzle::{Gate, Setup, Timer},
 };
 
-pub const MIN_SIDE: u8 = 1;
+const MIN_SIDE: u8 = 1;
 /// On the board and in the queues together: one for each letter.
 pub const MAX_BRICKS: usize = 26;
 pub const MAX_GATES: usize = 26;
-pub const MAX_BRICK_SIDE: u8 = 7;
+const MAX_BRICK_SIDE: u8 = 7;
 pub const MAX_ICE: u8 = 9;
 pub const MAX_PERIOD: u8 = 12;
 

@@ -26,16 +26,12 @@ pub fn appraise(
 ) -> Result<Appraisal<Vec<Move>>, Failure> {
     let asked = (!brief.authored).then(|| Asked::of(brief));
     if let Some(asked) = &asked {
-        check_settings(puzzle, asked)?;
+        meets_settings(puzzle, asked)?;
     }
     let (board, mut solver) = (Board::of(puzzle), Solver::default());
     let verdict = solver.turns(&board, brief.max_states);
     meter.charge(solver.ticks(&board) + RULES_TICKS * puzzle.pieces().len() as u64);
-    let turns = match verdict {
-        Verdict::Solved(turns) => turns,
-        Verdict::Unsolvable => return Err(Failure::unsolvable()),
-        Verdict::Unknown => return Err(Failure::unknown(brief.max_states)),
-    };
+    let turns = verdict.or_fail(brief.max_states)?;
     let bot = Scorecard::of(puzzle, &bot_moves(puzzle));
     if let Some(asked) = &asked {
         check_game(&bot, asked.kind)?;
@@ -53,16 +49,14 @@ pub fn appraise(
     Ok(Appraisal { solution: board.moves(puzzle, &turns), proven: true, metrics })
 }
 
-fn check_settings(puzzle: &Puzzle, asked: &Asked) -> Result<(), Failure> {
+fn meets_settings(puzzle: &Puzzle, asked: &Asked) -> Result<(), Failure> {
     let (grid, count) = (puzzle.grid(), puzzle.pieces().len() as u64);
     if grid != asked.grid {
-        let (has, wanted) = (grid.radius(), asked.grid.radius());
-        let detail = format!("its radius is {has}, and the chapter asks for {wanted}");
-        return Err(Failure::requirement("radius", detail));
+        let found = format!("its radius is {}", grid.radius());
+        return Err(Failure::unmet("radius", found, asked.grid.radius()));
     }
     if !asked.pieces.contains(count) {
-        let detail = format!("it has {count} pieces, and the chapter asks for {}", asked.pieces);
-        return Err(Failure::requirement("pieces", detail));
+        return Err(Failure::unmet("pieces", format!("it has {count} pieces"), asked.pieces));
     }
     match puzzle.pieces().iter().find(|piece| grid.on_rim(piece.cell)) {
         Some(piece) => {

@@ -1,10 +1,11 @@
 //! Tap-to-leave hex boards: packed ones, built backwards, and deep locks, climbed for turns.
+//!
+//! This crate is internal to the `levelmill` binary and has no stable interface.
 
 mod checks;
 mod climb;
 mod core;
 mod draw;
-mod effort;
 mod formats;
 mod grid;
 mod likeness;
@@ -14,20 +15,20 @@ mod puzzle;
 mod reference;
 mod rules;
 mod settings;
+mod settle;
+mod solver;
 #[cfg(test)]
 mod tests;
 
 use levelmill_shared::{
     family::{
-        About, AnyFamily, Appraisal, Brief, Defect, Erased, Failure, Family, Rules, Search,
-        SolveOptions, Verdict,
+        About, AnyFamily, Appraisal, Brief, Defect, Erased, Failure, Family, Search, SolveOptions,
     },
     likeness::Sketch,
-    play::Play,
     search::{Goal, Meter, Quest},
 };
 
-use crate::{metrics::Scorecard, puzzle::Puzzle, rules::Move, settings::Settings};
+use crate::{puzzle::Puzzle, rules::Move, settings::Settings};
 
 pub static FAMILY: &dyn AnyFamily = &Erased::<Hexpack>::FAMILY;
 
@@ -48,11 +49,11 @@ impl Family for Hexpack {
     type Settings = Settings;
 
     fn settle(brief: &mut Brief<Settings>) -> Vec<Defect> {
-        settings::settle(brief)
+        settle::settle(brief)
     }
 
     fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
-        effort::typical(brief, goal)
+        climb::typical_effort(brief, goal)
     }
 
     fn search(quest: &mut Quest<'_, Self>) {
@@ -60,20 +61,7 @@ impl Family for Hexpack {
     }
 
     fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
-        let game = metrics::bot_moves(puzzle);
-        let bot = Scorecard::of(puzzle, &game);
-        let density = puzzle.grid().density(puzzle.pieces().len() as u64);
-        let mut facts = vec![(metrics::DENSITY, density.into())];
-        if bot.cleared {
-            facts.push((metrics::BOT_TURNS, bot.turns.into()));
-            facts.push((metrics::BLIND_STREAK, bot.blind_streak.into()));
-            facts.push((metrics::RELEASE, bot.release.into()));
-        }
-        if options.quick && bot.cleared {
-            return Search { verdict: Verdict::Solved(game), proven: false, facts };
-        }
-        let verdict = Self::finish(puzzle, &Self::start(puzzle), options.max_states);
-        Search { proven: verdict != Verdict::Unknown, verdict, facts }
+        solver::solve(puzzle, options)
     }
 
     fn appraise(

@@ -1,6 +1,6 @@
 //! What is measured on every level, most of it by watching the rule bot play.
 
-use levelmill_shared::family::{Metric, Metrics, Rules};
+use levelmill_shared::family::{Metric, Metrics, Rules, metrics_of};
 
 use crate::{
     Hexpack,
@@ -84,5 +84,5 @@ pub fn measure(puzzle: &Puzzle, depth: u64, bot: &Scorecard) -> Metrics {
         (DEAD_TAPS, bot.dead_taps),
         (RELEASE, bot.release),
     ];
-    values.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+    metrics_of(values)
 }

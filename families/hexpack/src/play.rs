@@ -2,17 +2,16 @@
 
 use levelmill_shared::{
     family::Verdict,
-    play::{Accent, Control, Gesture, Play},
+    play::{Accent, Control, Gesture, Play, typed_words},
     text::printable,
 };
 
 use crate::{
-    Hexpack,
-    core::{Board, Solver},
-    draw,
+    Hexpack, draw,
     grid::Turn,
     puzzle::Puzzle,
     rules::{Move, State},
+    solver,
 };
 
 fn parse_move(word: &str) -> Option<Move> {
@@ -35,7 +34,7 @@ impl Play for Hexpack {
     ];
 
     fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
-        draw::svg(puzzle, state, &accent)
+        draw::picture(puzzle, state, accent)
     }
 
     fn text(puzzle: &Puzzle, state: &State) -> String {
@@ -57,7 +56,6 @@ impl Play for Hexpack {
     }
 
     fn parse_moves(_: &Puzzle, _: &State, line: &str) -> Result<Vec<Move>, String> {
-        let words = line.split(|c: char| c.is_whitespace() || c == ',');
         let parse = |word| {
             parse_move(word).ok_or_else(|| {
                 format!(
@@ -66,7 +64,7 @@ impl Play for Hexpack {
                 )
             })
         };
-        words.filter(|word| !word.is_empty()).map(parse).collect()
+        typed_words(line).map(parse).collect()
     }
 
     fn describe(_: &Puzzle, _: &State, chosen: &Move) -> String {
@@ -74,7 +72,6 @@ impl Play for Hexpack {
     }
 
     fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
-        let board = Board::in_play(puzzle, state);
-        Solver::default().turns(&board, max_states).map(|turns| board.moves(puzzle, &turns))
+        solver::finish(puzzle, state, max_states)
     }
 }

@@ -11,14 +11,14 @@ use crate::{
 
 /// The voxels that an assembly may use, and those that it must.
 #[derive(Clone, Copy)]
-pub(crate) struct Mould {
+pub struct Mould {
     pub size: Point,
     pub may: Voxels,
     pub must: Voxels,
 }
 
 /// Assemblies that differ under every symmetry.
-pub(crate) struct Assemblies {
+pub struct Assemblies {
     pub found: Vec<Puzzle>,
     /// Whether there are no others.
     pub complete: bool,
@@ -27,7 +27,7 @@ pub(crate) struct Assemblies {
 
 /// When to stop looking.
 #[derive(Clone, Copy)]
-pub(crate) struct Limit {
+pub struct Limit {
     pub assemblies: usize,
     pub ticks: u64,
 }

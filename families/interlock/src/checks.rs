@@ -1,7 +1,7 @@
 //! Holding a puzzle to its chapter.
 
 use levelmill_shared::{
-    family::{Appraisal, Brief, Failure, Verdict},
+    family::{Appraisal, Brief, Failure, FailureKind},
     search::Meter,
     text::count,
 };
@@ -19,7 +19,7 @@ use crate::{
 const ONE_ASSEMBLY: &str = "one assembly";
 const EVERY_PIECE_MATTERS: &str = "every piece matters";
 
-pub(crate) fn appraise(
+pub fn appraise(
     puzzle: &Puzzle,
     brief: &Brief<Settings>,
     meter: &mut Meter,
@@ -49,11 +49,7 @@ fn solve(
 ) -> Result<(Reach, Vec<Move>), Failure> {
     let (whole, max_states) = (puzzle.everything(), brief.max_states);
     let (reach, verdict) = solver.solve(whole, max_states);
-    let solution = match verdict {
-        Verdict::Solved(solution) => solution,
-        Verdict::Unsolvable => return Err(Failure::unsolvable()),
-        Verdict::Unknown => return Err(Failure::unknown(max_states)),
-    };
+    let solution = verdict.or_fail(max_states)?;
     if brief.minimal && !brief.authored && whole.len() > 2 {
         for piece in whole.pieces().map(|piece| Group::from_iter([piece])) {
             let rest = solver.separate(whole - piece, max_states);
@@ -70,7 +66,7 @@ fn solve(
     Ok((reach, solution))
 }
 
-pub(crate) fn only_assembly(puzzle: &Puzzle, meter: &mut Meter) -> Result<Assemblies, Failure> {
+pub fn only_assembly(puzzle: &Puzzle, meter: &mut Meter) -> Result<Assemblies, Failure> {
     let limit = Limit { assemblies: 2, ticks: 4 * metrics::COUNT_TICKS };
     let assemblies = Mould::shape_of(puzzle).assemble(puzzle.pieces(), limit);
     meter.charge(assemblies.ticks);
@@ -80,39 +76,36 @@ pub(crate) fn only_assembly(puzzle: &Puzzle, meter: &mut Meter) -> Result<Assemb
         Ok(assemblies)
     } else {
         Err(Failure {
-            kind: levelmill_shared::family::FailureKind::Unknown,
+            kind: FailureKind::Unknown,
             name: "assemblies not counted",
             detail: "the count of its assemblies was cut short".into(),
         })
     }
 }
 
-pub(crate) fn meets_settings(puzzle: &Puzzle, settings: &Settings) -> Result<(), Failure> {
-    let unmet = |key, found: String, asked: String| {
-        Err(Failure::requirement(key, format!("{found}, and the chapter asks for {asked}")))
-    };
+pub fn meets_settings(puzzle: &Puzzle, settings: &Settings) -> Result<(), Failure> {
     let (pieces, holes, smallest) = (puzzle.pieces(), puzzle.holes(), puzzle.smallest_piece());
     if puzzle.size() != settings.size() {
         let found = format!("its box is {}", size_text(puzzle.size()));
-        return unmet("size", found, size_text(settings.size()));
+        return Err(Failure::unmet("size", found, size_text(settings.size())));
     }
     if !settings.pieces.contains(pieces.len() as u64) {
         let found = format!("it has {} pieces", pieces.len());
-        return unmet("pieces", found, settings.pieces.to_string());
+        return Err(Failure::unmet("pieces", found, settings.pieces));
     }
     if !settings.holes().contains(holes.into()) {
         let found = format!("it has {}", count(holes, "hole"));
-        return unmet("holes", found, settings.holes().to_string());
+        return Err(Failure::unmet("holes", found, settings.holes()));
     }
     let least = settings.least_piece(pieces.len(), puzzle.shape().len());
     if smallest < least {
         let found = format!("its smallest piece has {}", count(smallest, "voxel"));
-        return unmet("min_piece", found, format!("{least} or more"));
+        return Err(Failure::unmet("min_piece", found, format!("{least} or more")));
     }
     if let Some(piece) = pieces.iter().position(|piece| settings.printable && !piece.is_printable())
     {
         let found = format!("piece {} needs support on every face", piece + 1);
-        return unmet("printable", found, "pieces that need none".into());
+        return Err(Failure::unmet("printable", found, "pieces that need none"));
     }
     if puzzle.shape().bounds().1 != puzzle.size() {
         return Err(Failure::check(

@@ -1,4 +1,6 @@
 //! Interlocking 3D puzzles: pieces made of voxels that take many slides to get apart.
+//!
+//! This crate is internal to the `levelmill` binary and has no stable interface.
 
 mod assemblies;
 mod checks;
@@ -11,8 +13,11 @@ mod metrics;
 mod moves;
 mod play;
 mod puzzle;
+mod reference;
 mod rules;
 mod settings;
+mod settle;
+mod solver;
 mod space;
 #[cfg(test)]
 mod tests;
@@ -21,19 +26,12 @@ mod voxels;
 use levelmill_shared::{
     family::{
         About, AnyFamily, Appraisal, Brief, Defect, Erased, Failure, Family, Search, SolveOptions,
-        Verdict,
     },
     likeness::Sketch,
     search::{Goal, Meter, Quest},
 };
 
-use crate::{
-    assemblies::Mould,
-    core::{End, Solver},
-    moves::Move,
-    puzzle::Puzzle,
-    settings::Settings,
-};
+use crate::{moves::Move, puzzle::Puzzle, settings::Settings};
 
 pub static FAMILY: &dyn AnyFamily = &Erased::<Interlock>::FAMILY;
 
@@ -54,11 +52,11 @@ impl Family for Interlock {
     type Settings = Settings;
 
     fn settle(brief: &mut Brief<Settings>) -> Vec<Defect> {
-        settings::settle(brief)
+        settle::settle(brief)
     }
 
     fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
-        settings::typical_effort(brief, goal)
+        climb::typical_effort(brief, goal)
     }
 
     fn search(quest: &mut Quest<'_, Self>) {
@@ -66,23 +64,7 @@ impl Family for Interlock {
     }
 
     fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
-        let (reach, verdict) = Solver::of(puzzle).solve(puzzle.everything(), options.max_states);
-        let mut facts = Vec::new();
-        match &verdict {
-            Verdict::Solved(witness) => {
-                facts.push(("level", moves::level_text(witness).into()));
-                facts.push((metrics::TOTAL_MOVES, witness.len().into()));
-            }
-            _ if reach.end == End::Exit => facts.push(("first_separation", reach.depth.into())),
-            _ => {}
-        }
-        for (name, mould) in [
-            (metrics::ASSEMBLIES, Mould::shape_of(puzzle)),
-            (metrics::BOX_ASSEMBLIES, Mould::box_of(puzzle)),
-        ] {
-            facts.extend(metrics::count(mould, puzzle).number().map(|ways| (name, ways.into())));
-        }
-        Search { proven: verdict != Verdict::Unknown, verdict, facts }
+        solver::solve(puzzle, options)
     }
 
     fn appraise(

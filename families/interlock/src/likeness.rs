@@ -28,7 +28,7 @@ fn images(puzzle: &Puzzle) -> (Point, impl Iterator<Item = Vec<u8>> + use<>) {
 }
 
 /// The same for two ways to fill a box exactly when one is an image of the other.
-pub(crate) fn least_image(puzzle: &Puzzle) -> Vec<u8> {
+pub fn least_image(puzzle: &Puzzle) -> Vec<u8> {
     let renumbered = |mut digits: Vec<u8>| {
         let (mut numbers, mut used) = ([0; MOST_PIECES + 1], 0);
         for digit in digits.iter_mut().filter(|digit| **digit != 0) {
@@ -47,12 +47,12 @@ pub(crate) fn least_image(puzzle: &Puzzle) -> Vec<u8> {
     least
 }
 
-pub(crate) fn canonical(puzzle: &Puzzle) -> Vec<u8> {
+pub fn canonical(puzzle: &Puzzle) -> Vec<u8> {
     least_image(&puzzle.trimmed())
 }
 
 /// The features are the holes and the seams: the faces where two different pieces meet.
-pub(crate) fn sketch(puzzle: &Puzzle) -> Sketch {
+pub fn sketch(puzzle: &Puzzle) -> Sketch {
     let (size, images) = images(&puzzle.trimmed());
     let strides = [1, size[0], size[0] * size[1]].map(|stride| stride as usize);
     let features = |digits: Vec<u8>| {

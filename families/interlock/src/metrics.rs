@@ -1,6 +1,6 @@
 //! The numbers that every level carries.
 
-use levelmill_shared::family::{Metric, Metrics};
+use levelmill_shared::family::{Metric, Metrics, metrics_of};
 
 use crate::{
     assemblies::{Assemblies, Limit, Mould},
@@ -8,23 +8,23 @@ use crate::{
     puzzle::Puzzle,
 };
 
-pub(crate) const TOTAL_MOVES: &str = "total_moves";
-pub(crate) const SECOND_LEVEL: &str = "second_level";
-pub(crate) const STATES: &str = "states";
-pub(crate) const PIECES: &str = "pieces";
-pub(crate) const HOLES: &str = "holes";
+pub const TOTAL_MOVES: &str = "total_moves";
+pub const SECOND_LEVEL: &str = "second_level";
+pub const STATES: &str = "states";
+pub const PIECES: &str = "pieces";
+pub const HOLES: &str = "holes";
 const SMALLEST_PIECE: &str = "smallest_piece";
 const PRINTABLE_PIECES: &str = "printable_pieces";
 const GROUP_MOVES: &str = "group_moves";
-pub(crate) const ASSEMBLIES: &str = "assemblies";
-pub(crate) const BOX_ASSEMBLIES: &str = "box_assemblies";
+pub const ASSEMBLIES: &str = "assemblies";
+pub const BOX_ASSEMBLIES: &str = "box_assemblies";
 
 /// Past this many assemblies, a count is given up.
-pub(crate) const MOST_COUNTED: u64 = 1_000;
+pub const MOST_COUNTED: u64 = 1_000;
 /// The work after which a count is given up.
-pub(crate) const COUNT_TICKS: u64 = 5_000_000;
+pub const COUNT_TICKS: u64 = 5_000_000;
 
-pub(crate) const ALL: &[Metric] = &[
+pub const ALL: &[Metric] = &[
     Metric { name: TOTAL_MOVES, meaning: "moves of the whole disassembly, down to single pieces" },
     Metric { name: SECOND_LEVEL, meaning: "moves from the first separation to the second" },
     Metric { name: GROUP_MOVES, meaning: "moves of the disassembly that slide several pieces" },
@@ -41,7 +41,7 @@ pub(crate) const ALL: &[Metric] = &[
 ];
 
 /// Counts assemblies as far as a metric does.
-pub(crate) fn count(mould: Mould, puzzle: &Puzzle) -> Assemblies {
+pub fn count(mould: Mould, puzzle: &Puzzle) -> Assemblies {
     let limit = Limit { assemblies: MOST_COUNTED as usize + 1, ticks: COUNT_TICKS };
     mould.assemble(puzzle.pieces(), limit)
 }
@@ -54,7 +54,7 @@ impl Assemblies {
 }
 
 /// A count that was given up leaves its metric out.
-pub(crate) fn measure(
+pub fn measure(
     puzzle: &Puzzle,
     witness: &[Move],
     states: u32,
@@ -74,5 +74,5 @@ pub(crate) fn measure(
     let counted = [(ASSEMBLIES, in_shape), (BOX_ASSEMBLIES, in_box)]
         .into_iter()
         .filter_map(|(name, assemblies)| Some((name, assemblies.number()?)));
-    known.into_iter().chain(counted).map(|(name, value)| (name.to_owned(), value)).collect()
+    metrics_of(known.into_iter().chain(counted))
 }

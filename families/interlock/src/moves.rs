@@ -10,7 +10,7 @@ use crate::{puzzle::MOST_PIECES, space::Direction};
 /// Pieces, counted from 0 here and from 1 wherever people read them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(into = "Vec<u8>")]
-pub(crate) struct Group(u16);
+pub struct Group(u16);
 
 impl Group {
     pub fn contains(self, piece: usize) -> bool {
@@ -69,7 +69,7 @@ impl fmt::Display for Group {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Move {
+pub struct Move {
     /// The pieces that slide together, by their digits.
     pub pieces: Vec<u8>,
     pub direction: Direction,
@@ -94,10 +94,10 @@ impl Move {
 }
 
 /// The moves up to each separation of a witness: the numbers of a level such as 13.4.7.
-pub(crate) fn stages(witness: &[Move]) -> Vec<u32> {
+pub fn stages(witness: &[Move]) -> Vec<u32> {
     witness.split_inclusive(|step| step.distance.is_none()).map(|run| run.len() as u32).collect()
 }
 
-pub(crate) fn level_text(witness: &[Move]) -> String {
+pub fn level_text(witness: &[Move]) -> String {
     stages(witness).iter().map(u32::to_string).collect::<Vec<_>>().join(".")
 }

@@ -1,24 +1,13 @@
 //! Playing on the page and in the terminal.
 
 use levelmill_shared::{
-    family::{Rules, Verdict},
+    family::Verdict,
     play::{Accent, Gesture, Play},
     text::printable,
 };
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::{
-    Interlock,
-    core::Solver,
-    draw,
-    moves::{Group, Move},
-    puzzle::Puzzle,
-    rules::{self, Gaps, Refusal, State},
-    space::Direction,
-};
-
-/// The widest spread of a part's offsets that the core can take.
-const CORE_SPREAD: i32 = 127;
+use crate::{Interlock, draw, moves::Move, puzzle::Puzzle, rules::State, solver, space::Direction};
 
 impl Play for Interlock {
     const HOW_TO_PLAY: &'static str = "Take the puzzle apart. Drag beside it to turn it. Tap \
@@ -28,52 +17,11 @@ impl Play for Interlock {
     const BOARD_SCRIPT: Option<&'static str> = Some(include_str!("board.js"));
 
     fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
-        let group = |chosen| rules::group_of(puzzle, chosen).unwrap_or_default();
-        let (lit, colour) = match accent {
-            Accent::Refused(_, Refusal::Blocked(block)) => {
-                (Group::from_iter([block.by]), "#d7263d")
-            }
-            Accent::Refused(chosen, _) => (group(chosen), "#d7263d"),
-            Accent::Hint([first, ..]) => (group(first), "#1b998b"),
-            _ => Default::default(),
-        };
-        draw::picture(puzzle, state, lit, colour)
+        draw::picture(puzzle, state, accent)
     }
 
     fn scene(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> Value {
-        let piece = |piece: usize| {
-            json!({
-                "colour": draw::COLOURS[piece],
-                "voxels": puzzle.pieces()[piece].points().collect::<Vec<_>>(),
-                "offset": state.offsets[piece],
-            })
-        };
-        let mut slides = Vec::new();
-        for part in &state.parts {
-            for direction in Direction::ALL {
-                let gaps = Gaps::new(puzzle, state, part.pieces, direction);
-                for group in part.pieces.subgroups() {
-                    let room = gaps.block(group).map(|block| block.room.min(u8::MAX.into()));
-                    if room != Some(0) {
-                        slides
-                            .push(json!({ "pieces": group, "direction": direction, "room": room }));
-                    }
-                }
-            }
-        }
-        let (hint, blocker) = match accent {
-            Accent::Hint(moves) => (moves.first(), None),
-            Accent::Refused(_, Refusal::Blocked(block)) => (None, Some(block.by + 1)),
-            _ => (None, None),
-        };
-        json!({
-            "size": puzzle.size(),
-            "pieces": puzzle.everything().pieces().map(piece).collect::<Vec<_>>(),
-            "parts": state.parts,
-            "slides": slides,
-            "hint": hint,
-            "blocker": blocker,
-        })
+        draw::scene(puzzle, state, accent)
     }
 
     fn text(puzzle: &Puzzle, state: &State) -> String {
@@ -119,12 +67,7 @@ impl Play for Interlock {
     }
 
     fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
-        let State { offsets, parts } = Self::fold(puzzle, state);
-        if offsets.as_flattened().iter().any(|offset| offset.abs() > CORE_SPREAD) {
-            return Verdict::Unknown;
-        }
-        let parts: Vec<_> = parts.iter().rev().map(|part| part.pieces).collect();
-        Solver::of(puzzle).finish(&parts, &offsets, max_states)
+        solver::finish(puzzle, state, max_states)
     }
 }
 

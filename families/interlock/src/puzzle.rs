@@ -9,12 +9,12 @@ use crate::{
     voxels::{self, MOST_SIDE, Voxels},
 };
 
-pub(crate) const MOST_PIECES: usize = 9;
+pub const MOST_PIECES: usize = 9;
 
 /// Two to nine connected pieces that do not overlap, in a box.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "Layers", into = "Layers")]
-pub(crate) struct Puzzle {
+pub struct Puzzle {
     size: Point,
     pieces: Vec<Voxels>,
 }
@@ -28,7 +28,7 @@ struct Layers {
 
 /// What is wrong with some layers, and the layer and row where it shows.
 #[derive(Debug)]
-pub(crate) struct Flaw {
+pub struct Flaw {
     pub place: (usize, usize),
     pub cause: String,
 }
@@ -106,12 +106,6 @@ impl Puzzle {
         let (low, size) = self.shape().bounds();
         let shift = low.map(|c| -c);
         Self { size, pieces: self.pieces.iter().map(|piece| piece.shifted(shift)).collect() }
-    }
-
-    #[cfg(test)]
-    pub fn image(&self, symmetry: space::Symmetry) -> Self {
-        let pieces = self.pieces.iter().map(|piece| piece.image(symmetry, self.size)).collect();
-        Self { size: symmetry.size(self.size), pieces }
     }
 
     pub fn layers(&self) -> Vec<Vec<String>> {

@@ -2,14 +2,18 @@
 
 use std::fmt;
 
-use levelmill_shared::family::{self, Rules, Step, Verdict};
-use rustc_hash::{FxHashMap, FxHashSet};
+use levelmill_shared::{
+    family::{self, Rules, Step, Verdict},
+    text::count,
+};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::{
     Interlock,
     moves::{Group, Move},
     puzzle::{MOST_PIECES, Puzzle},
+    reference,
     space::{Direction, Point, minus, plus},
 };
 
@@ -17,7 +21,7 @@ use crate::{
 const FARTHEST: i32 = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub(crate) struct State {
+pub struct State {
     /// How far each piece has slid.
     pub offsets: Vec<Point>,
     /// In the order in which they came off. Pieces of different parts never meet again.
@@ -26,14 +30,14 @@ pub(crate) struct State {
 
 /// Pieces that have not been separated from one another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-pub(crate) struct Part {
+pub struct Part {
     pub pieces: Group,
     /// The way that it was removed; none for what stayed.
     pub left_by: Option<Direction>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Refusal {
+pub enum Refusal {
     NoSuchPiece(u8),
     NoMove,
     Apart,
@@ -43,7 +47,7 @@ pub(crate) enum Refusal {
 
 /// The first collision of a slide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Block {
+pub struct Block {
     /// The voxels that the group can go before it.
     pub room: i32,
     pub piece: usize,
@@ -76,7 +80,7 @@ impl State {
 }
 
 /// For each piece of a part, the others that it faces in one direction, nearest first.
-pub(crate) struct Gaps(Vec<Block>);
+pub struct Gaps(Vec<Block>);
 
 impl Gaps {
     pub fn new(puzzle: &Puzzle, state: &State, part: Group, direction: Direction) -> Self {
@@ -108,7 +112,7 @@ impl Gaps {
 }
 
 /// The group that a move names.
-pub(crate) fn group_of(puzzle: &Puzzle, chosen: &Move) -> Result<Group, Refusal> {
+pub fn group_of(puzzle: &Puzzle, chosen: &Move) -> Result<Group, Refusal> {
     let piece = |&digit: &u8| match usize::from(digit).checked_sub(1) {
         Some(piece) if piece < puzzle.pieces().len() => Ok(piece),
         _ => Err(Refusal::NoSuchPiece(digit)),
@@ -212,29 +216,8 @@ impl Rules for Interlock {
         })
     }
 
-    /// Only arrangements nearer than the exit count against `max_states`. The core has seen all
-    /// of those, whereas how much of the last layer a search sees depends on its order of moves.
     fn reference_depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
-        let mut layer = vec![Self::start(puzzle)];
-        let mut seen = FxHashSet::from_iter(layer.clone());
-        let mut depth = 0;
-        while !layer.is_empty() {
-            depth += 1;
-            let mut next_layer = Vec::new();
-            for next in layer.iter().flat_map(|state| Self::neighbours(puzzle, state)) {
-                if Self::is_goal(puzzle, &next) {
-                    return Verdict::Solved(depth);
-                }
-                if seen.len() as u64 <= max_states && seen.insert(next.clone()) {
-                    next_layer.push(next);
-                }
-            }
-            if seen.len() as u64 > max_states {
-                return Verdict::Unknown;
-            }
-            layer = next_layer;
-        }
-        Verdict::Unsolvable
+        reference::depth(puzzle, max_states)
     }
 }
 
@@ -249,7 +232,7 @@ impl fmt::Display for Refusal {
                 write!(f, "piece {} is in the way of piece {}", by + 1, piece + 1)?;
                 match room {
                     0 => Ok(()),
-                    _ => write!(f, " after {}", levelmill_shared::text::count(*room, "voxel")),
+                    _ => write!(f, " after {}", count(*room, "voxel")),
                 }
             }
         }

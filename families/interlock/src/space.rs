@@ -7,28 +7,28 @@ use std::{array, fmt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) type Point = [i32; 3];
+pub type Point = [i32; 3];
 
-pub(crate) fn plus(a: Point, b: Point) -> Point {
+pub fn plus(a: Point, b: Point) -> Point {
     array::from_fn(|axis| a[axis] + b[axis])
 }
 
-pub(crate) fn minus(a: Point, b: Point) -> Point {
+pub fn minus(a: Point, b: Point) -> Point {
     array::from_fn(|axis| a[axis] - b[axis])
 }
 
-pub(crate) fn volume(size: Point) -> u32 {
+pub fn volume(size: Point) -> u32 {
     size.iter().product::<i32>() as u32
 }
 
 /// The points of a box, x fastest and z slowest.
-pub(crate) fn points(size: Point) -> impl Iterator<Item = Point> {
+pub fn points(size: Point) -> impl Iterator<Item = Point> {
     let [width, height, _] = size;
     (0..volume(size) as i32).map(move |n| [n % width, n / width % height, n / width / height])
 }
 
 /// The low corner and the size of the smallest box round some points.
-pub(crate) fn bounds(points: impl IntoIterator<Item = Point>) -> (Point, Point) {
+pub fn bounds(points: impl IntoIterator<Item = Point>) -> (Point, Point) {
     let mut points = points.into_iter();
     let Some(first) = points.next() else { return ([0; 3], [0; 3]) };
     let (low, high) = points.fold((first, first), |(low, high), point| {
@@ -38,12 +38,12 @@ pub(crate) fn bounds(points: impl IntoIterator<Item = Point>) -> (Point, Point) 
 }
 
 /// "4×4×5".
-pub(crate) fn size_text([width, height, layers]: Point) -> String {
+pub fn size_text([width, height, layers]: Point) -> String {
     format!("{width}×{height}×{layers}")
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-pub(crate) enum Direction {
+pub enum Direction {
     #[serde(rename = "+x")]
     Right,
     #[serde(rename = "-x")]
@@ -89,7 +89,7 @@ impl fmt::Display for Direction {
 
 /// A turn or a mirror image: for each new axis, the old direction that it points in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Symmetry([Direction; 3]);
+pub struct Symmetry([Direction; 3]);
 
 impl Symmetry {
     /// The identity comes first.

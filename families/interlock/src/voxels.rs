@@ -5,16 +5,18 @@ use std::{
     ops::{BitAnd, BitOr, Sub},
 };
 
+use levelmill_shared::bits::ones;
+
 use crate::space::{self, Direction, Point, Symmetry};
 
 /// The longest side of a box.
-pub(crate) const MOST_SIDE: i32 = 8;
+pub const MOST_SIDE: i32 = 8;
 
 const LEFT_COLUMN: u64 = 0x0101_0101_0101_0101;
 
 /// One word for each layer, one byte for each row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Voxels([u64; 8]);
+pub struct Voxels([u64; 8]);
 
 impl Voxels {
     pub const NONE: Self = Self([0; 8]);
@@ -55,13 +57,8 @@ impl Voxels {
     }
 
     pub fn points(self) -> impl Iterator<Item = Point> {
-        (0..).zip(self.0).flat_map(|(z, mut layer)| {
-            std::iter::from_fn(move || {
-                let bit = (layer != 0).then(|| layer.trailing_zeros() as i32)?;
-                layer &= layer - 1;
-                Some([bit % 8, bit / 8, z])
-            })
-        })
+        let in_layer = |(z, layer)| ones(layer).map(move |bit| [bit as i32 % 8, bit as i32 / 8, z]);
+        (0..).zip(self.0).flat_map(in_layer)
     }
 
     /// The low corner and the size of the smallest box round the voxels.
@@ -187,6 +184,6 @@ impl Sub for Voxels {
     }
 }
 
-pub(crate) fn union(sets: &[Voxels]) -> Voxels {
+pub fn union(sets: &[Voxels]) -> Voxels {
     sets.iter().fold(Voxels::NONE, |all, &set| all | set)
 }

@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
+use levelmill_shared::bits::ones;
+
 /// One bit a cell, eight to a row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cells(u64);
@@ -39,12 +41,7 @@ impl Cells {
 
     /// Row by row, as `(x, y)`.
     pub fn iter(self) -> impl Iterator<Item = (u8, u8)> {
-        let mut left = self.0;
-        std::iter::from_fn(move || {
-            let cell = (left != 0).then(|| left.trailing_zeros() as u8)?;
-            left &= left - 1;
-            Some((cell % 8, cell / 8))
-        })
+        ones(self.0).map(|cell| (cell as u8 % 8, cell as u8 / 8))
     }
 }
 

@@ -1,4 +1,6 @@
 //! Sliding puzzle boxes: panels in grooves, some of them pinned, and a lid to slide open.
+//!
+//! This crate is internal to the `levelmill` binary and has no stable interface.
 
 mod cells;
 mod checks;
@@ -13,19 +15,20 @@ mod play;
 mod puzzle;
 mod rules;
 mod settings;
+mod settle;
+mod solver;
 #[cfg(test)]
 mod tests;
 
 use levelmill_shared::{
     family::{
         About, AnyFamily, Appraisal, Brief, Defect, Erased, Failure, Family, Search, SolveOptions,
-        Verdict,
     },
     likeness::Sketch,
     search::{Goal, Meter, Quest},
 };
 
-use crate::{core::Scratch, puzzle::Puzzle, rules::Move, settings::Settings};
+use crate::{puzzle::Puzzle, rules::Move, settings::Settings};
 
 pub static FAMILY: &dyn AnyFamily = &Erased::<Panels>::FAMILY;
 
@@ -37,7 +40,7 @@ impl Family for Panels {
         summary: "sliding puzzle boxes with grooves and pins; Rush Hour is a special case",
         depth_unit: ["move", "moves"],
         starter: include_str!("starter.toml"),
-        metrics: metrics::METRICS,
+        metrics: metrics::ALL,
         max_states: 50_000,
         solve_states: 5_000_000,
         max_similarity: 700,
@@ -46,7 +49,7 @@ impl Family for Panels {
     type Settings = Settings;
 
     fn settle(brief: &mut Brief<Settings>) -> Vec<Defect> {
-        settings::settle(brief)
+        settle::settle(brief)
     }
 
     fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
@@ -58,16 +61,7 @@ impl Family for Panels {
     }
 
     fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
-        let (mut map, meter) = (Scratch::take(), &mut Meter::unlimited());
-        if !options.map {
-            let verdict = map.way_within(puzzle, u32::MAX, options.max_states, meter);
-            return Search { proven: verdict != Verdict::Unknown, verdict, facts: Vec::new() };
-        }
-        let deepest = map.chart(puzzle, options.max_states, meter);
-        let proven = deepest != Verdict::Unknown;
-        let facts = [("states", map.states().into()), ("deepest", deepest.clone().solved().into())];
-        let facts = if proven { facts.into() } else { Vec::new() };
-        Search { verdict: deepest.map(|_| map.way()), proven, facts }
+        solver::solve(puzzle, options)
     }
 
     fn appraise(

@@ -1,7 +1,7 @@
 //! What is measured on a level's map.
 
 use levelmill_shared::{
-    family::{Metric, Metrics},
+    family::{Metric, Metrics, metrics_of},
     search::Meter,
 };
 
@@ -18,7 +18,7 @@ const MOST_SOLUTIONS: u64 = (1 << 53) - 1;
 
 const TICKS_PER_STATE_ON_A_WAY: u64 = 20;
 
-pub const METRICS: &[Metric] = &[
+pub const ALL: &[Metric] = &[
     Metric { name: "states", meaning: "arrangements in the map" },
     Metric { name: "density", meaning: "percent of the board under panels and walls" },
     Metric { name: "shortest_solutions", meaning: "different ways of the fewest moves" },
@@ -66,7 +66,7 @@ pub fn measure(puzzle: &Puzzle, map: &Map, meter: &mut Meter) -> (Vec<Move>, Met
         ("cascades", cascades),
         ("difficulty", difficulty(map, meter)),
     ];
-    (witness, metrics.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
+    (witness, metrics_of(metrics))
 }
 
 /// The ways to every arrangement on a shortest way, and the open ones among those.

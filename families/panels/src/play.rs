@@ -1,21 +1,18 @@
 //! Playing a box, on the page and in a terminal.
 
-use std::fmt::Write;
-
 use levelmill_shared::{
     family::Verdict,
     json::Json,
-    play::{Accent, Gesture, Play},
-    search::Meter,
+    play::{Accent, Gesture, Play, typed_words},
     text::printable,
 };
 
 use crate::{
     Panels,
-    core::Scratch,
     draw::{self, CELL},
-    puzzle::{Arrangement, Axis, Groove, LID, Panel, Puzzle, letter},
-    rules::{Direction, Move, Obstacle, Position},
+    puzzle::{Arrangement, Axis, Puzzle, letter},
+    rules::{Direction, Move, Position},
+    solver,
 };
 
 impl Play for Panels {
@@ -26,7 +23,7 @@ impl Play for Panels {
         cells right or down, and C-1 one left or up. A+ slides as far as it can.";
 
     fn draw(puzzle: &Puzzle, state: &Arrangement, accent: Accent<'_, Self>) -> String {
-        draw::picture(puzzle, *state, &accent)
+        draw::picture(puzzle, *state, accent)
     }
 
     fn listed(puzzle: &Puzzle, state: &Arrangement) -> Json {
@@ -34,32 +31,7 @@ impl Play for Panels {
     }
 
     fn text(puzzle: &Puzzle, state: &Arrangement) -> String {
-        let mut text = String::new();
-        for (row, y) in grid(puzzle, *state, '.', '#').iter().zip(0..) {
-            text.extend(row.chars().flat_map(|cell| [' ', cell]));
-            text += if y == puzzle.panels[LID].lane { " >\n" } else { "\n" };
-        }
-        for (index, panel) in puzzle.panels.iter().enumerate() {
-            let name = letter(index);
-            if puzzle.has_short_groove(panel) || panel.form.breadth > 1 {
-                let way = panel.form.axis.orient("left and right", "up and down").0;
-                let Groove { first, last } = panel.groove;
-                let _ = writeln!(text, "{name} slides {way} in {}", span(panel, first, last));
-            }
-            if let Some(pin) = panel.pin {
-                let ring = span(&puzzle.panels[pin.key], pin.ring, pin.ring);
-                let now = match i32::from(pin.ring) - i32::from(state.stop(pin.key)) {
-                    0 => "as now".into(),
-                    by => format!("after {}{by:+}", letter(pin.key)),
-                };
-                let _ = writeln!(
-                    text,
-                    "{name} moves only while {} is on {ring} ({now})",
-                    letter(pin.key)
-                );
-            }
-        }
-        text
+        draw::text(puzzle, *state)
     }
 
     fn interpret(puzzle: &Puzzle, state: &Arrangement, gesture: &Gesture) -> Vec<Move> {
@@ -79,7 +51,7 @@ impl Play for Panels {
 
     fn parse_moves(puzzle: &Puzzle, state: &Arrangement, line: &str) -> Result<Vec<Move>, String> {
         let (mut moves, mut state) = (Vec::new(), *state);
-        for word in line.split([' ', '\t', ',']).filter(|word| !word.is_empty()) {
+        for word in typed_words(line) {
             let (panel, by) = parse_move(puzzle, state, word)
                 .map_err(|cause| format!("`{}`: {cause}", printable(word)))?;
             let to = i64::from(state.stop(panel)) + by;
@@ -102,27 +74,8 @@ impl Play for Panels {
     }
 
     fn finish(puzzle: &Puzzle, state: &Arrangement, max_states: u64) -> Verdict<Vec<Move>> {
-        let mut from_here = puzzle.clone();
-        from_here.arrange(*state);
-        Scratch::take().way_within(&from_here, u32::MAX, max_states, &mut Meter::unlimited())
+        solver::finish(puzzle, state, max_states)
     }
-}
-
-/// The board as rows of letters.
-pub fn grid(puzzle: &Puzzle, state: Arrangement, empty: char, wall: char) -> Vec<String> {
-    let position = Position::new(puzzle, state);
-    let cell = |x, y| match position.at(x, y) {
-        Some(Obstacle::Panel(panel)) => letter(panel.into()),
-        Some(Obstacle::Wall { .. }) => wall,
-        None => empty,
-    };
-    (0..puzzle.height).map(|y| (0..puzzle.width).map(|x| cell(x, y)).collect()).collect()
-}
-
-/// The rows or columns that a panel covers between two stops, counted from 0.
-fn span(panel: &Panel, first: u8, last: u8) -> String {
-    let unit = panel.form.axis.orient("columns", "rows").0;
-    format!("{unit} {first} to {}", last + panel.form.length - 1)
 }
 
 /// How many stops a panel can go in the direction of `by`.

@@ -8,28 +8,29 @@ use levelmill_shared::{
 use crate::{
     Sokoban,
     core::{Cells, Map, Narrow, Routes, Setup, Wide},
-    metrics::{BOXES, Measures, Style},
+    metrics::{BOXES, Measures},
     puzzle::Puzzle,
     reference,
     settings::Settings,
     solver,
+    style::Style,
 };
 
-pub(crate) const ONE_ROOM: &str = "one room";
-pub(crate) const FARTHEST_START: &str = "farthest start";
-pub(crate) const EVERY_BOX_MOVES: &str = "every box moves";
-pub(crate) const NO_USELESS_FLOOR: &str = "no useless floor";
+const ONE_ROOM: &str = "one room";
+const FARTHEST_START: &str = "farthest start";
+pub const EVERY_BOX_MOVES: &str = "every box moves";
+pub const NO_USELESS_FLOOR: &str = "no useless floor";
 
 /// What spelling out one push and replaying it costs, with the walk before it.
 const PUSH_TICKS: u64 = 80;
 
-pub(crate) fn appraise(
+pub fn appraise(
     puzzle: &Puzzle,
     brief: &Brief<Settings>,
     meter: &mut Meter,
 ) -> Result<Appraisal<String>, Failure> {
     if !brief.authored {
-        hold_to_settings(puzzle, &brief.settings)?;
+        meets_settings(puzzle, &brief.settings)?;
     }
     let mapped = match Setup::<Narrow>::of(puzzle) {
         Some(setup) => by_map(puzzle, setup, brief, meter),
@@ -52,16 +53,18 @@ pub(crate) fn appraise(
     Ok(Appraisal { solution, proven: true, metrics: measures.named() })
 }
 
-fn hold_to_settings(puzzle: &Puzzle, settings: &Settings) -> Result<(), Failure> {
+fn meets_settings(puzzle: &Puzzle, settings: &Settings) -> Result<(), Failure> {
     let ([width, height], [wide, high]) = (puzzle.size(), settings.size);
     if [width, height] != [wide as usize, high as usize] {
-        let detail = format!("it is {width}×{height}, and the chapter asks for {wide}×{high}");
-        return Err(Failure::requirement("size", detail));
+        return Err(Failure::unmet(
+            "size",
+            format!("it is {width}×{height}"),
+            format!("{wide}×{high}"),
+        ));
     }
     let (boxes, asked) = (puzzle.boxes().len(), settings.boxes());
     if !asked.contains(boxes as u64) {
-        let detail = format!("its number of boxes is {boxes}, and the chapter asks for {asked}");
-        return Err(Failure::requirement(BOXES, detail));
+        return Err(Failure::unmet(BOXES, format!("its number of boxes is {boxes}"), asked));
     }
     let walls = puzzle.rows().iter().map(|row| row.matches('#').count()).sum::<usize>();
     if walls + puzzle.floor().count() != puzzle.area() {
@@ -115,31 +118,21 @@ fn by_map<C: Cells>(
 }
 
 /// The boxes that some shortest solution leaves where they are.
-pub(crate) fn idle_boxes<C: Cells>(
-    routes: &mut Routes<C>,
-    setup: Setup<C>,
-    meter: &mut Meter,
-) -> C {
+pub fn idle_boxes<C: Cells>(routes: &mut Routes<C>, setup: Setup<C>, meter: &mut Meter) -> C {
     routes.avoidable(setup.boxes & setup.room.goals, setup.room.floor, setup.player, meter)
 }
 
 /// The empty cells that some shortest solution does without.
-pub(crate) fn spare_floor<C: Cells>(
-    routes: &mut Routes<C>,
-    setup: Setup<C>,
-    meter: &mut Meter,
-) -> C {
+pub fn spare_floor<C: Cells>(routes: &mut Routes<C>, setup: Setup<C>, meter: &mut Meter) -> C {
     let empty = setup.room.floor & !(setup.room.goals | setup.boxes | setup.player);
     routes.avoidable(empty, setup.room.floor, setup.player, meter)
 }
 
 /// A designer's level that cannot be mapped. It passes only if the second solver can prove it.
 fn by_solver(puzzle: &Puzzle, max_states: u64) -> Result<Style, Failure> {
-    match solver::style(puzzle, max_states) {
-        Verdict::Solved(style) if reference::depth(puzzle, max_states) != Verdict::Unknown => {
-            Ok(style)
-        }
-        Verdict::Unsolvable => Err(Failure::unsolvable()),
-        _ => Err(Failure::unknown(max_states)),
+    let style = solver::style(puzzle, max_states).or_fail(max_states)?;
+    match reference::depth(puzzle, max_states) {
+        Verdict::Unknown => Err(Failure::unknown(max_states)),
+        _ => Ok(style),
     }
 }

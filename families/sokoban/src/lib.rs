@@ -1,4 +1,6 @@
 //! Sokoban: rooms in which every box has to be pushed onto a goal. Depth counts pushes.
+//!
+//! This crate is internal to the `levelmill` binary and has no stable interface.
 
 mod checks;
 mod climb;
@@ -12,20 +14,21 @@ mod puzzle;
 mod reference;
 mod rules;
 mod settings;
+mod settle;
 mod solver;
+mod style;
 #[cfg(test)]
 mod tests;
 
 use levelmill_shared::{
     family::{
-        About, AnyFamily, Appraisal, Brief, Defect, Erased, Failure, Family, Rules, Search,
-        SolveOptions, Verdict,
+        About, AnyFamily, Appraisal, Brief, Defect, Erased, Failure, Family, Search, SolveOptions,
     },
     likeness::Sketch,
     search::{Goal, Meter, Quest},
 };
 
-use self::{puzzle::Puzzle, settings::Settings};
+use crate::{puzzle::Puzzle, settings::Settings};
 
 pub static FAMILY: &dyn AnyFamily = &Erased::<Sokoban>::FAMILY;
 
@@ -37,7 +40,7 @@ impl Family for Sokoban {
         summary: "rooms in which every box has to be pushed onto a goal",
         depth_unit: ["push", "pushes"],
         starter: include_str!("starter.toml"),
-        metrics: metrics::METRICS,
+        metrics: metrics::ALL,
         max_states: 100_000,
         solve_states: 3_000_000,
         max_similarity: 700,
@@ -46,11 +49,11 @@ impl Family for Sokoban {
     type Settings = Settings;
 
     fn settle(brief: &mut Brief<Settings>) -> Vec<Defect> {
-        settings::settle(brief)
+        settle::settle(brief)
     }
 
     fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
-        settings::typical_effort(brief, goal)
+        climb::typical_effort(brief, goal)
     }
 
     fn search(quest: &mut Quest<'_, Self>) {
@@ -58,15 +61,7 @@ impl Family for Sokoban {
     }
 
     fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<String> {
-        let verdict = solver::solve(puzzle, &Self::start(puzzle), options.max_states);
-        let mut facts = Vec::new();
-        if let Some((states, deepest)) =
-            options.map.then(|| reference::map(puzzle, options.max_states)).flatten()
-        {
-            facts.extend([("states", states.into()), ("deepest", deepest.into())]);
-        }
-        let proven = verdict != Verdict::Unknown;
-        Search { verdict: verdict.map(String::from_iter), proven, facts }
+        solver::solve(puzzle, options)
     }
 
     fn appraise(

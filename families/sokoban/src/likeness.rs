@@ -38,7 +38,7 @@ impl Symmetry {
 }
 
 /// Features name no place, only surroundings, so they survive moving the room or a part of it.
-pub(crate) fn sketch(puzzle: &Puzzle) -> Sketch {
+pub fn sketch(puzzle: &Puzzle) -> Sketch {
     let image = |symmetry: Symmetry| {
         let ring = RING.map(|offset| symmetry.apply(offset));
         let feature = |kind: u32, cell: Cell| {
@@ -57,7 +57,7 @@ pub(crate) fn sketch(puzzle: &Puzzle) -> Sketch {
     Sketch::new(0, Symmetry::all().map(image).collect())
 }
 
-pub(crate) fn canonical(puzzle: &Puzzle) -> Vec<u8> {
+pub fn canonical(puzzle: &Puzzle) -> Vec<u8> {
     let mut walks = Walks::default();
     let walks = walks.of(puzzle, &Sokoban::start(puzzle));
     let contents = |cell: Cell| {

@@ -2,7 +2,7 @@
 
 use levelmill_shared::{
     family::Verdict,
-    play::{Accent, Gesture, Play},
+    play::{Accent, Gesture, Play, typed_words},
 };
 
 use crate::{
@@ -20,7 +20,7 @@ impl Play for Sokoban {
         Walking into a box pushes it.";
 
     fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
-        draw::svg(puzzle, state, accent)
+        draw::picture(puzzle, state, accent)
     }
 
     fn text(puzzle: &Puzzle, state: &State) -> String {
@@ -43,7 +43,7 @@ impl Play for Sokoban {
 
     fn parse_moves(puzzle: &Puzzle, state: &State, line: &str) -> Result<Vec<char>, String> {
         let (mut ways, mut count) = (Vec::new(), None);
-        for word in line.split([' ', '\t', ',']) {
+        for word in typed_words(line) {
             let spelled_out =
                 ["left", "up", "right", "down"].iter().any(|name| word.eq_ignore_ascii_case(name));
             for symbol in word.chars().take(if spelled_out { 1 } else { usize::MAX }) {
@@ -67,7 +67,7 @@ impl Play for Sokoban {
     }
 
     fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<char>> {
-        solver::solve(puzzle, state, max_states)
+        solver::finish(puzzle, state, max_states)
     }
 }
 

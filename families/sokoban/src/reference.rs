@@ -13,7 +13,7 @@ use crate::{
     settings::{MOST_BOXES, MOST_FLOOR},
 };
 
-pub(crate) fn depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
+pub fn depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
     let (start, max_states) =
         (Sokoban::fold(puzzle, &Sokoban::start(puzzle)), affordable(puzzle, max_states));
     match spread(puzzle, max_states, Some(&start)) {
@@ -24,7 +24,7 @@ pub(crate) fn depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
 }
 
 /// The number of states in the map, and the depth of the farthest.
-pub(crate) fn map(puzzle: &Puzzle, max_states: u64) -> Option<(usize, u32)> {
+pub fn map(puzzle: &Puzzle, max_states: u64) -> Option<(usize, u32)> {
     match spread(puzzle, affordable(puzzle, max_states), None) {
         Spread::Whole { states, deepest } => Some((states, deepest)),
         _ => None,
@@ -32,7 +32,7 @@ pub(crate) fn map(puzzle: &Puzzle, max_states: u64) -> Option<(usize, u32)> {
 }
 
 /// A state of a level that is larger than any generated one counts for several.
-pub(crate) fn affordable(puzzle: &Puzzle, max_states: u64) -> u64 {
+pub fn affordable(puzzle: &Puzzle, max_states: u64) -> u64 {
     let floor = (puzzle.floor().count() as u64).div_ceil(MOST_FLOOR);
     max_states / (floor * (puzzle.boxes().len() as u64).div_ceil(MOST_BOXES))
 }

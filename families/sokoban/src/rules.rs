@@ -12,14 +12,14 @@ use crate::{
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub(crate) struct State {
+pub struct State {
     pub player: Cell,
     /// In play a box keeps its place in the list. A folded state has them in rising order.
     pub boxes: Vec<Cell>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Blocked {
+pub enum Blocked {
     NoMove(char),
     /// The player walked into this wall.
     Wall(Cell),
@@ -123,7 +123,7 @@ enum Visit {
 
 /// The shortest walks from where the player stands. It can be used again for another state.
 #[derive(Default)]
-pub(crate) struct Walks {
+pub struct Walks {
     visits: Vec<Visit>,
     cells: Vec<Cell>,
 }

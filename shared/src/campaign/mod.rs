@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    family::Metrics,
+    family::{Metrics, depth_or_metric},
     json::Json,
     search::Candidate,
     spec::{Chapter, Requirements},
@@ -117,11 +117,7 @@ impl Level {
 
     /// The depth or a metric.
     pub fn value(&self, name: &str) -> Option<u64> {
-        if name == crate::search::DEPTH {
-            Some(self.depth.into())
-        } else {
-            self.metrics.get(name).copied()
-        }
+        depth_or_metric(name, self.depth, &self.metrics)
     }
 }
 

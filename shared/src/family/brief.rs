@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::range::Range;
+use crate::{
+    range::Range,
+    search::{DEPTH, Goal},
+};
 
 #[derive(Clone, Debug)]
 pub struct Brief<S> {
@@ -21,6 +24,51 @@ pub struct Brief<S> {
     pub minimal: bool,
     /// The puzzles are the designer's own, so no setting and no check applies to them.
     pub authored: bool,
+}
+
+impl<S> Brief<S> {
+    /// The least depth of a level with this goal.
+    pub fn least_depth(&self, goal: Goal) -> u64 {
+        if self.order_by == DEPTH { goal.window.min } else { self.depth.min }
+    }
+
+    /// Of the range of a metric or of depth, the value that some level has to reach.
+    pub fn demand(&self, name: &str, range: Range) -> u64 {
+        let is_ramp = self.order_by == name && self.levels > 1 && !self.hunt;
+        if is_ramp { range.max } else { range.min }
+    }
+
+    /// A defect for each metric that `require` wants outside of what the other keys leave
+    /// possible. On a ramp, every level's window counts.
+    pub fn out_of_reach<'a>(
+        &self,
+        possible: impl IntoIterator<Item = (&'a str, Range)>,
+    ) -> Vec<Defect> {
+        let defect = |(name, possible): (&str, Range)| {
+            let asked = *self.require.get(name)?;
+            let first = self.windows().next().filter(|_| self.order_by == name).unwrap_or(asked);
+            let (word, bound, fix) = if self.demand(name, asked) > possible.max {
+                ("most", possible.max, "lower")
+            } else if first.max < possible.min {
+                ("least", possible.min, "raise")
+            } else {
+                return None;
+            };
+            let cause =
+                format!("`{name}` cannot be {asked}: it is at {word} {bound} in this chapter");
+            Some(Defect::new(
+                "require",
+                cause,
+                format!("{fix} it to {bound}, or change the other keys"),
+            ))
+        };
+        // An empty range comes of a clash between other keys, which has a defect of its own.
+        possible
+            .into_iter()
+            .filter(|(_, range)| range.min <= range.max)
+            .filter_map(defect)
+            .collect()
+    }
 }
 
 /// Something wrong with one key of a chapter.

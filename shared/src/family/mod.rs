@@ -3,9 +3,12 @@
 //! A family implements [`Rules`], [`Family`], [`Formats`] and [`Play`](crate::play::Play) on one
 //! type, and exposes it as an [`AnyFamily`] through [`Erased`]. Nothing else knows its puzzles.
 
+mod appraisal;
 mod brief;
 mod erased;
 mod formats;
+mod held;
+mod metrics;
 mod reference;
 mod registry;
 mod replay;
@@ -16,14 +19,17 @@ use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::{
+    appraisal::{Appraisal, Failure, FailureKind},
     brief::{Brief, Defect},
-    erased::{AnyFamily, AnyPuzzle, Erased, Held, Solved},
+    erased::{AnyFamily, Erased},
     formats::{Export, ExportOption, Formats, Reading},
+    held::{AnyPuzzle, Held, Solved},
+    metrics::{Metric, Metrics, depth_or_metric, metrics_of},
     reference::breadth_first,
     registry::Registry,
     replay::{Break, BreakKind, replay},
     rules::{Refusal, Rules, Step},
-    verdict::{Appraisal, Failure, FailureKind, Metrics, Search, SolveOptions, Verdict},
+    verdict::{Search, SolveOptions, Verdict},
 };
 use crate::{
     likeness::Sketch,
@@ -55,13 +61,6 @@ impl About {
     pub fn depth_text(&self, depth: u64) -> String {
         format!("{depth} {}", self.depth_unit[usize::from(depth != 1)])
     }
-}
-
-/// A whole number that every level of a family carries.
-#[derive(Debug)]
-pub struct Metric {
-    pub name: &'static str,
-    pub meaning: &'static str,
 }
 
 /// How a family's levels are asked for, searched for, judged and told apart.

@@ -1,8 +1,6 @@
-//! What solving and appraising a puzzle can end in.
+//! What solving a puzzle can end in.
 
-use std::collections::BTreeMap;
-
-pub type Metrics = BTreeMap<String, u64>;
+use super::Failure;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict<T> {
@@ -26,6 +24,15 @@ impl<T> Verdict<T> {
         match self {
             Self::Solved(found) => Some(found),
             _ => None,
+        }
+    }
+
+    /// What was found, or why a chapter with this `max_states` cannot take the puzzle.
+    pub fn or_fail(self, max_states: u64) -> Result<T, Failure> {
+        match self {
+            Self::Solved(found) => Ok(found),
+            Self::Unsolvable => Err(Failure::unsolvable()),
+            Self::Unknown => Err(Failure::unknown(max_states)),
         }
     }
 }
@@ -54,50 +61,9 @@ pub struct Search<S> {
     pub facts: Vec<(&'static str, serde_json::Value)>,
 }
 
-/// A puzzle that a chapter can take.
-#[derive(Clone, Debug)]
-pub struct Appraisal<S> {
-    pub solution: S,
-    pub proven: bool,
-    pub metrics: Metrics,
-}
-
-/// Why a chapter cannot take a puzzle.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Failure {
-    pub kind: FailureKind,
-    /// The key or the check, the same for every puzzle that fails this way: these are counted.
-    pub name: &'static str,
-    /// A sentence on this puzzle.
-    pub detail: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FailureKind {
-    Requirement,
-    Check,
-    Unsolvable,
-    Unknown,
-}
-
-impl Failure {
-    /// The puzzle is not what the chapter's `key` asks for.
-    pub fn requirement(key: &'static str, detail: impl Into<String>) -> Self {
-        Self { kind: FailureKind::Requirement, name: key, detail: detail.into() }
-    }
-
-    pub fn check(name: &'static str, detail: impl Into<String>) -> Self {
-        Self { kind: FailureKind::Check, name, detail: detail.into() }
-    }
-
-    pub fn unsolvable() -> Self {
-        let detail = "it cannot be solved".into();
-        Self { kind: FailureKind::Unsolvable, name: "unsolvable", detail }
-    }
-
-    /// A search that the appraisal needs was cut short.
-    pub fn unknown(max_states: u64) -> Self {
-        let detail = format!("its search is cut short by max_states = {max_states}");
-        Self { kind: FailureKind::Unknown, name: "max_states", detail }
+impl<S> Search<S> {
+    /// From a solver whose every witness is a shortest one.
+    pub fn exact(verdict: Verdict<S>, facts: Vec<(&'static str, serde_json::Value)>) -> Self {
+        Self { proven: !matches!(verdict, Verdict::Unknown), verdict, facts }
     }
 }

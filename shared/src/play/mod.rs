@@ -5,11 +5,12 @@ mod guide;
 mod map;
 mod seam;
 mod sight;
+pub mod svg;
 
 use self::{game::Game, map::Explored};
 pub use self::{
     map::{Distances, Map, Spot},
-    seam::{Accent, Control, Gesture, Play},
+    seam::{Accent, Control, Gesture, Play, typed_words},
     sight::{Action, Hint, Outlook, Refused, Sight},
 };
 use crate::{

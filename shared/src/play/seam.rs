@@ -37,6 +37,11 @@ pub struct Control {
     pub label: &'static str,
 }
 
+/// The words of a typed line, which spaces or commas part.
+pub fn typed_words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|mark: char| mark.is_whitespace() || mark == ',').filter(|word| !word.is_empty())
+}
+
 pub trait Play: Rules {
     /// How to play on the page, in a sentence or two.
     const HOW_TO_PLAY: &'static str;
@@ -48,7 +53,7 @@ pub trait Play: Rules {
     /// [`Self::scene`] returns, and `send(moves)` plays an array of moves.
     const BOARD_SCRIPT: Option<&'static str> = None;
 
-    /// One `<svg>` element with `xmlns` and a `viewBox`, and no width or height. Thousands share
+    /// One `<svg>` element, as [`Svg`](super::svg::Svg) makes it. Thousands share
     /// one page, so it is small and has no `id`, `<style>` or `<defs>`.
     ///
     /// The page animates every `<g data-piece="N" transform="…">` from its last transform to its

@@ -5,7 +5,12 @@ use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    SEARCH_VERSION, digest::Digest, family::Metrics, json::Json, range::Range, spec::Chapter,
+    SEARCH_VERSION,
+    digest::Digest,
+    family::{Metrics, depth_or_metric},
+    json::Json,
+    range::Range,
+    spec::Chapter,
 };
 
 /// Depth, where a spec may name it as it would a metric.
@@ -68,7 +73,7 @@ pub struct Candidate {
 impl Candidate {
     /// The depth or a metric.
     pub fn value(&self, name: &str) -> Option<u64> {
-        if name == DEPTH { Some(self.depth.into()) } else { self.metrics.get(name).copied() }
+        depth_or_metric(name, self.depth, &self.metrics)
     }
 }
 

@@ -9,12 +9,11 @@ use levelmill_shared::{
 
 use crate::{
     checks::{PADDING_FROM, Trial},
-    core::{Board, Census, Core, LOOSE},
+    core::{Board, Bounds, Census, Core, LOOSE},
     mechanic::Mechanic,
     metrics::{DETOUR, STATES, STUCK},
     puzzle::Setup,
     settings::{Asked, Settings},
-    solver::Bounds,
 };
 
 /// The score of one move of depth.

@@ -1,5 +1,6 @@
 //! The family's side of the climb.
 
+mod effort;
 mod judge;
 mod lay_out;
 mod mutate;
@@ -7,11 +8,12 @@ mod parts;
 
 use levelmill_shared::{
     draws::Draws,
-    family::{Brief, Verdict},
+    family::Verdict,
     range::Range,
-    search::{Climber, DEPTH, Goal, Height, Meter, Pace, Quest, climb},
+    search::{Climber, Height, Meter, Pace, Quest, climb},
 };
 
+pub use self::effort::typical_effort;
 use self::judge::{Draft, Judge, MOVE};
 use crate::{
     Gates,
@@ -19,7 +21,7 @@ use crate::{
     core::Board,
     mechanic::Mechanic,
     puzzle::{Puzzle, Setup},
-    settings::{Asked, Settings, most_bricks},
+    settings::{Asked, most_bricks},
     validate,
 };
 
@@ -34,23 +36,6 @@ pub fn search(quest: &mut Quest<'_, Gates>) {
     let mut climber =
         GatesClimber { judge: Judge::new(quest.brief, quest.depths()), hunt: quest.goal.hunt };
     climb(quest, &mut climber);
-}
-
-/// It doubles with every few moves, and sooner with more bricks or more to get right.
-pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
-    let asked = Asked::of(brief);
-    let depth = if brief.order_by == DEPTH { goal.window.min } else { brief.depth.min };
-    let bricks = asked.fewest_bricks();
-    if goal.hunt {
-        return 1_000;
-    }
-    if depth > 10 * asked.cells() {
-        return 10;
-    }
-    let demands = asked.introduces.len() + brief.require.len();
-    let demands = demands as u64 + 3 * u64::from(asked.never_stuck) + u64::from(brief.minimal);
-    let doublings = depth / 7 + bricks.saturating_sub(4) * 2 / 3 + demands;
-    (4 << doublings.min(20)).min(20_000)
 }
 
 struct GatesClimber {

@@ -35,7 +35,7 @@ impl Shape {
     }
 
     /// The lanes through a gate: bit 8 × side + the brick's first column or row.
-    pub fn lanes_through(&self, gate: &Gate) -> u32 {
+    fn lanes_through(&self, gate: &Gate) -> u32 {
         let face = if gate.side.runs_along_x() { self.w } else { self.h };
         let lanes = (u32::from(gate.length) + 1).saturating_sub(face);
         ((1 << lanes) - 1) << (8 * gate.side as u8 + gate.at)

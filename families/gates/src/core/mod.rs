@@ -1,27 +1,29 @@
 //! The fast searches, over bit-packed states. They share no move code with the rules.
 
 mod board;
+mod bounds;
 mod census;
 mod estimates;
 mod map;
 mod moves;
 mod packed;
+mod quick;
 mod route;
 mod table;
 
-use levelmill_shared::search::Meter;
+use levelmill_shared::{limits, search::Meter};
 
 pub use self::{
     board::{Board, Shape},
+    bounds::Bounds,
     census::Census,
-    estimates::Estimates,
     packed::{Bytes, LOOSE, bytes_of},
-    route::{Route, Weights},
 };
 use self::{
     census::Counter,
+    estimates::Estimates,
     map::{Map, Mapper},
-    route::Router,
+    route::{Route, Router, Weights},
     table::Table,
 };
 
@@ -67,7 +69,7 @@ impl Core {
         max_depth: u32,
         meter: &mut Meter,
     ) -> Option<Map> {
-        let max_states = max_states.min(levelmill_shared::limits::STATES);
+        let max_states = max_states.min(limits::STATES);
         let map = dispatch!(self.mapper.map(board, max_states, max_depth));
         let states = map.map_or(max_states, |map| map.census.states);
         charge(meter, board, states * MAPPED_STATE + self.mapper.moves_seen() * MAPPED_MOVE);
@@ -76,7 +78,7 @@ impl Core {
 
     /// The size of the map and its stuck states, unless it is too big.
     pub fn census(&mut self, board: &Board, max_states: u64, meter: &mut Meter) -> Option<Census> {
-        let max_states = max_states.min(levelmill_shared::limits::STATES);
+        let max_states = max_states.min(limits::STATES);
         let census = dispatch!(self.counter.count(board, max_states));
         let states = census.map_or(max_states / 2, |census| census.states);
         charge(meter, board, states * MAPPED_STATE + self.counter.moves_seen * COUNTED_MOVE);
@@ -89,14 +91,14 @@ impl Core {
         self.route(board, order, max_states, meter)
     }
 
-    pub fn route(
+    fn route(
         &mut self,
         board: &Board,
         order: (&Estimates, Weights),
         max_states: u64,
         meter: &mut Meter,
     ) -> Route {
-        let max_states = max_states.min(levelmill_shared::limits::STATES);
+        let max_states = max_states.min(limits::STATES);
         let route = dispatch!(self.router.route(board, order, max_states));
         charge(meter, board, route.states * ROUTED_STATE + self.router.moves_seen() * ROUTED_MOVE);
         route

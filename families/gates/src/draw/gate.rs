@@ -1,8 +1,10 @@
 //! A gate in the frame, with what it will do on the next moves shown outside it.
 
+use levelmill_shared::play::svg::{GROUND, INK, Svg};
+
 use super::{
     CELL, FRAME,
-    marks::{GROUND, INK, Svg, shades},
+    marks::{self, shades},
 };
 use crate::{
     grid::Side,
@@ -45,18 +47,18 @@ pub fn draw(svg: &mut Svg, puzzle: &Puzzle, state: &State, gate: &Gate) {
     let (middle, fill) = ((first + last) / 2, shades(colour)[0]);
     let key = state.missing_key(gate);
     if key.is_none() && gate.is_on_time(state.clock) {
-        svg.filled(bounds(puzzle, gate), 3, fill);
-        svg.symbol(colour, point(puzzle, gate, middle, FRAME / 2), 9, "#fff");
+        marks::filled(svg, bounds(puzzle, gate), 3, fill);
+        marks::symbol(svg, colour, point(puzzle, gate, middle, FRAME / 2), 9, "#fff");
     } else {
         let [x, y, w, h] = bounds(puzzle, gate);
         let paint =
             format_args!(r#"fill="{INK}" stroke="{fill}" stroke-width="3" stroke-dasharray="5 2""#);
-        svg.rect([x + 2, y + 2, w - 4, h - 4], 2, paint);
+        marks::rect(svg, [x + 2, y + 2, w - 4, h - 4], 2, paint);
         let aside = if key.is_some() { 12 } else { 0 };
-        svg.symbol(colour, point(puzzle, gate, middle + aside, FRAME / 2), 7, fill);
+        marks::symbol(svg, colour, point(puzzle, gate, middle + aside, FRAME / 2), 7, fill);
     }
     if let Some(key) = key {
-        svg.lock(point(puzzle, gate, middle - 7, FRAME / 2 - 3), letter(key));
+        marks::lock(svg, point(puzzle, gate, middle - 7, FRAME / 2 - 3), letter(key));
     }
     if has_clock(gate) {
         forecast(svg, puzzle, state, gate);
@@ -77,11 +79,11 @@ fn forecast(svg: &mut Svg, puzzle: &Puzzle, state: &State, gate: &Gate) {
         let along = (first + last + pitch * (2 * i32::from(clock) + 1 - i32::from(period))) / 2;
         let at @ [x, y] = point(puzzle, gate, along, FRAME + FORECAST / 2);
         if clock == state.clock % period {
-            svg.disc(at, pitch / 2 + 2, INK);
+            marks::disc(svg, at, pitch / 2 + 2, INK);
         }
-        svg.disc(at, pitch / 2, GROUND);
+        marks::disc(svg, at, pitch / 2, GROUND);
         if gate.is_on_time(clock) {
-            svg.symbol(gate.colour(clock), at, pitch / 2, shades(gate.colour(clock))[0]);
+            marks::symbol(svg, gate.colour(clock), at, pitch / 2, shades(gate.colour(clock))[0]);
         } else {
             write!(
                 svg,

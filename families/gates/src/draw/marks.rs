@@ -1,14 +1,12 @@
 //! Colours, symbols and small icons. Every colour has a symbol, so none is told by hue alone.
 
-use std::fmt::{Arguments, Write};
+use std::fmt::Arguments;
+
+use levelmill_shared::play::svg::{INK, Svg};
 
 use crate::grid::Colour;
 
-pub const INK: &str = "#3d3a45";
-pub const GROUND: &str = "#f4efe6";
-pub const REFUSAL: &str = "#d7263d";
-pub const HINT: &str = "#1b998b";
-pub const GOLD: &str = "#ffd95e";
+const GOLD: &str = "#ffd95e";
 
 /// The fill, and a darker shade for edges.
 pub const fn shades(colour: Colour) -> [&'static str; 2] {
@@ -25,7 +23,7 @@ pub const fn shades(colour: Colour) -> [&'static str; 2] {
 }
 
 /// An outline about 14 units across, around the origin.
-const fn symbol(colour: Colour) -> &'static str {
+const fn outline(colour: Colour) -> &'static str {
     [
         "M0-6a6 6 0 100 12A6 6 0 100-6",
         "M-5.5-5.5h11v11h-11z",
@@ -38,60 +36,50 @@ const fn symbol(colour: Colour) -> &'static str {
     ][colour as usize]
 }
 
-#[derive(Default)]
-pub struct Svg(pub String);
+pub fn rect(svg: &mut Svg, [x, y, w, h]: [i32; 4], radius: i32, paint: Arguments) {
+    write!(svg, r#"<rect x="{x}" y="{y}" width="{w}" height="{h}" rx="{radius}" {paint}/>"#);
+}
 
-impl Svg {
-    /// Lets `write!` be used without a result, since writing to a string cannot fail.
-    pub fn write_fmt(&mut self, arguments: Arguments) {
-        let _ = self.0.write_fmt(arguments);
-    }
+pub fn filled(svg: &mut Svg, bounds: [i32; 4], radius: i32, fill: &str) {
+    rect(svg, bounds, radius, format_args!(r#"fill="{fill}""#));
+}
 
-    pub fn rect(&mut self, [x, y, w, h]: [i32; 4], radius: i32, paint: Arguments) {
-        write!(self, r#"<rect x="{x}" y="{y}" width="{w}" height="{h}" rx="{radius}" {paint}/>"#);
-    }
+pub fn ring(svg: &mut Svg, bounds: [i32; 4], stroke: &str) {
+    let paint =
+        format_args!(r#"fill="none" stroke="{stroke}" stroke-width="4" pointer-events="none""#);
+    rect(svg, bounds, 8, paint);
+}
 
-    pub fn filled(&mut self, bounds: [i32; 4], radius: i32, fill: &str) {
-        self.rect(bounds, radius, format_args!(r#"fill="{fill}""#));
-    }
+pub fn disc(svg: &mut Svg, [x, y]: [i32; 2], radius: i32, fill: &str) {
+    write!(svg, r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}"/>"#);
+}
 
-    pub fn ring(&mut self, bounds: [i32; 4], stroke: &str) {
-        let paint =
-            format_args!(r#"fill="none" stroke="{stroke}" stroke-width="4" pointer-events="none""#);
-        self.rect(bounds, 8, paint);
-    }
+/// `y` is the middle of the text.
+pub fn label(svg: &mut Svg, [x, y]: [i32; 2], size: i32, fill: &str, text: impl std::fmt::Display) {
+    let y = y + size * 3 / 8;
+    write!(svg, r#"<text x="{x}" y="{y}" font-size="{size}" fill="{fill}">{text}</text>"#);
+}
 
-    pub fn disc(&mut self, [x, y]: [i32; 2], radius: i32, fill: &str) {
-        write!(self, r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}"/>"#);
-    }
+/// `tenths` scales it.
+pub fn symbol(svg: &mut Svg, colour: Colour, [x, y]: [i32; 2], tenths: i32, fill: &str) {
+    let (path, whole, rest) = (outline(colour), tenths / 10, tenths % 10);
+    let place = format_args!("translate({x} {y})scale({whole}.{rest})");
+    write!(svg, r#"<path transform="{place}" d="{path}" fill="{fill}"/>"#);
+}
 
-    /// `y` is the middle of the text.
-    pub fn label(&mut self, [x, y]: [i32; 2], size: i32, fill: &str, text: impl std::fmt::Display) {
-        let y = y + size * 3 / 8;
-        write!(self, r#"<text x="{x}" y="{y}" font-size="{size}" fill="{fill}">{text}</text>"#);
-    }
+pub fn key(svg: &mut Svg, at @ [x, y]: [i32; 2]) {
+    disc(svg, at, 9, INK);
+    let outline = format_args!("M{x} {y}m-1 0a2.5 2.5 0 10-5 0 2.5 2.5 0 105 0h7v3m-3-3v3");
+    write!(svg, r#"<path d="{outline}" fill="none" stroke="{GOLD}" stroke-width="1.8"/>"#);
+}
 
-    /// `tenths` scales it.
-    pub fn symbol(&mut self, colour: Colour, [x, y]: [i32; 2], tenths: i32, fill: &str) {
-        let (outline, whole, rest) = (symbol(colour), tenths / 10, tenths % 10);
-        let place = format_args!("translate({x} {y})scale({whole}.{rest})");
-        write!(self, r#"<path transform="{place}" d="{outline}" fill="{fill}"/>"#);
-    }
-
-    pub fn key(&mut self, at @ [x, y]: [i32; 2]) {
-        self.disc(at, 9, INK);
-        let outline = format_args!("M{x} {y}m-1 0a2.5 2.5 0 10-5 0 2.5 2.5 0 105 0h7v3m-3-3v3");
-        write!(self, r#"<path d="{outline}" fill="none" stroke="{GOLD}" stroke-width="1.8"/>"#);
-    }
-
-    /// A padlock with the letter of its key.
-    pub fn lock(&mut self, [x, y]: [i32; 2], key: char) {
-        self.disc([x, y], 13, INK);
-        write!(
-            self,
-            r#"<path d="M{x} {y}m-4-3v-2a4 4 0 018 0v2" fill="none" stroke="{GOLD}" stroke-width="2"/>"#
-        );
-        self.filled([x - 7, y - 4, 14, 13], 2, GOLD);
-        self.label([x, y + 2], 11, INK, key);
-    }
+/// A padlock with the letter of its key.
+pub fn lock(svg: &mut Svg, [x, y]: [i32; 2], key: char) {
+    disc(svg, [x, y], 13, INK);
+    write!(
+        svg,
+        r#"<path d="M{x} {y}m-4-3v-2a4 4 0 018 0v2" fill="none" stroke="{GOLD}" stroke-width="2"/>"#
+    );
+    filled(svg, [x - 7, y - 4, 14, 13], 2, GOLD);
+    label(svg, [x, y + 2], 11, INK, key);
 }

@@ -3,9 +3,12 @@
 mod gate;
 mod marks;
 
-use levelmill_shared::play::Accent;
+use levelmill_shared::play::{
+    Accent,
+    svg::{GROUND, HINT, INK, REFUSAL, Svg},
+};
 
-use self::marks::{GROUND, HINT, INK, REFUSAL, Svg, shades};
+use self::marks::shades;
 use crate::{
     Gates,
     grid::{Direction, Rect},
@@ -30,17 +33,13 @@ fn centre(rect: Rect) -> [i32; 2] {
     [x + w / 2, y + h / 2]
 }
 
-pub fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Gates>) -> String {
-    let mut svg = Svg::default();
+pub fn picture(puzzle: &Puzzle, state: &State, accent: Accent<'_, Gates>) -> String {
     let [.., width, height] = bounds(puzzle.area(), 0);
     let margin = FRAME + if puzzle.gates.iter().any(gate::has_clock) { gate::FORECAST } else { 2 };
     let (across, down) =
         (width + 2 * margin, height + 2 * margin + QUEUE_ROW * puzzle.generators.len() as i32);
-    write!(
-        svg,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-{margin} -{margin} {across} {down}" "#
-    );
-    write!(svg, r#"font-family="system-ui,sans-serif" font-weight="700" text-anchor="middle">"#);
+    let mut svg =
+        Svg::new([-margin, -margin, across, down], r#"font-weight="700" text-anchor="middle""#);
     floor(&mut svg, puzzle);
     for (row, (_, numbers)) in puzzle.queues().enumerate() {
         let waiting: Vec<_> =
@@ -64,13 +63,13 @@ pub fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Gates>) -> String
         Accent::Hint(&[chosen, ..]) => hint(&mut svg, puzzle, state, chosen),
         _ => {}
     }
-    svg.0 + "</svg>"
+    svg.finish()
 }
 
 fn floor(svg: &mut Svg, puzzle: &Puzzle) {
     let whole @ [.., width, height] = bounds(puzzle.area(), 0);
-    svg.filled(bounds(puzzle.area(), -FRAME), 14, INK);
-    svg.filled(whole, 4, GROUND);
+    marks::filled(svg, bounds(puzzle.area(), -FRAME), 14, INK);
+    marks::filled(svg, whole, 4, GROUND);
     let columns = (1..puzzle.width).map(|x| format!("M{} 0v{height}", CELL * i32::from(x)));
     let rows = (1..puzzle.height).map(|y| format!("M0 {}h{width}", CELL * i32::from(y)));
     write!(svg, r##"<path d="{}" stroke="#e4dccd"/>"##, columns.chain(rows).collect::<String>());
@@ -88,8 +87,8 @@ fn floor(svg: &mut Svg, puzzle: &Puzzle) {
 /// The number that ties a spot to its row under the board.
 fn badge(svg: &mut Svg, at: [i32; 2], row: usize) {
     write!(svg, r#"<g pointer-events="none">"#);
-    svg.disc(at, 8, INK);
-    svg.label(at, 11, "#fff", row + 1);
+    marks::disc(svg, at, 8, INK);
+    marks::label(svg, at, 11, "#fff", row + 1);
     write!(svg, "</g>");
 }
 
@@ -100,8 +99,8 @@ fn queue(svg: &mut Svg, puzzle: &Puzzle, waiting: &[usize], row: usize, top: i32
     let paint = format_args!(
         r#"fill="{fill}" fill-opacity=".13" stroke="{fill}" stroke-width="2" stroke-dasharray="5 4""#
     );
-    svg.rect(bounds(next.rect(), 2), 7, paint);
-    svg.symbol(next.colour, centre(next.rect()), 8, fill);
+    marks::rect(svg, bounds(next.rect(), 2), 7, paint);
+    marks::symbol(svg, next.colour, centre(next.rect()), 8, fill);
     let middle = top + QUEUE_ROW / 2;
     badge(svg, [0, middle], row);
     let room = CELL * i32::from(puzzle.width) / waiting.len() as i32;
@@ -111,13 +110,13 @@ fn queue(svg: &mut Svg, puzzle: &Puzzle, waiting: &[usize], row: usize, top: i32
         let unit = ((pitch.min(QUEUE_ROW) - 4) / i32::from(w.max(h))).clamp(1, 16);
         let ([w, h], x) =
             ([w, h].map(|side| unit * i32::from(side)), 14 + pitch * place + pitch / 2);
-        svg.filled([x - w / 2, middle - h / 2, w, h], 3, shades(colour)[0]);
-        svg.symbol(colour, [x, middle], unit / 2, "#fff");
+        marks::filled(svg, [x - w / 2, middle - h / 2, w, h], 3, shades(colour)[0]);
+        marks::symbol(svg, colour, [x, middle], unit / 2, "#fff");
         if ice > 0 {
-            svg.label([x + w / 2 + 2, middle - 9], 10, "#2b7ba3", format_args!("❄{ice}"));
+            marks::label(svg, [x + w / 2 + 2, middle - 9], 10, "#2b7ba3", format_args!("❄{ice}"));
         }
         if puzzle.is_key(number) {
-            svg.label([x + w / 2 + 4, middle + 9], 10, INK, letter(number));
+            marks::label(svg, [x + w / 2 + 4, middle + 9], 10, INK, letter(number));
         }
     }
 }
@@ -137,21 +136,21 @@ fn brick(svg: &mut Svg, puzzle: &Puzzle, state: &State, number: usize) {
         r#"<g data-piece="{number}" data-reach="{left} {right} {up} {down}" transform="translate({x} {y})">"#
     );
     let [fill, edge] = shades(colour);
-    svg.filled([3, 3, w - 6, h - 6], 7, edge);
-    svg.filled([3, 3, w - 6, h - 9], 7, fill);
-    svg.symbol(colour, [w / 2, h / 2], if w.min(h) > CELL { 17 } else { 11 }, "#fff");
+    marks::filled(svg, [3, 3, w - 6, h - 6], 7, edge);
+    marks::filled(svg, [3, 3, w - 6, h - 9], 7, fill);
+    marks::symbol(svg, colour, [w / 2, h / 2], if w.min(h) > CELL { 17 } else { 11 }, "#fff");
     if ice > 0 {
         let paint = format_args!(
             r##"fill="#dff3ff" fill-opacity=".55" stroke="#8fcdec" stroke-width="2""##
         );
-        svg.rect([2, 2, w - 4, h - 4], 4, paint);
+        marks::rect(svg, [2, 2, w - 4, h - 4], 4, paint);
         write!(svg, r##"<path d="M5 {}l12-12m-8 15l7-7" stroke="#fff" stroke-width="2"/>"##, h - 8);
-        svg.filled([w - 25, h - 16, 24, 15], 7, "#2b7ba3");
-        svg.label([w - 13, h - 9], 11, "#fff", format_args!("❄{ice}"));
+        marks::filled(svg, [w - 25, h - 16, 24, 15], 7, "#2b7ba3");
+        marks::label(svg, [w - 13, h - 9], 11, "#fff", format_args!("❄{ice}"));
     }
-    svg.label([10, 11], 10, if ice > 0 { INK } else { "#fff" }, letter(number));
+    marks::label(svg, [10, 11], 10, if ice > 0 { INK } else { "#fff" }, letter(number));
     if puzzle.is_key(number) {
-        svg.key([w - 10, 10]);
+        marks::key(svg, [w - 10, 10]);
     }
     write!(svg, "</g>");
 }
@@ -180,13 +179,13 @@ fn refused(svg: &mut Svg, puzzle: &Puzzle, state: &State, chosen: Move, refusal:
         }
         _ => [around(chosen.brick), None],
     };
-    lit.into_iter().flatten().for_each(|bounds| svg.ring(bounds, REFUSAL));
+    lit.into_iter().flatten().for_each(|bounds| marks::ring(svg, bounds, REFUSAL));
 }
 
 /// A ring round the brick, and an arrow to where it will stop.
 fn hint(svg: &mut Svg, puzzle: &Puzzle, state: &State, chosen: Move) {
     let Some(rect) = state.rect(puzzle, chosen.brick) else { return };
-    svg.ring(bounds(rect, 1), HINT);
+    marks::ring(svg, bounds(rect, 1), HINT);
     let (to, end) = glide(puzzle, state, rect, chosen);
     let (dx, dy) = chosen.direction.step();
     let [x, y] = centre(rect.ahead(chosen.direction));

@@ -1,3 +1,5 @@
+//! Duplicates and likeness, under every symmetry.
+
 use levelmill_shared::{draws::Draws, family::Family};
 
 use super::{EVERY_MECHANIC, board, random_board};

@@ -1,17 +1,19 @@
-//! The family's tests. Boards are shown in the text form.
+//! The family's tests, and the puzzles that they share.
 
-mod agreement;
 mod chapters;
 mod likeness;
-mod playing;
+mod play;
 mod reading;
 mod rules;
+mod search;
 mod solving;
 
 use levelmill_shared::{
     draws::Draws,
-    family::{AnyFamily, Formats, Registry, Rules},
+    family::{Formats, Registry, Rules},
     play::Play,
+    spec::Chapter,
+    testkit,
 };
 
 use crate::{
@@ -21,8 +23,7 @@ use crate::{
     rules::{Move, State, play},
 };
 
-static FAMILIES: [&dyn AnyFamily; 1] = [crate::FAMILY];
-static REGISTRY: Registry = Registry(&FAMILIES);
+const REGISTRY: Registry = Registry(&[crate::FAMILY]);
 
 /// B can never stop above the blue gate by itself. It needs A as a stop.
 const NEEDS_A_STOP: &str = "
@@ -53,6 +54,10 @@ const EVERY_MECHANIC: &str = "
     c: green, period 3 open 2 offset 1
     d: blue
     queue 3,3: E";
+
+fn chapter(keys: &str) -> Chapter {
+    testkit::chapter(REGISTRY, &format!("levels = 1; {keys}"))
+}
 
 fn board(text: &str) -> Puzzle {
     Gates::read(text).remove(0).puzzle.unwrap()

@@ -1,3 +1,5 @@
+//! The rules, and why a move is refused.
+
 use levelmill_shared::family::{BreakKind, Refusal as _, Rules, replay};
 
 use super::{EVERY_MECHANIC, NEEDS_A_STOP, after, board, moves};

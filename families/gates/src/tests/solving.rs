@@ -1,7 +1,22 @@
-use levelmill_shared::family::{Family, Rules, Search, SolveOptions, Verdict, replay};
+//! The solvers, against known answers and against each other.
 
-use super::{EVERY_MECHANIC, NEEDS_A_STOP, board};
-use crate::{Gates, core::Board, metrics::move_limit, puzzle::Puzzle, rules::Move};
+use levelmill_shared::{
+    campaign::Stars,
+    draws::Draws,
+    family::{Family, Rules, Search, SolveOptions, Verdict, breadth_first, replay},
+    search::Meter,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{EVERY_MECHANIC, NEEDS_A_STOP, board, random_board};
+use crate::{
+    Gates,
+    core::{Board, Core, bytes_of},
+    mechanic::Mechanic,
+    metrics::move_limit,
+    puzzle::{Puzzle, Setup},
+    rules::{Move, State, play},
+};
 
 const ROOMY: SolveOptions = SolveOptions::within(100_000);
 const QUICK: SolveOptions = SolveOptions { quick: true, ..ROOMY };
@@ -46,7 +61,8 @@ fn the_quick_solver_takes_over_where_the_exact_search_is_cut_short() {
     let fewest = depth(&puzzle, &Gates::solve(&puzzle, &SolveOptions::within(500_000)));
     let search = Gates::solve(&puzzle, &SolveOptions::within(400));
     assert!(!search.proven && depth(&puzzle, &search) >= fewest);
-    assert!(search.facts[0].0 == "at_least" && search.facts[0].1.as_u64() <= Some(fewest.into()));
+    let (name, at_least) = &search.facts[0];
+    assert!(*name == "at_least" && (1..=fewest.into()).contains(&at_least.as_u64().unwrap()));
 }
 
 #[test]
@@ -63,6 +79,121 @@ fn unsolvable_takes_every_state() {
 #[test]
 fn the_move_limit_lies_above_two_stars() {
     for depth in 1..500u32 {
-        assert!(move_limit(depth) > u64::from(depth + (2 * depth).div_ceil(5).max(2)));
+        assert!(move_limit(depth) > Stars::at(depth).two.into());
+    }
+}
+
+/// The states in reach and how many are stuck, by the rules alone.
+fn plain_map(puzzle: &Puzzle, start: &State) -> (u64, u64) {
+    let mut sources = FxHashMap::from_iter([(Gates::fold(puzzle, start), Vec::new())]);
+    let mut open: Vec<State> = sources.keys().cloned().collect();
+    while let Some(state) = open.pop() {
+        for next in Gates::neighbours(puzzle, &state) {
+            open.extend((!sources.contains_key(&next)).then(|| next.clone()));
+            sources.entry(next).or_default().push(state.clone());
+        }
+    }
+    let mut open: Vec<_> = sources.keys().filter(|state| Gates::is_solved(puzzle, state)).collect();
+    let mut alive: FxHashSet<_> = open.iter().copied().collect();
+    while let Some(state) = open.pop() {
+        open.extend(sources[state].iter().filter(|&source| alive.insert(source)));
+    }
+    (sources.len() as u64, (sources.len() - alive.len()) as u64)
+}
+
+#[test]
+fn the_core_maps_the_same_states_as_the_rules() {
+    let (mut draws, mut core) = (Draws::new(1), Core::default());
+    let (mut compared, mut partly_stuck, mut widest) = (0, 0, 0);
+    for round in 0..900 {
+        let puzzle = random_board(&mut draws, if round % 2 == 0 { 5 } else { 26 });
+        let mut state = Gates::start(&puzzle);
+        for _ in 0..draws.below(4) * 60 {
+            let chosen = draws.pick(&state.moves().collect::<Vec<_>>()).copied();
+            state =
+                chosen.and_then(|m| play(&puzzle, &state, m).ok()).map_or(state, |(next, _)| next);
+            assert_eq!(Gates::geometry(&puzzle, &state), Ok(()));
+        }
+        let board = Board::new(&puzzle).starting_at(bytes_of(&state));
+        if let Some(map) = core.map(&board, 2_000, 0, &mut Meter::unlimited()) {
+            let map = map.census;
+            assert_eq!(core.census(&board, 2_000, &mut Meter::unlimited()), Some(map));
+            assert_eq!((map.states, map.stuck), plain_map(&puzzle, &state), "{puzzle:?} {state:?}");
+            compared += 1;
+            partly_stuck += u32::from((1..map.states).contains(&map.stuck));
+            widest = widest.max(state.places.len());
+        }
+    }
+    assert!(
+        compared > 400 && partly_stuck > 10 && widest > 16,
+        "{compared} {partly_stuck} {widest}"
+    );
+}
+
+#[test]
+fn every_exact_solver_finds_the_same_depth() {
+    let (mut draws, mut solved) = (Draws::new(2), 0);
+    for _ in 0..500 {
+        let puzzle = random_board(&mut draws, 4);
+        let expected = breadth_first::<Gates>(&puzzle, 5_000);
+        if expected == Verdict::Unknown {
+            continue;
+        }
+        let depth = |quick| {
+            let options = SolveOptions { quick, ..SolveOptions::within(1_000_000) };
+            Gates::solve(&puzzle, &options)
+                .verdict
+                .map(|moves| replay::<Gates>(&puzzle, &moves).unwrap())
+        };
+        assert_eq!(depth(false), expected, "{puzzle:?}");
+        assert_eq!(Gates::reference_depth(&puzzle, 1_000_000), expected, "{puzzle:?}");
+        assert_eq!(depth(true).map(drop), expected.clone().map(drop), "{puzzle:?}");
+        solved += u32::from(expected != Verdict::Unsolvable);
+    }
+    assert!((150..450).contains(&solved), "both verdicts must occur: {solved}");
+}
+
+#[test]
+fn the_reference_search_needs_just_the_states_that_the_core_needs() {
+    let (mut draws, mut core) = (Draws::new(3), Core::default());
+    for _ in 0..600 {
+        let (puzzle, max_states) = (random_board(&mut draws, 20), draws.between(1, 600).into());
+        let route = core.exact(&Board::new(&puzzle), max_states, &mut Meter::unlimited());
+        let depth = route.verdict.map(|path| path.len() as u32);
+        assert_eq!(Gates::reference_depth(&puzzle, max_states), depth, "{puzzle:?}");
+    }
+}
+
+#[test]
+fn taking_a_mechanic_away_is_the_same_as_editing_the_board() {
+    let (mut draws, mut core) = (Draws::new(4), Core::default());
+    for _ in 0..300 {
+        let puzzle = random_board(&mut draws, 3);
+        for mechanic in [Mechanic::Key, Mechanic::Ice, Mechanic::Generator, Mechanic::TimedGate] {
+            let mut edited = Setup::clone(&puzzle);
+            match mechanic {
+                Mechanic::Key => edited.gates.iter_mut().for_each(|gate| gate.key = None),
+                Mechanic::TimedGate => edited.gates.iter_mut().for_each(|gate| gate.timer = None),
+                Mechanic::Ice => {
+                    edited.bricks.iter_mut().for_each(|brick| brick.ice = 0);
+                    edited.generators.iter_mut().flat_map(|g| &mut g.queue).for_each(|b| b.ice = 0);
+                }
+                _ => {
+                    edited.generators.clear();
+                    let left = edited.bricks.len() as u8;
+                    edited
+                        .gates
+                        .iter_mut()
+                        .for_each(|gate| gate.key = gate.key.filter(|&k| k < left));
+                }
+            }
+            let [taken, edited] =
+                [Board::without(&puzzle, &[mechanic]), Board::new(&edited)].map(|board| {
+                    core.exact(&board, 1_000_000, &mut Meter::unlimited())
+                        .verdict
+                        .map(|path| path.len())
+                });
+            assert_eq!(taken, edited, "{mechanic:?} {puzzle:?}");
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The two ways to find a board: packing it backwards, and climbing it for turns.
 
+mod effort;
 mod lock;
 mod packed;
 
@@ -8,6 +9,7 @@ use levelmill_shared::{
     search::{Quest, climb},
 };
 
+pub use self::effort::typical_effort;
 use crate::{
     Hexpack,
     core::Lanes,

@@ -35,7 +35,7 @@ impl Cells {
         self.meets(Self::only(spot))
     }
 
-    pub const fn meets(self, other: Self) -> bool {
+    const fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 

@@ -1,10 +1,12 @@
+//! What a chapter refuses, in its keys and in a puzzle.
+
 use levelmill_shared::{
     family::{AnyPuzzle, Held},
-    spec::Spec,
+    testkit,
 };
 use serde_json::json;
 
-use super::{BLOCKED, board, chapter, registry, spec_text};
+use super::{BLOCKED, REGISTRY, board, chapter};
 use crate::{Hexpack, checks::check_game, metrics::Scorecard, settings::Kind};
 
 /// The name of what keeps a board out of a chapter.
@@ -77,17 +79,16 @@ fn the_impossible_is_refused_with_its_cause() {
         (dense("levels = 3; require = { density = [40, 60] }"), "the nearest are 57 and 63"),
         (dense("levels = 30; require = { density = [42, 100] }"), "the nearest are 42 and 47"),
         (dense("levels = 1; require = { density = 2 }"), "the nearest is 5"),
-        (dense("levels = 2; require = { density = [50, 120] }"), "within 0 to 100"),
+        (dense("levels = 2; require = { density = [50, 120] }"), "at most 100"),
         (dense("levels = 2; pieces = 5; require = { density = 100 }"), "no number of pieces"),
         (dense("levels = 1; minimal = true; require = { density = 100 }"), "cannot be minimal"),
         ("levels = 2; radius = 3; depth = [8, 10]".into(), "its depth is at most 9"),
         ("levels = 1; radius = 3; depth = 7; require = { release = 3 }".into(), "at most 6"),
         ("levels = 1; depth = 5; require = { blind_streak = 1 }".into(), "`blind_streak` cannot"),
-        ("levels = 1; depth = 3; require = { headings = 6 }".into(), "have 1 to 4"),
+        ("levels = 1; depth = 3; require = { headings = 6 }".into(), "at most 4"),
         ("levels = 1; depth = 3; radius = 7".into(), "within 2 to 6"),
         ("levels = 1; depth = 3; radius = 2; pieces = 8".into(), "room for 1 to 7"),
     ] {
-        let error = Spec::parse("spec.toml", spec_text(&keys).as_bytes(), registry()).unwrap_err();
-        assert!(error.to_string().contains(words), "{error}");
+        testkit::assert_refused(REGISTRY, &keys, words);
     }
 }

@@ -1,3 +1,5 @@
+//! Gestures, typed moves, hints and pictures.
+
 use levelmill_shared::{
     family::{Rules, Verdict},
     play::{Accent, Gesture, Play},

@@ -2,9 +2,9 @@
 
 use levelmill_shared::{
     draws::log2,
-    family::Brief,
+    family::{Brief, depth_or_metric},
     range::Range,
-    search::{DEPTH, Goal, Height, Meter, TICKS_PER_EFFORT},
+    search::{Goal, Height, Meter, TICKS_PER_EFFORT},
 };
 
 use super::{Carver, Draft};
@@ -136,8 +136,7 @@ impl Carver<'_> {
         let passes = if brief.minimal || !brief.require.is_empty() {
             checks::appraise(puzzle, brief, meter).is_ok_and(|appraisal| {
                 brief.require.iter().all(|(name, range)| {
-                    let metric = appraisal.metrics.get(name).copied();
-                    let value = if name == DEPTH { Some(depth.into()) } else { metric };
+                    let value = depth_or_metric(name, depth, &appraisal.metrics);
                     value.is_some_and(|value| range.contains(value))
                 })
             })

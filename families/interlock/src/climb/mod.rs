@@ -5,6 +5,7 @@
 //! search saw leaves the depth as it is. One that leaves the witness clear still comes apart.
 
 mod block;
+mod effort;
 mod heat;
 mod judge;
 mod layout;
@@ -17,6 +18,7 @@ use levelmill_shared::{
     search::{self, Climber, Goal, Height, Meter, Pace, Quest},
 };
 
+pub use self::effort::typical_effort;
 use self::{
     block::{Block, Flip, HOLE},
     heat::Heat,
@@ -36,7 +38,7 @@ const TRIES: u32 = 64;
 /// A puzzle grows where the last moves of its witness are blocked, so those are not protected.
 const OPEN_MOVES: u32 = 3;
 
-pub(crate) fn search(quest: &mut Quest<'_, Interlock>) {
+pub fn search(quest: &mut Quest<'_, Interlock>) {
     let mut carver = Carver::new(quest.brief, quest.goal, quest.depths());
     search::climb(quest, &mut carver);
 }

@@ -6,14 +6,14 @@
 use crate::{puzzle::MOST_PIECES, space::Point, voxels::Voxels};
 
 /// A voxel, or an offset of -16 to 15 along each axis, in five bits an axis: x, z, y.
-pub(crate) type Site = u16;
+pub type Site = u16;
 
-pub(crate) const SITES: usize = 1 << 15;
-pub(crate) const ORIGIN: Site = 16 * (1 + 32 + 1024);
-pub(crate) const SITE_STEPS: [Site; 3] = [1, 1024, 32];
+pub const SITES: usize = 1 << 15;
+pub const ORIGIN: Site = 16 * (1 + 32 + 1024);
+pub const SITE_STEPS: [Site; 3] = [1, 1024, 32];
 
 /// Where a piece stands: x + 2^10 y + 2^20 z, wrapping.
-pub(crate) type Place = u32;
+pub type Place = u32;
 
 pub(super) const PLACE_STEPS: [Place; 3] = [1, 1 << 10, 1 << 20];
 const EACH_AXIS: Place = 1 + (1 << 10) + (1 << 20);
@@ -21,19 +21,19 @@ const EACH_AXIS: Place = 1 + (1 << 10) + (1 << 20);
 /// Six bits of an entry tell the directions in which the later piece cannot take a step.
 pub(super) const SIDES: u8 = 63;
 /// The search for the first separation came by this offset.
-pub(crate) const SEEN: u8 = 64;
+pub const SEEN: u8 = 64;
 /// The witness passes through this offset.
-pub(crate) const SWEPT: u8 = 128;
+pub const SWEPT: u8 = 128;
 
-pub(crate) fn site([x, y, z]: Point) -> Site {
+pub fn site([x, y, z]: Point) -> Site {
     (i32::from(ORIGIN) + x + 1024 * y + 32 * z) as Site
 }
 
-pub(crate) fn point(site: Site) -> Point {
+pub fn point(site: Site) -> Point {
     [site, site >> 10, site >> 5].map(|bits| i32::from(bits & 31) - 16)
 }
 
-pub(crate) fn place([x, y, z]: Point) -> Place {
+pub fn place([x, y, z]: Point) -> Place {
     (x + (y << 10) + (z << 20)) as Place
 }
 
@@ -75,7 +75,7 @@ struct Pair {
 /// Room for an offset for each voxel of the largest box.
 type Toggled = [Site; 512];
 
-pub(crate) struct Contacts {
+pub struct Contacts {
     toggled: Toggled,
     pairs: Vec<Pair>,
     members: [Vec<Site>; MOST_PIECES],

@@ -7,7 +7,7 @@ mod trail;
 use levelmill_shared::family::Verdict;
 
 use self::stage::{Places, Stage};
-pub(crate) use self::{
+pub use self::{
     contacts::{Contacts, SEEN, SITE_STEPS, SITES, SWEPT, Site, point, site},
     stage::{End, Reach},
     trail::Trail,
@@ -20,7 +20,7 @@ use crate::{
 
 /// A group of one part going up an axis.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Slide {
+pub struct Slide {
     part: Group,
     group: Group,
     axis: usize,
@@ -50,7 +50,7 @@ impl Slide {
     }
 }
 
-pub(crate) struct Solver {
+pub struct Solver {
     pub contacts: Contacts,
     stages: [Option<Box<dyn Stage>>; MOST_PIECES + 1],
     /// The disassembly that was last worked out.

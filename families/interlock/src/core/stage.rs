@@ -16,17 +16,17 @@ use crate::{moves::Group, puzzle::MOST_PIECES};
 const LONG_SLIDE: u8 = 3;
 const MOST_PAIRS: usize = contacts::pair_index(0, MOST_PIECES);
 
-pub(crate) type Places = [Place; MOST_PIECES];
+pub type Places = [Place; MOST_PIECES];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum End {
+pub enum End {
     Exit,
     Locked,
     CutShort,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Reach {
+pub struct Reach {
     pub end: End,
     /// The moves to the exit, that one included, or to the farthest arrangement.
     pub depth: u32,

@@ -7,7 +7,7 @@ use super::{
 use crate::{moves::Group, puzzle::MOST_PIECES};
 
 #[derive(Default)]
-pub(crate) struct Trail {
+pub struct Trail {
     seen: Vec<(u8, Site)>,
     swept: Vec<(u8, Site)>,
     /// For each piece, what a voxel of it passes over early in the witness: the shift from that

@@ -1,20 +1,24 @@
-//! Tests that reach across the family's files, and the puzzles that they share.
+//! The family's tests, and the puzzles that they share.
 
+mod chapters;
 mod files;
+mod likeness;
 mod meshes;
-mod milling;
-mod playing;
+mod play;
+mod rules;
+mod search;
 mod solving;
 
 use levelmill_shared::{
     draws::Draws,
-    family::{Brief, Family, Registry, SolveOptions},
+    family::{Brief, Family, Registry, Rules, SolveOptions},
+    play::Play,
     range::Range,
 };
 
 use crate::{Interlock, moves::Move, puzzle::Puzzle, settings::Settings, space::Symmetry};
 
-static REGISTRY: Registry = Registry(&[crate::FAMILY]);
+const REGISTRY: Registry = Registry(&[crate::FAMILY]);
 
 /// Level 14.
 const THREE_PIECES: &str = "
@@ -56,11 +60,18 @@ fn puzzle(picture: &str) -> Puzzle {
     Puzzle::from_layers(&layers(picture)).unwrap().0
 }
 
+impl Puzzle {
+    fn image(&self, symmetry: Symmetry) -> Self {
+        let pieces = self.pieces().iter().map(|piece| piece.image(symmetry, self.size()));
+        Self::of(symmetry.size(self.size()), pieces.collect())
+    }
+}
+
 fn witness(puzzle: &Puzzle) -> Vec<Move> {
     Interlock::solve(puzzle, &SolveOptions::within(100_000)).verdict.solved().unwrap()
 }
 
-pub(crate) fn brief(settings: Settings) -> Brief<Settings> {
+pub fn brief(settings: Settings) -> Brief<Settings> {
     Brief {
         settings,
         levels: 1,
@@ -101,4 +112,8 @@ fn damaged(text: &str, draws: &mut Draws) -> String {
         }
     }
     marks.into_iter().collect()
+}
+
+fn typed(puzzle: &Puzzle, line: &str) -> Result<Vec<Move>, String> {
+    Interlock::parse_moves(puzzle, &Interlock::start(puzzle), line)
 }

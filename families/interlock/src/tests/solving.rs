@@ -1,12 +1,16 @@
+//! The solvers, against known answers and against each other.
+
 use std::collections::BTreeSet;
 
-use levelmill_shared::{
-    family::{Rules, Verdict, replay},
-    search::Meter,
-};
+use levelmill_shared::family::{Verdict, replay};
 
 use super::*;
-use crate::{assemblies::Mould, core::Solver, metrics, moves, voxels::Voxels};
+use crate::{
+    assemblies::{Limit, Mould},
+    core::{End, Solver},
+    metrics, moves,
+    voxels::Voxels,
+};
 
 #[test]
 fn known_puzzles_have_their_levels() {
@@ -27,15 +31,15 @@ fn the_core_and_the_rules_agree() {
         let (reach, verdict) = Solver::of(&puzzle).solve(puzzle.everything(), 3_000);
         let shown = puzzle.encode();
         match reach.end {
-            crate::core::End::Exit => {
+            End::Exit => {
                 let by_rules = Interlock::reference_depth(&puzzle, reach.states.into());
                 assert_eq!(by_rules, Verdict::Solved(reach.depth), "{shown}");
             }
-            crate::core::End::Locked => {
+            End::Locked => {
                 let by_rules = Interlock::reference_depth(&puzzle, reach.states.into());
                 assert_eq!(by_rules, Verdict::Unsolvable, "{shown}");
             }
-            crate::core::End::CutShort => continue,
+            End::CutShort => continue,
         }
         if reach.states > 1 {
             let with_less = Interlock::reference_depth(&puzzle, u64::from(reach.states) - 1);
@@ -96,7 +100,7 @@ fn the_soma_cube_has_its_240_assemblies() {
     let bent = [[0, 0, 1], [1, 0, 1], [0, 1, 1]].map(|top| [[0, 0, 0], [1, 0, 0], [0, 1, 0], top]);
     let pieces: Vec<Voxels> = flat.into_iter().chain(bent).map(Voxels::from_iter).collect();
     let cube = Voxels::filling([3; 3]);
-    let limit = crate::assemblies::Limit { assemblies: 1_000, ticks: u64::MAX };
+    let limit = Limit { assemblies: 1_000, ticks: u64::MAX };
     let all = Mould { size: [3; 3], may: cube, must: cube }.assemble(&pieces, limit);
     assert_eq!(all.number(), Some(240));
 }
@@ -111,64 +115,4 @@ fn holes_may_lie_anywhere_in_the_box_but_not_in_the_shape() {
     assert_eq!(metrics::count(Mould::shape_of(&puzzle), &puzzle).number(), Some(1));
     // With the bar at an edge, 4 places for the voxel; with the bar in the middle, 2.
     assert_eq!(metrics::count(Mould::box_of(&puzzle), &puzzle).number(), Some(6));
-}
-
-#[test]
-fn appraisal_names_what_a_puzzle_breaks() {
-    let name = |picture, brief| {
-        Interlock::appraise(&puzzle(picture), &brief, &mut Meter::unlimited()).err().map(|f| f.name)
-    };
-    let usual = Settings::default;
-    assert_eq!(name(FOUR_PIECES, brief(usual())), None);
-    for (key, settings) in [
-        ("size", Settings { size: vec![4, 4, 5], ..usual() }),
-        ("pieces", Settings { pieces: Range::exactly(3), ..usual() }),
-        ("holes", Settings { holes: Some(Range::new(0, 5)), ..usual() }),
-        ("min_piece", Settings { min_piece: Some(12), ..usual() }),
-        ("printable", Settings { printable: true, ..usual() }),
-    ] {
-        assert_eq!(name(FOUR_PIECES, brief(settings)), Some(key));
-    }
-    let small = || brief(Settings { size: vec![3; 3], ..usual() });
-    let slabs = "111 222 333\n111 222 333\n111 222 333";
-    assert_eq!(name(slabs, small()), None);
-    assert_eq!(name(slabs, Brief { minimal: true, ..small() }), Some("every piece matters"));
-    assert_eq!(name("111 222 333\n111 222 333\n111 222 444", small()), Some("one assembly"));
-    assert_eq!(name("111 222 333\n111 222 333\n111 222 334", small()), Some("min_piece"));
-    assert_eq!(name("111 222 333\n111 222 333\n000 000 000", small()), Some("touches every face"));
-}
-
-#[test]
-fn a_piece_prints_if_some_face_carries_all_of_it() {
-    let prints = |picture| puzzle(picture).pieces()[0].is_printable();
-    assert!(prints("111 101\n222 000"));
-    assert!(prints("110 010\n010 002"));
-    assert!(!prints("110 000\n010 011\n000 002"));
-}
-
-#[test]
-fn images_and_renumberings_are_duplicates() {
-    let mut draws = Draws::new(2);
-    for _ in 0..12 {
-        let puzzle = variation(&mut draws);
-        let (key, sketch) = (Interlock::canonical(&puzzle, 0), Interlock::sketch(&puzzle));
-        for symmetry in Symmetry::all() {
-            let image = puzzle.image(symmetry);
-            let mut pieces = image.pieces().to_vec();
-            draws.shuffle(&mut pieces);
-            let image = Puzzle::of(image.size(), pieces);
-            assert_eq!(Interlock::canonical(&image, 0), key);
-            assert_eq!(Interlock::sketch(&image), sketch);
-        }
-    }
-}
-
-#[test]
-fn one_flip_makes_a_lookalike_but_no_duplicate() {
-    let [first, flipped, other] =
-        [THREE_PIECES, &THREE_PIECES.replacen("2013", "2213", 1), FOUR_PIECES].map(puzzle);
-    let likeness = |other| Interlock::sketch(&first).likeness(&Interlock::sketch(other));
-    assert_ne!(Interlock::canonical(&first, 0), Interlock::canonical(&flipped, 0));
-    assert!(likeness(&flipped) > Interlock::ABOUT.max_similarity);
-    assert!(likeness(&other) < Interlock::ABOUT.max_similarity);
 }

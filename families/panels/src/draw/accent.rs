@@ -1,39 +1,37 @@
 //! Lights the reason for a refusal, or the move of a hint.
 
-use std::fmt::Write;
+use levelmill_shared::play::{
+    Accent,
+    svg::{HINT, REFUSAL, Svg},
+};
 
-use levelmill_shared::play::Accent;
-
-use super::{Area, bracket, pins, put};
+use super::{Area, bracket, pins};
 use crate::{
     Panels,
     puzzle::{Arrangement, Puzzle},
     rules::{Move, Obstacle, Refusal},
 };
 
-const REFUSED: &str = "#d7263d";
-const HINT: &str = "#1b998b";
-
-pub fn draw(svg: &mut String, puzzle: &Puzzle, state: Arrangement, accent: &Accent<'_, Panels>) {
+pub fn draw(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, accent: &Accent<'_, Panels>) {
     match accent {
         Accent::Refused(_, refusal) => {
-            put!(svg, r#"<g stroke="{REFUSED}" stroke-width="4">"#);
+            write!(svg, r#"<g stroke="{REFUSAL}" stroke-width="4">"#);
             reason(svg, puzzle, state, refusal);
         }
         Accent::Hint([first, ..]) => {
-            put!(svg, r#"<g stroke="{HINT}" stroke-width="4">"#);
+            write!(svg, r#"<g stroke="{HINT}" stroke-width="4">"#);
             hint(svg, puzzle, state, first);
         }
         _ => return,
     }
-    *svg += "</g>";
+    write!(svg, "</g>");
 }
 
-fn outline(svg: &mut String, area: Area) {
-    put!(svg, r#"<rect {} rx="9"/>"#, area.inset(2));
+fn outline(svg: &mut Svg, area: Area) {
+    write!(svg, r#"<rect {} rx="9"/>"#, area.inset(2));
 }
 
-fn reason(svg: &mut String, puzzle: &Puzzle, state: Arrangement, refusal: &Refusal) {
+fn reason(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, refusal: &Refusal) {
     let area_of = |panel: usize| Area::of_panel(&puzzle.panels[panel], state.stop(panel));
     match *refusal {
         Refusal::InTheWay { obstacle: Obstacle::Panel(other), .. } => {
@@ -43,7 +41,7 @@ fn reason(svg: &mut String, puzzle: &Puzzle, state: Arrangement, refusal: &Refus
             outline(svg, Area::of_cells((x, y), (1, 1)));
         }
         Refusal::GrooveEnd { panel, direction } => {
-            put!(
+            write!(
                 svg,
                 r#"<path d="{}" stroke-width="7"/>"#,
                 bracket(&puzzle.panels[panel], direction)
@@ -54,18 +52,18 @@ fn reason(svg: &mut String, puzzle: &Puzzle, state: Arrangement, refusal: &Refus
             let (x1, y1) = pins::mark_at(puzzle, pin, state.stop(pin.key));
             let (x2, y2) = pins::mark_at(puzzle, pin, pin.ring);
             outline(svg, area_of(pin.key));
-            put!(svg, r#"<circle cx="{}" cy="{}" r="15"/>"#, x + dx, y + dy);
-            put!(svg, r#"<circle cx="{x2}" cy="{y2}" r="12"/><path d="M{x1} {y1}L{x2} {y2}"/>"#);
+            write!(svg, r#"<circle cx="{}" cy="{}" r="15"/>"#, x + dx, y + dy);
+            write!(svg, r#"<circle cx="{x2}" cy="{y2}" r="12"/><path d="M{x1} {y1}L{x2} {y2}"/>"#);
         }
         Refusal::NoSuchPanel(_) | Refusal::Standstill(_) => {}
     }
 }
 
-fn hint(svg: &mut String, puzzle: &Puzzle, state: Arrangement, &Move { panel: index, to }: &Move) {
+fn hint(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, &Move { panel: index, to }: &Move) {
     let (Some(panel), Ok(to)) = (puzzle.panels.get(index), u8::try_from(to)) else { return };
     let (now, then) = (Area::of_panel(panel, state.stop(index)), Area::of_panel(panel, to));
     outline(svg, now);
-    put!(svg, r#"<rect {} rx="8" stroke-width="2" stroke-dasharray="5 5"/>"#, then.inset(4));
+    write!(svg, r#"<rect {} rx="8" stroke-width="2" stroke-dasharray="5 5"/>"#, then.inset(4));
     let sign = if to > state.stop(index) { 1 } else { -1 };
     // From the leading end of the panel to where that end will be.
     let point = |area: Area, behind: i32, aside: i32| {
@@ -75,5 +73,10 @@ fn hint(svg: &mut String, puzzle: &Puzzle, state: Arrangement, &Move { panel: in
         format!("{} {}", x + dx, y + dy)
     };
     let (tail, tip) = (point(now, 0, 0), point(then, 14, 0));
-    put!(svg, r#"<path d="M{tail}L{tip}M{}L{tip} {}"/>"#, point(then, 22, -8), point(then, 22, 8));
+    write!(
+        svg,
+        r#"<path d="M{tail}L{tip}M{}L{tip} {}"/>"#,
+        point(then, 22, -8),
+        point(then, 22, 8)
+    );
 }

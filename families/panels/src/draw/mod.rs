@@ -2,11 +2,16 @@
 
 mod accent;
 mod pins;
+mod text;
 
-use std::fmt::{self, Write};
+use std::fmt;
 
-use levelmill_shared::play::Accent;
+use levelmill_shared::play::{
+    Accent,
+    svg::{GOAL, GROUND, INK, ROUND_LINES, Svg},
+};
 
+pub use self::text::{grid, text};
 use crate::{
     Panels,
     puzzle::{Arrangement, LID, Panel, Puzzle, letter},
@@ -16,19 +21,10 @@ use crate::{
 /// The side of a cell, in the picture's units.
 pub const CELL: i32 = 40;
 
-const GROUND: &str = "#f4efe6";
-const INK: &str = "#3d3a45";
-const GOAL: &str = "#e4572e";
 const GROOVE: &str = "#e0d6c3";
 const SHORT_GROOVE: &str = "#8a6a3f";
 /// By shape, in the order of `Shape`.
 const WOODS: [&str; 5] = ["#e6c48c", "#cfa168", "#b7c4a0", "#a9bfd0", "#c5b1cc"];
-
-/// Appends to a picture. Writing to a string cannot fail.
-macro_rules! put {
-    ($svg:expr, $($text:tt)*) => {{ let _ = write!($svg, $($text)*); }};
-}
-use put;
 
 /// A rectangle, shown as the attributes of a `<rect>`.
 #[derive(Clone, Copy)]
@@ -64,34 +60,36 @@ impl fmt::Display for Area {
     }
 }
 
-pub fn picture(puzzle: &Puzzle, state: Arrangement, accent: &Accent<'_, Panels>) -> String {
+pub fn picture(puzzle: &Puzzle, state: Arrangement, accent: Accent<'_, Panels>) -> String {
     let board = Area::of_cells((0, 0), (puzzle.width, puzzle.height));
     let Area { x, y, w, h } = board.inset(-12);
-    let mut svg = String::with_capacity(4096);
-    put!(svg, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {w} {h}" "#);
-    svg += r#"font-family="system-ui,sans-serif" font-size="13" font-weight="600" "#;
-    svg += r#"text-anchor="middle" stroke-linecap="round" stroke-linejoin="round">"#;
-    put!(svg, r#"<rect {} rx="14" fill="{INK}"/>"#, board.inset(-12));
-    put!(svg, r#"<rect {} rx="6" fill="{GROUND}"/>"#, board.inset(-2));
+    let lettering = r#"font-size="13" font-weight="600" text-anchor="middle""#;
+    let mut svg = Svg::new([x, y, w, h], &format!("{lettering} {ROUND_LINES}"));
+    write!(svg, r#"<rect {} rx="14" fill="{INK}"/>"#, board.inset(-12));
+    write!(svg, r#"<rect {} rx="6" fill="{GROUND}"/>"#, board.inset(-2));
     let exit = i32::from(puzzle.panels[LID].lane) * CELL;
-    put!(svg, r#"<path d="M{} {}h12v36h-12z" fill="{GROUND}"/>"#, board.w, exit + 2);
-    put!(svg, r#"<path d="M{} {}l7 8-7 8z" fill="{GOAL}"/>"#, board.w + 3, exit + 12);
+    write!(svg, r#"<path d="M{} {}h12v36h-12z" fill="{GROUND}"/>"#, board.w, exit + 2);
+    write!(svg, r#"<path d="M{} {}l7 8-7 8z" fill="{GOAL}"/>"#, board.w + 3, exit + 12);
     grooves(&mut svg, puzzle);
     for cell in puzzle.walls.iter() {
         let wall = Area::of_cells(cell, (1, 1)).inset(2);
-        put!(svg, r#"<rect {wall} rx="4" fill="{INK}"/>"#);
+        write!(svg, r#"<rect {wall} rx="4" fill="{INK}"/>"#);
         let (x, y) = (wall.x + 11, wall.y + 11);
-        put!(svg, r##"<path d="M{x} {y}l14 14m0-14l-14 14" stroke="#6b6776" stroke-width="3"/>"##);
+        write!(
+            svg,
+            r##"<path d="M{x} {y}l14 14m0-14l-14 14" stroke="#6b6776" stroke-width="3"/>"##
+        );
     }
     let position = Position::new(puzzle, state);
     for index in 0..puzzle.panels.len() {
         panel(&mut svg, puzzle, state, &position, index);
     }
-    svg += r#"<g pointer-events="none" fill="none">"#;
+    write!(svg, r#"<g pointer-events="none" fill="none">"#);
     groove_ends(&mut svg, puzzle);
     pins::rings(&mut svg, puzzle, state);
-    accent::draw(&mut svg, puzzle, state, accent);
-    svg + "</g></svg>"
+    accent::draw(&mut svg, puzzle, state, &accent);
+    write!(svg, "</g>");
+    svg.finish()
 }
 
 /// The two ends of a groove's centre line, `margin` inside the cells that it spans.
@@ -102,15 +100,15 @@ fn groove_line(panel: &Panel, margin: i32) -> [(i32, i32); 2] {
     [first, last].map(|along| panel.form.axis.orient(along, across))
 }
 
-fn grooves(svg: &mut String, puzzle: &Puzzle) {
+fn grooves(svg: &mut Svg, puzzle: &Puzzle) {
     for (short, colour, width) in [(false, GROOVE, 9), (true, SHORT_GROOVE, 3)] {
         let mut path = String::new();
         for panel in puzzle.panels.iter().filter(|it| puzzle.has_short_groove(it) == short) {
             let [(x1, y1), (x2, y2)] = groove_line(panel, if short { 14 } else { 12 });
-            put!(path, "M{x1} {y1}L{x2} {y2}");
+            path += &format!("M{x1} {y1}L{x2} {y2}");
         }
         if !path.is_empty() {
-            put!(svg, r#"<path d="{path}" stroke="{colour}" stroke-width="{width}"/>"#);
+            write!(svg, r#"<path d="{path}" stroke="{colour}" stroke-width="{width}"/>"#);
         }
     }
 }
@@ -133,31 +131,31 @@ fn bracket(panel: &Panel, direction: Direction) -> String {
 }
 
 /// The ends of short grooves lie above the panels, each with its panel's letter, so none hides.
-fn groove_ends(svg: &mut String, puzzle: &Puzzle) {
+fn groove_ends(svg: &mut Svg, puzzle: &Puzzle) {
     for (index, panel) in puzzle.panels.iter().enumerate() {
         let full = puzzle.full_groove(panel.form);
         let is_cut = [panel.groove.first != full.first, panel.groove.last != full.last];
         for direction in Direction::BOTH.into_iter().filter(|&it| is_cut[it as usize]) {
             let (path, name) = (bracket(panel, direction), letter(index));
-            put!(svg, r#"<path d="{path}" stroke="{INK}" stroke-width="3"/>"#);
+            write!(svg, r#"<path d="{path}" stroke="{INK}" stroke-width="3"/>"#);
             let (x, y) = near_end(panel, direction, 7, -11);
-            put!(svg, r#"<circle cx="{x}" cy="{y}" r="5.5" fill="{INK}"/>"#);
-            put!(svg, r##"<text x="{x}" y="{}" font-size="8" fill="#fff">{name}</text>"##, y + 3);
+            write!(svg, r#"<circle cx="{x}" cy="{y}" r="5.5" fill="{INK}"/>"#);
+            write!(svg, r##"<text x="{x}" y="{}" font-size="8" fill="#fff">{name}</text>"##, y + 3);
         }
     }
 }
 
-fn panel(svg: &mut String, puzzle: &Puzzle, state: Arrangement, position: &Position, index: usize) {
+fn panel(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, position: &Position, index: usize) {
     let panel = &puzzle.panels[index];
     let Area { x, y, .. } = Area::of_panel(panel, state.stop(index));
     let [back, forth] = Direction::BOTH.map(|it| position.reach(index, it).count() as i32 * CELL);
     let ((left, right), (up, down)) = panel.form.axis.orient((back, forth), (0, 0));
-    put!(svg, r#"<g data-piece="{index}" data-reach="{left} {right} {up} {down}" "#);
-    put!(svg, r#"transform="translate({x} {y})">"#);
+    write!(svg, r#"<g data-piece="{index}" data-reach="{left} {right} {up} {down}" "#);
+    write!(svg, r#"transform="translate({x} {y})">"#);
     let body = Area::of_cells((0, 0), panel.form.size()).inset(3);
     let (wood, ink) =
         if index == LID { (GOAL, "#fff") } else { (WOODS[panel.form.shape() as usize], INK) };
-    put!(svg, r#"<rect {body} rx="8" fill="{wood}" stroke="{INK}" stroke-opacity=".55"/>"#);
+    write!(svg, r#"<rect {body} rx="8" fill="{wood}" stroke="{INK}" stroke-opacity=".55"/>"#);
     let (x, y) = body.centre();
     if panel.form.breadth > 1 {
         // A block's outline does not tell which way it slides.
@@ -166,9 +164,9 @@ fn panel(svg: &mut String, puzzle: &Puzzle, state: Arrangement, position: &Posit
             .axis
             .orient("m-13-5l-5 5 5 5m26 0l5-5-5-5", "m-5-13l5-5 5 5m0 26l-5 5-5-5")
             .0;
-        put!(svg, r#"<path d="M{x} {y}{arrows}" fill="none" stroke="{INK}" stroke-width="2"/>"#);
+        write!(svg, r#"<path d="M{x} {y}{arrows}" fill="none" stroke="{INK}" stroke-width="2"/>"#);
     }
-    put!(svg, r#"<text x="{x}" y="{}" fill="{ink}">{}</text>"#, y + 5, letter(index));
+    write!(svg, r#"<text x="{x}" y="{}" fill="{ink}">{}</text>"#, y + 5, letter(index));
     pins::marks(svg, puzzle, state, index);
-    *svg += "</g>";
+    write!(svg, "</g>");
 }

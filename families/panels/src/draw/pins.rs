@@ -1,8 +1,8 @@
 //! Pin heads, key marks and rings. The three parts of a pin share a number and a colour.
 
-use std::fmt::Write;
+use levelmill_shared::play::svg::Svg;
 
-use super::{Area, CELL, put};
+use super::{Area, CELL};
 use crate::puzzle::{Arrangement, Panel, Pin, Puzzle};
 
 const COLOURS: [&str; 6] = ["#2657c9", "#8e2fb0", "#1c7a35", "#b3206b", "#0c6d80", "#6b4a12"];
@@ -49,12 +49,17 @@ pub fn head(panel: &Panel) -> (i32, i32) {
     point(panel, 21, 0)
 }
 
-fn digit(svg: &mut String, (x, y): (i32, i32), number: usize, fill: &str) {
-    put!(svg, r#"<text x="{x}" y="{}" font-size="10" fill="{fill}">{}</text>"#, y + 4, number + 1);
+fn digit(svg: &mut Svg, (x, y): (i32, i32), number: usize, fill: &str) {
+    write!(
+        svg,
+        r#"<text x="{x}" y="{}" font-size="10" fill="{fill}">{}</text>"#,
+        y + 4,
+        number + 1
+    );
 }
 
 /// What a panel carries: a padlock for its own pin, and a disc for each pin that it keys.
-pub fn marks(svg: &mut String, puzzle: &Puzzle, state: Arrangement, index: usize) {
+pub fn marks(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, index: usize) {
     let panel = &puzzle.panels[index];
     for (number, pin) in pins(puzzle).into_iter().enumerate() {
         let colour = colour(number);
@@ -63,11 +68,11 @@ pub fn marks(svg: &mut String, puzzle: &Puzzle, state: Arrangement, index: usize
             let shackle =
                 if locked { "m-4-3v-3a4 4 0 0 1 8 0v3" } else { "m-4-3v-5a4 4 0 0 1 8-1" };
             let (fill, ink) = if locked { (colour, "#fff") } else { ("#fff", colour) };
-            put!(
+            write!(
                 svg,
                 r#"<g stroke="{colour}" stroke-width="2"><path d="M{x} {y}{shackle}" fill="none"/>"#
             );
-            put!(
+            write!(
                 svg,
                 r#"<rect {} rx="2" fill="{fill}"/></g>"#,
                 Area { x: x - 7, y: y - 3, w: 14, h: 12 }
@@ -76,24 +81,24 @@ pub fn marks(svg: &mut String, puzzle: &Puzzle, state: Arrangement, index: usize
         }
         if pin.key == index {
             let (x, y) = mark_on_key(puzzle, pin);
-            put!(svg, r#"<circle cx="{x}" cy="{y}" r="7" fill="{colour}"/>"#);
+            write!(svg, r#"<circle cx="{x}" cy="{y}" r="7" fill="{colour}"/>"#);
             digit(svg, (x, y), number, "#fff");
         }
     }
 }
 
 /// Each ring lies where its key's disc has to come, above whatever stands there now.
-pub fn rings(svg: &mut String, puzzle: &Puzzle, state: Arrangement) {
+pub fn rings(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement) {
     for (number, pin) in pins(puzzle).into_iter().enumerate() {
         let ((x, y), colour) = (mark_at(puzzle, pin, pin.ring), colour(number));
         let waiting = state.stop(pin.key) != pin.ring;
         let dashes = if waiting { r#" stroke-dasharray="3 4""# } else { "" };
-        put!(
+        write!(
             svg,
             r#"<circle cx="{x}" cy="{y}" r="12" stroke="{colour}" stroke-width="2.5"{dashes}/>"#
         );
         if waiting {
-            put!(
+            write!(
                 svg,
                 r##"<circle cx="{}" cy="{}" r="6" fill="#fff" stroke="{colour}"/>"##,
                 x + 10,

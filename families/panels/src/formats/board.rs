@@ -13,7 +13,7 @@ use crate::{
     Panels,
     cells::Cells,
     core::{Map, START},
-    play::grid,
+    draw::grid,
     puzzle::{Axis, Form, MOST_PANELS, Panel, Puzzle, SIDES},
 };
 

@@ -1,16 +1,25 @@
+//! The family's tests, and the puzzles that they share.
+
 mod chapters;
 mod files;
+mod likeness;
 mod play;
-mod solvers;
+mod rules;
+mod search;
+mod solving;
 
 use levelmill_shared::{
     draws::Draws,
-    family::{Formats, Registry},
+    family::{AnyPuzzle, Formats, Held, Registry, Verdict},
+    search::Meter,
+    spec::Chapter,
+    testkit,
 };
 
 use crate::{
     FAMILY, Panels,
     cells::Cells,
+    core::Map,
     puzzle::{Form, Pin, Puzzle, Shape},
 };
 
@@ -61,4 +70,21 @@ fn mangle(text: &str, pieces: &[&str], draws: &mut Draws) -> String {
         };
     }
     parts.concat()
+}
+
+fn chapter(keys: &str) -> Chapter {
+    testkit::chapter(REGISTRY, &format!("levels = 1; {keys}"))
+}
+
+/// The name of the key or check that turns a box away.
+fn verdict(puzzle: &Puzzle, chapter: &Chapter) -> Result<(), &'static str> {
+    Held::<Panels>(puzzle.clone()).appraise(chapter).map(drop).map_err(|failure| failure.name)
+}
+
+const CAP: u64 = 1500;
+
+fn chart(puzzle: &Puzzle) -> (Map, Verdict<u32>) {
+    let mut map = Map::default();
+    let verdict = map.chart(puzzle, CAP, &mut Meter::unlimited());
+    (map, verdict)
 }

@@ -1,46 +1,17 @@
-//! The rules as a player meets them.
+//! Gestures, typed moves, hints and pictures.
 
 use levelmill_shared::{
     draws::Draws,
     family::{Refusal as _, Rules},
-    play::{Accent, Gesture, Play},
+    play::{Accent, Gesture, Play, svg::REFUSAL},
 };
 
-use super::{drawn, mangle, pinned, random_box};
+use super::{drawn, mangle, random_box};
 use crate::{
     Panels,
-    puzzle::Puzzle,
-    rules::{Move, Refusal},
+    puzzle::{Arrangement, Puzzle},
+    rules::Move,
 };
-
-fn refusal(puzzle: &Puzzle, panel: usize, to: i64) -> Refusal {
-    Panels::apply(puzzle, &puzzle.start(), &Move { panel, to }).unwrap_err()
-}
-
-#[test]
-fn refusals_come_in_the_order_pin_groove_obstacle() {
-    let mut puzzle = drawn("B... BAAC ...C ...x");
-    assert_eq!(refusal(&puzzle, 0, 0).to_string(), "B is in the way of A");
-    assert_eq!(refusal(&puzzle, 2, 2).to_string(), "the wall at (3, 3) is in the way of C");
-    assert_eq!(refusal(&puzzle, 0, 0).reason(), "in_the_way");
-    puzzle.panels[0].groove.first = 1;
-    assert_eq!(refusal(&puzzle, 0, 0).reason(), "groove_end");
-    let puzzle = pinned(puzzle, 0, 2, 0);
-    assert_eq!(refusal(&puzzle, 0, 0).reason(), "pin");
-    assert_eq!(
-        refusal(&puzzle, 0, 0).to_string(),
-        "A is pinned until its key, C, stands on the ring"
-    );
-}
-
-#[test]
-fn a_move_that_frees_three_panels_is_a_cascade() {
-    let puzzle = drawn("BCD... BCD... EEE... AA....");
-    let events =
-        |to| Panels::apply(&puzzle, &puzzle.start(), &Move { panel: 4, to }).unwrap().events;
-    assert_eq!(events(3), ["Cascade! 3 panels come free"]);
-    assert!(events(2).is_empty());
-}
 
 #[test]
 fn a_drag_past_an_obstacle_slides_and_is_then_refused() {
@@ -65,6 +36,14 @@ fn typed_moves_follow_on_from_each_other() {
     assert!(typed("Au1").unwrap_err().contains("- for left or + for right"));
 }
 
+/// What the picture adds to show why a move is refused.
+fn refusal_marks(puzzle: &Puzzle, state: Arrangement, chosen: Move) -> String {
+    let refusal = Panels::apply(puzzle, &state, &chosen).unwrap_err();
+    let picture = Panels::draw(puzzle, &state, Accent::Refused(&chosen, &refusal));
+    let (_, group) = picture.split_once(REFUSAL).unwrap();
+    group[group.find('>').unwrap() + 1..group.find("</g>").unwrap()].to_owned()
+}
+
 #[test]
 fn any_move_on_any_box_is_made_or_refused_and_drawn() {
     let mut draws = Draws::new(4);
@@ -76,12 +55,15 @@ fn any_move_on_any_box_is_made_or_refused_and_drawn() {
         let far = [i64::MIN, -1, 0, 1, 2, 3, 4, 7, i64::MAX];
         moves.extend(far.map(|to| Move { panel: draws.index(puzzle.panels.len() + 1), to }));
         for chosen in moves {
-            assert!(!Panels::describe(&puzzle, &state, &chosen).is_empty());
+            let typed = Panels::describe(&puzzle, &state, &chosen);
             match Panels::apply(&puzzle, &state, &chosen) {
-                Ok(step) => state = step.state,
+                Ok(step) => {
+                    assert_eq!(Panels::parse_moves(&puzzle, &state, &typed), Ok(vec![chosen]));
+                    state = step.state;
+                }
                 Err(refusal) => {
-                    let lit = Panels::draw(&puzzle, &state, Accent::Refused(&chosen, &refusal));
-                    assert!(lit.contains("#d7263d"));
+                    let is_lit = !refusal_marks(&puzzle, state, chosen).is_empty();
+                    assert_eq!(is_lit, refusal.reason() != "no_move", "{typed}: {refusal}");
                 }
             }
             assert_eq!(Panels::geometry(&puzzle, &state), Ok(()));

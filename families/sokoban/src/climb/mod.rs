@@ -1,6 +1,7 @@
 //! The climb on walls and goals. A room's start is always a state farthest from solved.
 
 mod aim;
+mod effort;
 mod mutate;
 mod sample;
 mod stages;
@@ -11,6 +12,7 @@ use levelmill_shared::{
 };
 use rustc_hash::FxHashMap;
 
+pub use self::effort::typical_effort;
 use self::{
     aim::{Aim, DOUBLING},
     mutate::{Site, connected, one_of},
@@ -22,7 +24,7 @@ use crate::{
     core::{Cells, Map, Narrow, Room, Routes, Setup, Wide},
     metrics::{FLOOR, Measures},
     puzzle::Puzzle,
-    settings::{Settings, typical_effort},
+    settings::Settings,
 };
 
 /// What a box that need not move takes off the score.
@@ -34,7 +36,7 @@ const LAYOUT_TICKS: u64 = 150;
 /// How many rooms are remembered, so that a climb does not map one twice.
 const REMEMBERED: usize = 1 << 13;
 
-pub(crate) fn search(quest: &mut Quest<'_, Sokoban>) {
+pub fn search(quest: &mut Quest<'_, Sokoban>) {
     if quest.brief.settings.inside().iter().all(|&side| side <= Narrow::SIDE) {
         let mut builder = Builder::<Narrow>::new(quest);
         search::climb(quest, &mut builder);

@@ -12,7 +12,7 @@ use crate::puzzle::Direction::{self, Down, Left, Right, Up};
 pub(super) const LANES: usize = 8;
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
-pub(crate) trait Cells:
+pub trait Cells:
     Copy
     + Eq
     + Hash
@@ -93,10 +93,10 @@ pub(crate) trait Cells:
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Bits<const WORDS: usize>([u64; WORDS]);
+pub struct Bits<const WORDS: usize>([u64; WORDS]);
 
-pub(crate) type Narrow = Bits<1>;
-pub(crate) type Wide = Bits<4>;
+pub type Narrow = Bits<1>;
+pub type Wide = Bits<4>;
 
 impl<const WORDS: usize> Default for Bits<WORDS> {
     #[inline(always)]

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use levelmill_shared::search::Meter;
+use levelmill_shared::{bits::ones, search::Meter};
 
 use super::{Cells, Room, cells::LANES, vector};
 use crate::puzzle::Direction;
@@ -19,14 +19,14 @@ const LAYER_TICKS: u64 = 20;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Position<C> {
+pub struct Position<C> {
     pub boxes: C,
     /// Where the player can walk.
     pub region: C,
 }
 
 #[derive(Default)]
-pub(crate) struct Map<C> {
+pub struct Map<C> {
     /// The first `len` are the map, nearest to solved first. Each has its slot in the table.
     states: Vec<Position<C>>,
     slots: Vec<u32>,
@@ -231,7 +231,7 @@ impl<C: Cells> Map<C> {
                 fresh = fresh << 1 | u64::from(!table[probe(table, boxes)].region.meets(player));
             }
             let room = self.players[kept..].iter_mut().zip(&mut self.open[kept..]);
-            for (at, (player, open)) in set_bits(fresh).zip(room) {
+            for (at, (player, open)) in ones(fresh).map(|at| at as usize).zip(room) {
                 (*player, *open) = (pulls[at].1, floor ^ pulls[at].0);
                 kept += 1;
             }
@@ -261,7 +261,7 @@ impl<C: Cells> Map<C> {
                 fresh |= u64::from(!seen.meets(region)) << at;
             }
             let room = self.states[len..].iter_mut().zip(&mut self.slots[len..]);
-            for (at, (state, slot)) in set_bits(fresh).zip(room) {
+            for (at, (state, slot)) in ones(fresh).map(|at| at as usize).zip(room) {
                 (*state, *slot) =
                     (Position { boxes: floor ^ open[at], region: regions[at] }, homes[at]);
                 len += 1;
@@ -269,15 +269,6 @@ impl<C: Cells> Map<C> {
         }
         self.len = len;
     }
-}
-
-#[inline(always)]
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let at = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(at)
-    })
 }
 
 /// The slot that holds these boxes, or the empty one where they belong.

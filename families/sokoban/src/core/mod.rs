@@ -6,7 +6,7 @@ mod room;
 mod routes;
 mod vector;
 
-pub(crate) use self::{
+pub use self::{
     cells::{Cells, Narrow, Wide},
     map::{Map, Position},
     room::{Room, Setup},

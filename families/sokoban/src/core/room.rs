@@ -5,14 +5,14 @@ use crate::puzzle::{Cell, Puzzle, floor_symbol};
 
 /// All that a map depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Room<C> {
+pub struct Room<C> {
     pub floor: C,
     pub goals: C,
 }
 
 /// A room with a start. Its floor is enclosed, and has as many boxes as goals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Setup<C> {
+pub struct Setup<C> {
     pub room: Room<C>,
     pub boxes: C,
     pub player: C,

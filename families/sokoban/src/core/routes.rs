@@ -4,14 +4,14 @@ use levelmill_shared::search::Meter;
 
 use super::{Cells, Map, Position};
 use crate::{
-    metrics::{Link, Style},
     puzzle::{Cell, Direction, Push},
+    style::{Link, Style},
 };
 
 const UNSEEN: u32 = u32::MAX;
 
 #[derive(Default)]
-pub(crate) struct Routes<C> {
+pub struct Routes<C> {
     /// The start first, and the others in the order that they are reached.
     nodes: Vec<Position<C>>,
     /// The number that each node has in the map.

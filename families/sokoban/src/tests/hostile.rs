@@ -4,11 +4,9 @@ use levelmill_shared::{
     draws::Draws,
     family::{Formats, SolveOptions},
     json::Json,
-    spec::Spec,
-    testkit,
 };
 
-use super::{REGISTRY, chapter, random_puzzles, spec_of};
+use super::{chapter, random_puzzles};
 use crate::{FAMILY, Sokoban};
 
 fn damage(text: &str, draws: &mut Draws) -> String {
@@ -62,37 +60,4 @@ fn damaged_collections_puzzles_and_solutions_get_answers() {
         }
     }
     assert!(sound > 300 && broken > 300, "{sound} sound, {broken} broken");
-}
-
-#[test]
-fn any_chapter_that_is_accepted_can_be_searched() {
-    let (mut draws, mut accepted) = (Draws::new(8), 0);
-    for seed in 0..600 {
-        let mut number = |usual: u32| match draws.below(20) {
-            0 => u64::from(u32::MAX),
-            1 => i64::MAX as u64,
-            _ => draws.between(0, usual).into(),
-        };
-        let (width, height, boxes, spare, idle) =
-            (number(19), number(19), number(17), number(9), number(3));
-        let (depth, least, most, states) = (number(40), number(20), number(99), number(5000));
-        let metric =
-            draws.pick(&["states", "box_lines", "box_changes", "boxes", "floor", "depth"]).unwrap();
-        let order = *draws.pick(&["depth", metric]).unwrap();
-        let depth = if draws.chance(1, 4) { "'deepest'".into() } else { depth.to_string() };
-        let boxes = if draws.chance(1, 2) { format!("boxes = {boxes}") } else { String::new() };
-        let text = spec_of(&format!(
-            "levels = 1\nsize = [{width}, {height}]\n{boxes}\nspare_floor = {spare}\nidle_boxes = {idle}\n\
-             depth = {depth}\nmax_states = {states}\nrequire = {{ {metric} = [{least}, {most}] }}\n\
-             order_by = '{order}'\nprefer = ['-{metric}']"
-        ));
-        let Ok(spec) = Spec::parse("spec.toml", text.as_bytes(), REGISTRY) else { continue };
-        accepted += 1;
-        let outcome = testkit::unit(REGISTRY, &spec.chapters[0], 0, seed, 3);
-        assert!(outcome.ticks < 3_000_000, "{} ticks for\n{text}", outcome.ticks);
-        for candidate in &outcome.candidates {
-            testkit::assert_sound(REGISTRY, &spec.chapters[0], candidate);
-        }
-    }
-    assert!(accepted > 60, "{accepted}");
 }

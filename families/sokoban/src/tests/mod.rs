@@ -1,41 +1,31 @@
-//! Tests that cross the crate's modules, and what they share.
+//! The family's tests, and the puzzles that they share.
 
 mod chapters;
 mod collections;
 mod hostile;
+mod likeness;
 mod play;
+mod rules;
+mod search;
 mod solving;
 
-use levelmill_shared::{
-    draws::Draws,
-    family::{AnyFamily, Registry},
-    spec::Chapter,
-    testkit,
-};
+use levelmill_shared::{draws::Draws, family::Registry, spec::Chapter, testkit};
 
-use crate::{
-    FAMILY,
-    puzzle::{Puzzle, floor_symbol},
-};
+use crate::puzzle::{Puzzle, floor_symbol};
 
-static FAMILIES: [&dyn AnyFamily; 1] = [FAMILY];
-static REGISTRY: Registry = Registry(&FAMILIES);
+const REGISTRY: Registry = Registry(&[crate::FAMILY]);
 
 /// A level from its picture, with `-` for any floor or outside that would begin a row.
 fn level(picture: &str) -> Puzzle {
     Puzzle::new(&picture.trim().lines().map(str::trim).collect::<Vec<_>>()).unwrap()
 }
 
-fn spec_of(keys: &str) -> String {
-    format!("name = 'Test'\n[[chapter]]\nname = 'One'\nfamily = 'sokoban'\n{keys}")
-}
-
 fn chapter(keys: &str) -> Chapter {
-    testkit::spec(REGISTRY, &spec_of(keys)).chapters.remove(0)
+    testkit::chapter(REGISTRY, keys)
 }
 
 /// Small levels with nothing planned about them. Many cannot be solved.
-pub(crate) fn random_puzzles(seed: u64, count: usize) -> impl Iterator<Item = Puzzle> {
+pub fn random_puzzles(seed: u64, count: usize) -> impl Iterator<Item = Puzzle> {
     let mut draws = Draws::new(seed);
     std::iter::repeat_with(move || random_puzzle(&mut draws)).flatten().take(count)
 }

@@ -1,8 +1,8 @@
-//! Gestures, typed moves, hints and lost levels.
+//! Gestures, typed moves, hints and pictures.
 
 use levelmill_shared::{
     family::{Rules, Verdict},
-    play::{Accent, Gesture, Play},
+    play::{Accent, Gesture, Play, svg::REFUSAL},
 };
 
 use super::level;
@@ -61,7 +61,7 @@ fn a_push_that_loses_the_level_shows() {
     let marked = |state| {
         (
             Sokoban::text(&puzzle, state).contains('X'),
-            Sokoban::draw(&puzzle, state, Accent::None).contains("#d7263d"),
+            Sokoban::draw(&puzzle, state, Accent::None).contains(REFUSAL),
         )
     };
     assert_eq!([marked(&start), marked(&lost)], [(false, false), (true, true)]);

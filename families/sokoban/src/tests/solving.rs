@@ -1,9 +1,9 @@
-//! The solvers against each other, and likeness under every symmetry.
+//! The solvers, against known answers and against each other.
 
 use std::collections::BTreeSet;
 
 use levelmill_shared::{
-    family::{BreakKind, Family, Rules, SolveOptions, Verdict, breadth_first, replay},
+    family::{Family, Rules, SolveOptions, Verdict, breadth_first, replay},
     search::Meter,
 };
 
@@ -120,52 +120,4 @@ fn the_largest_board_is_solved_with_few_boxes_or_many() {
     let mut rows = vec![" $ .".to_owned(); 98];
     rows[0] = "@$ .".into();
     assert_eq!(solved_depth(&walled(rows), PLENTY), Verdict::Solved(196));
-}
-
-#[test]
-fn a_replay_names_the_move_that_breaks() {
-    let puzzle = level("######\n#@ $.#\n######");
-    let broken =
-        |moves: &str| replay::<Sokoban>(&puzzle, &moves.into()).map_err(|it| (it.at, it.kind));
-    assert_eq!(broken("rR"), Ok(1));
-    for (moves, at) in [("rr", 2), ("RR", 1), ("rRR", 3), ("u", 1), ("r?", 2)] {
-        assert_eq!(broken(moves), Err((at, BreakKind::Legality)), "{moves}");
-    }
-    assert_eq!(broken("r"), Err((1, BreakKind::FinalClear)));
-}
-
-#[test]
-fn mirrors_turns_and_margins_make_no_other_level() {
-    let mut before = level("#####\n#@$.#\n#####");
-    for puzzle in random_puzzles(4, 200) {
-        let mut rows: Vec<Vec<char>> =
-            puzzle.rows().iter().map(|row| row.chars().collect()).collect();
-        let other = Sokoban::sketch(&before);
-        for turn in 0..8 {
-            if turn % 2 == 0 {
-                rows.reverse();
-            } else {
-                rows =
-                    (0..rows[0].len()).map(|x| rows.iter().map(|row| row[x]).collect()).collect();
-            }
-            let shifted: Vec<_> =
-                rows.iter().map(|row| "#".repeat(turn) + &String::from_iter(row)).collect();
-            let image = Puzzle::new(&shifted).unwrap();
-            assert_eq!(Sokoban::sketch(&image), Sokoban::sketch(&puzzle));
-            assert_eq!(Sokoban::canonical(&image, 0), Sokoban::canonical(&puzzle, 0));
-            assert_eq!(
-                Sokoban::sketch(&image).likeness(&other),
-                other.likeness(&Sokoban::sketch(&puzzle))
-            );
-        }
-        assert_ne!(Sokoban::canonical(&before, 0), Sokoban::canonical(&puzzle, 0));
-        before = puzzle;
-    }
-}
-
-#[test]
-fn only_the_players_side_of_a_box_tells_levels_apart() {
-    let key = |row: &str| Sokoban::canonical(&level(&format!("#######\n{row}\n#######")), 0);
-    assert_eq!(key("#@ $ .#"), key("# @$ .#"));
-    assert_ne!(key("#@ $ .#"), key("#  $@.#"));
 }

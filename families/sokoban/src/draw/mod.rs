@@ -1,55 +1,52 @@
-//! A level as a picture, and as text for a terminal.
+//! A level as SVG.
 
-use levelmill_shared::play::Accent;
+mod text;
 
+use levelmill_shared::play::{
+    Accent,
+    svg::{GOAL, GROUND, HINT, INK, REFUSAL, ROUND_LINES, Svg},
+};
+
+pub use self::text::text;
 use crate::{
     Sokoban,
-    puzzle::{Cell, Direction, Puzzle, floor_symbol},
+    puzzle::{Cell, Direction, Puzzle},
     rules::{Blocked, State},
     solver,
 };
 
 /// The side of a cell. The cell at (x, y) starts at (x, y) times this, however the view is cut.
-pub(crate) const UNIT: i32 = 40;
-
-const GROUND: &str = "#f4efe6";
-const INK: &str = "#3d3a45";
-const ACCENT: &str = "#e4572e";
-const REFUSAL: &str = "#d7263d";
-const HINT: &str = "#1b998b";
+pub const UNIT: i32 = 40;
 
 fn centre(puzzle: &Puzzle, cell: Cell) -> (i32, i32) {
     let (x, y) = puzzle.place(cell);
     (x * UNIT + UNIT / 2, y * UNIT + UNIT / 2)
 }
 
-pub(crate) fn svg(puzzle: &Puzzle, state: &State, accent: Accent<'_, Sokoban>) -> String {
+pub fn picture(puzzle: &Puzzle, state: &State, accent: Accent<'_, Sokoban>) -> String {
     let [(left, top), (right, bottom)] = puzzle.bounds();
     let margin = UNIT / 2 + 1;
-    let mut svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{} {} {} {}" font-family="system-ui,sans-serif" stroke-linejoin="round" stroke-linecap="round">"#,
-        left * UNIT - margin,
-        top * UNIT - margin,
-        (right - left + 1) * UNIT + 2 * margin,
-        (bottom - top + 1) * UNIT + 2 * margin,
-    );
-    svg += &room(puzzle);
+    let [width, height] = [right - left, bottom - top].map(|span| (span + 1) * UNIT + 2 * margin);
+    let mut svg = Svg::new([left * UNIT - margin, top * UNIT - margin, width, height], ROUND_LINES);
+    write!(svg, "{}", room(puzzle));
     let dead = solver::dead_boxes(puzzle, state);
     for (piece, &cell) in state.boxes.iter().enumerate() {
         let ((x, y), look) =
             (centre(puzzle, cell), box_look(puzzle.is_goal(cell), dead.contains(&cell)));
-        svg += &format!(r#"<g data-piece="{piece}" transform="translate({x} {y})">{look}</g>"#);
+        write!(svg, r#"<g data-piece="{piece}" transform="translate({x} {y})">{look}</g>"#);
     }
     let (x, y) = centre(puzzle, state.player);
-    svg += &format!(
+    write!(
+        svg,
         r##"<g data-part="player" transform="translate({x} {y})"><circle r="12" fill="#3a6ea5" stroke="#24466b" stroke-width="2"/><path d="M-4-4v1m8-1v1" stroke="#fff" stroke-width="3.5"/><path d="M-5 3q5 5 10 0" fill="none" stroke="#fff" stroke-width="2"/></g>"##
     );
-    svg += &match accent {
+    let marks = match accent {
         Accent::None => String::new(),
         Accent::Refused(_, blocked) => refusal(puzzle, state, *blocked),
         Accent::Hint(letters) => hint(puzzle, state, letters),
     };
-    svg + "</svg>"
+    write!(svg, "{marks}");
+    svg.finish()
 }
 
 /// The wall is the floor's own outline, drawn thick, so solid rock around the room takes no ink.
@@ -82,19 +79,19 @@ fn room(puzzle: &Puzzle) -> String {
     let ring = |&goal: &Cell| {
         let (x, y) = centre(puzzle, goal);
         format!(
-            r#"<circle cx="{x}" cy="{y}" r="15"/><circle cx="{x}" cy="{y}" r="3" fill="{ACCENT}"/>"#
+            r#"<circle cx="{x}" cy="{y}" r="15"/><circle cx="{x}" cy="{y}" r="3" fill="{GOAL}"/>"#
         )
     };
     let goals: String = puzzle.goals().iter().map(ring).collect();
     format!(
-        r##"<g transform="scale({UNIT})"><path d="{floor}{rock}" fill="{INK}" stroke="{INK}" stroke-width="1.02"/><path d="{floor}" fill="{GROUND}"/><path d="{tiles}" fill="#ebe4d6"/></g><g fill="none" stroke="{ACCENT}" stroke-width="2.5">{goals}</g>"##
+        r##"<g transform="scale({UNIT})"><path d="{floor}{rock}" fill="{INK}" stroke="{INK}" stroke-width="1.02"/><path d="{floor}" fill="{GROUND}"/><path d="{tiles}" fill="#ebe4d6"/></g><g fill="none" stroke="{GOAL}" stroke-width="2.5">{goals}</g>"##
     )
 }
 
 /// A crate with slats, with a tick on a goal, or greyed and crossed out when it is lost.
 fn box_look(on_goal: bool, dead: bool) -> String {
     let (fill, edge, mark, ink, width) = match (on_goal, dead) {
-        (true, _) => (ACCENT, "#9e3417", "M-8 1l6 6 10-13", "#fff", 4),
+        (true, _) => (GOAL, "#9e3417", "M-8 1l6 6 10-13", "#fff", 4),
         (_, true) => ("#d9d4cf", REFUSAL, "M-8-8 8 8M8-8-8 8", REFUSAL, 4),
         _ => ("#e9b45f", "#96631e", "M-10-10h20v20h-20zM-10 10 10-10", "#96631e", 2),
     };
@@ -138,29 +135,4 @@ fn hint(puzzle: &Puzzle, state: &State, letters: &[char]) -> String {
     format!(
         r##"<g fill="none" stroke="{HINT}" stroke-width="5" pointer-events="none"><path d="{walk}" stroke-dasharray="0 10"/><path d="{arrow}" stroke="#fff" stroke-width="9"/><path d="{arrow}"/></g>"##
     )
-}
-
-pub(crate) fn text(puzzle: &Puzzle, state: &State) -> String {
-    let dead = solver::dead_boxes(puzzle, state);
-    let symbol = |x: i32, y: i32| match puzzle.floor_at(x, y) {
-        Some(cell) if dead.contains(&cell) => 'X',
-        Some(cell) => {
-            floor_symbol(puzzle.is_goal(cell), state.boxes.contains(&cell), cell == state.player)
-        }
-        None if (0..9).any(|at| puzzle.floor_at(x + at % 3 - 1, y + at / 3 - 1).is_some()) => '#',
-        None => ' ',
-    };
-    let [(left, top), (right, bottom)] = puzzle.bounds();
-    let mut text = String::new();
-    for y in top - 1..=bottom + 1 {
-        // A space after each cell makes it about square.
-        let row: String = (left - 1..=right + 1).flat_map(|x| [symbol(x, y), ' ']).collect();
-        text += row.trim_end();
-        text += "\n";
-    }
-    text += "@ you   $ box   . goal   * box on a goal   + you on a goal\n";
-    if !dead.is_empty() {
-        text += "X a box that can never reach a goal\n";
-    }
-    text
 }

@@ -1,15 +1,20 @@
+//! Units and whole campaigns.
+
 use std::collections::BTreeSet;
 
-use levelmill_shared::{campaign::Campaign, family::Family, plan::Files, testkit};
+use levelmill_shared::{
+    campaign::Campaign,
+    draws::Draws,
+    family::Family,
+    plan::Files,
+    testkit::{self, chapter_spec},
+};
 
-use super::{chapter, registry, spec_text};
+use super::REGISTRY;
 use crate::Hexpack;
 
 fn mill(text: &str, files: &Files) -> Campaign {
-    let (campaign, progress) = testkit::mill_with(registry(), text, files);
-    assert!(campaign.complete, "{text}\n{progress:?}");
-    testkit::assert_verifies(registry(), &campaign);
-    campaign
+    testkit::mill_verified(REGISTRY, text, files)
 }
 
 fn example(name: &str) -> String {
@@ -35,7 +40,7 @@ fn the_examples_make_two_editions_with_no_level_in_common() {
     let second = mill(&example("hexpack-second.toml").replace("seed = 2", "seed = 1"), &files);
     let both = first.levels().chain(second.levels());
     let keys: BTreeSet<_> =
-        both.map(|(_, level)| registry().puzzle(&level.puzzle).unwrap().key(1)).collect();
+        both.map(|(_, level)| REGISTRY.puzzle(&level.puzzle).unwrap().key(1)).collect();
     assert_eq!(keys.len(), 100);
 }
 
@@ -43,9 +48,7 @@ fn the_examples_make_two_editions_with_no_level_in_common() {
 fn every_radius_can_be_packed_full() {
     for radius in 2..=6 {
         let keys = "levels = 3; order_by = 'density'; require = { density = 100 }";
-        let chapter = chapter(&format!("{keys}; radius = {radius}"));
-        let found = testkit::unit(registry(), &chapter, 0, 1, 100).candidates;
-        testkit::assert_sound(registry(), &chapter, &found[0]);
+        testkit::sound_level(REGISTRY, &format!("{keys}; radius = {radius}"), 100);
     }
 }
 
@@ -55,7 +58,7 @@ fn the_default_likeness_leaves_room_for_hundreds() {
         "levels = 200; order_by = 'density'; require = { density = 100 }",
         "levels = 200; depth = [4, 7]",
     ] {
-        mill(&spec_text(keys), &Files::new());
+        mill(&chapter_spec(keys), &Files::new());
     }
 }
 
@@ -72,15 +75,12 @@ fn each_kind_meets_other_demands_too() {
         "kind = 'packed'; depth = [6, 10]; require = { density = 100 }",
         "order_by = 'pieces'; require = { pieces = [4, 8], headings = [2, 3] }",
     ] {
-        mill(&spec_text(&format!("levels = 3; {keys}")), &Files::new());
+        mill(&chapter_spec(&format!("levels = 3; {keys}")), &Files::new());
     }
 }
 
 fn hunt(keys: &str, effort: u64) -> u32 {
-    let chapter = chapter(&format!("levels = 1; depth = 'deepest'; {keys}"));
-    let found = testkit::unit(registry(), &chapter, 0, 1, effort).candidates;
-    testkit::assert_sound(registry(), &chapter, &found[0]);
-    found[0].depth
+    testkit::sound_level(REGISTRY, &format!("levels = 1; depth = 'deepest'; {keys}"), effort).depth
 }
 
 #[test]
@@ -101,7 +101,39 @@ fn packed_boards_can_be_hunted_too() {
 #[test]
 fn authored_boards_are_measured_but_not_checked() {
     let files = Files::from([("own.txt".into(), super::BLOCKED.into())]);
-    let campaign = mill(&spec_text("puzzles = 'own.txt'"), &files);
+    let campaign = mill(&chapter_spec("puzzles = 'own.txt'"), &files);
     let (_, level) = campaign.levels().next().unwrap();
     assert_eq!((level.depth, level.metrics["release"], level.metrics["density"]), (2, 1, 28));
+}
+
+#[test]
+fn any_settings_are_refused_or_searched() {
+    let (mut draws, mut found) = (Draws::new(6), 0);
+    let metrics: Vec<_> = Hexpack::ABOUT.metrics.iter().map(|metric| metric.name).collect();
+    for seed in 0..500 {
+        let mut range = || {
+            let mut ends =
+                [0; 2].map(|_| *draws.pick(&[0, 1, 2, 3, 6, 19, 100, i64::MAX]).unwrap());
+            ends.sort_unstable();
+            format!("{ends:?}")
+        };
+        let (pieces, bounds) = (range(), range());
+        let metric = draws.pick(&metrics).unwrap();
+        let optional = [
+            format!("pieces = {pieces}"),
+            format!("radius = {}", draws.below(8)),
+            format!("order_by = '{metric}'"),
+            "kind = 'packed'".into(),
+            "minimal = true".into(),
+        ];
+        let keys: Vec<_> = optional.into_iter().filter(|_| draws.chance(1, 3)).collect();
+        let (levels, depth) = (draws.between(1, 3), draws.between(1, 12));
+        let keys = format!(
+            "levels = {levels}; depth = [1, {depth}]; require = {{ {metric} = {bounds} }}; {}",
+            keys.join("; ")
+        );
+        let Ok(chapter) = testkit::try_chapter(REGISTRY, &keys) else { continue };
+        found += testkit::sound_unit(REGISTRY, &chapter, seed, 2).candidates.len();
+    }
+    assert!(found > 30, "{found}");
 }

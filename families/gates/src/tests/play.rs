@@ -1,6 +1,11 @@
+//! Gestures, typed moves, hints and pictures.
+
 use levelmill_shared::{
     family::{Rules, Verdict},
-    play::{Accent, Gesture, Play},
+    play::{
+        Accent, Gesture, Play,
+        svg::{HINT, REFUSAL},
+    },
 };
 
 use super::{EVERY_MECHANIC, NEEDS_A_STOP, after, board, moves};
@@ -56,12 +61,12 @@ fn pictures_light_hints_and_the_reason_for_a_refusal() {
     let plain = Gates::draw(&puzzle, &state, Accent::None);
     assert_eq!(plain.matches("data-piece").count(), 4);
     assert!(plain.contains(r#"data-piece="0" data-reach="0 120 0 80""#));
-    assert!(!plain.contains("#d7263d") && !plain.contains("#1b998b"));
+    assert!(!plain.contains(REFUSAL) && !plain.contains(HINT));
     for chosen in state.moves() {
         let (picture, lit) = match play(&puzzle, &state, chosen) {
-            Ok(_) => (Gates::draw(&puzzle, &state, Accent::Hint(&[chosen])), "#1b998b"),
+            Ok(_) => (Gates::draw(&puzzle, &state, Accent::Hint(&[chosen])), HINT),
             Err(refusal) => {
-                (Gates::draw(&puzzle, &state, Accent::Refused(&chosen, &refusal)), "#d7263d")
+                (Gates::draw(&puzzle, &state, Accent::Refused(&chosen, &refusal)), REFUSAL)
             }
         };
         assert!(picture.contains(lit), "{chosen:?}");

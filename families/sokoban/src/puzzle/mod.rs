@@ -1,49 +1,22 @@
 //! A validated level, and its form in JSON.
 
+mod direction;
+mod symbols;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::symbols::{Grid, usual_rows};
+pub use self::{
+    direction::{Direction, Push},
+    symbols::{Flaw, floor_symbol, usual_symbol},
+};
+
 /// The most rows, and the most columns, of any board.
-pub(crate) const MOST_SIDE: usize = 100;
+pub const MOST_SIDE: usize = 100;
 
 /// A square of the board, counted row by row.
-pub(crate) type Cell = u16;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Direction {
-    Left,
-    Up,
-    Right,
-    Down,
-}
-
-impl Direction {
-    pub const ALL: [Self; 4] = [Self::Left, Self::Up, Self::Right, Self::Down];
-
-    pub const fn opposite(self) -> Self {
-        Self::ALL[self as usize ^ 2]
-    }
-
-    pub const fn offset(self) -> (i32, i32) {
-        [(-1, 0), (0, -1), (1, 0), (0, 1)][self as usize]
-    }
-
-    /// The direction of a LURD letter in either case.
-    pub fn of_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|way| way.letter(false) == letter.to_ascii_lowercase())
-    }
-
-    pub const fn letter(self, push: bool) -> char {
-        (if push { ['L', 'U', 'R', 'D'] } else { ['l', 'u', 'r', 'd'] })[self as usize]
-    }
-}
-
-/// One push: the cell that the box leaves, and which way it goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Push {
-    pub from: Cell,
-    pub way: Direction,
-}
+pub type Cell = u16;
 
 /// A Sokoban level.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -58,50 +31,13 @@ struct Rows {
 /// every floor cell has four neighbours.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "Rows", into = "Rows")]
-pub(crate) struct Puzzle {
+pub struct Puzzle {
     rows: Vec<String>,
     width: usize,
     floor: Vec<bool>,
     goals: Vec<Cell>,
     boxes: Vec<Cell>,
     player: Cell,
-}
-
-/// Why some rows are no level.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Flaw {
-    /// The row to blame, from 0.
-    pub row: usize,
-    pub cause: String,
-}
-
-impl Flaw {
-    pub fn new(row: usize, cause: impl Into<String>) -> Self {
-        Self { row, cause: cause.into() }
-    }
-}
-
-/// The usual symbol for one that collections use.
-pub(crate) fn usual_symbol(symbol: char) -> Option<char> {
-    match symbol {
-        '#' | ' ' | '.' | '$' | '*' | '@' | '+' => Some(symbol),
-        '-' | '_' | '\u{a0}' => Some(' '),
-        'p' => Some('@'),
-        'P' => Some('+'),
-        'b' => Some('$'),
-        'B' => Some('*'),
-        _ => None,
-    }
-}
-
-/// The symbol for a floor cell and what it holds.
-pub(crate) fn floor_symbol(goal: bool, has_box: bool, player: bool) -> char {
-    let [plain, on_goal] = match (has_box, player) {
-        (true, _) => ['$', '*'],
-        (_, true) => ['@', '+'],
-        _ => [' ', '.'],
-    };
-    if goal { on_goal } else { plain }
 }
 
 impl Puzzle {
@@ -204,73 +140,6 @@ impl Puzzle {
 
     pub fn encode(&self) -> String {
         self.rows.join("\n")
-    }
-}
-
-fn usual_rows(rows: &[impl AsRef<str>]) -> Result<Vec<String>, Flaw> {
-    if rows.len() > MOST_SIDE {
-        return Err(Flaw::new(MOST_SIDE, format!("the board has more than {MOST_SIDE} rows")));
-    }
-    let usual_row = |(y, row): (usize, &str)| {
-        let usual = |symbol| {
-            usual_symbol(symbol).ok_or_else(|| match symbol {
-                '\t' => Flaw::new(y, "a tab in a row has no sure width; write spaces"),
-                _ => Flaw::new(y, format!("{symbol:?} is no Sokoban symbol")),
-            })
-        };
-        let mut row = row.trim_end().chars().map(usual).collect::<Result<String, _>>()?;
-        row.truncate(row.trim_end().len());
-        if row.len() > MOST_SIDE {
-            return Err(Flaw::new(y, format!("the board has more than {MOST_SIDE} columns")));
-        }
-        Ok(row)
-    };
-    rows.iter().map(AsRef::as_ref).enumerate().map(usual_row).collect()
-}
-
-/// Rows padded to a rectangle, before they are known to be a level.
-struct Grid {
-    symbols: Vec<u8>,
-    width: usize,
-}
-
-impl Grid {
-    fn of(rows: &[String]) -> Self {
-        let width = rows.iter().map(String::len).max().unwrap_or(0).max(1);
-        let padded = rows.iter().flat_map(|row| row.bytes().chain([b' '; MOST_SIDE]).take(width));
-        Self { symbols: padded.collect(), width }
-    }
-
-    fn player(&self) -> Result<usize, Flaw> {
-        let mut players = (0..self.symbols.len()).filter(|&at| b"@+".contains(&self.symbols[at]));
-        match (players.next(), players.next()) {
-            (Some(only), None) => Ok(only),
-            (_, Some(second)) => Err(Flaw::new(second / self.width, "there are two players")),
-            _ => Err(Flaw::new(0, "there is no player")),
-        }
-    }
-
-    fn border(&self) -> impl Iterator<Item = usize> {
-        let (width, area) = (self.width, self.symbols.len());
-        (0..area).filter(move |at| {
-            *at < width || at + width >= area || at % width == 0 || at % width == width - 1
-        })
-    }
-
-    /// What can be reached from these cells without crossing a wall.
-    fn spread(&self, mut pending: Vec<usize>) -> Vec<bool> {
-        let mut reached = vec![false; self.symbols.len()];
-        while let Some(at) = pending.pop() {
-            if self.symbols.get(at).is_none_or(|&symbol| symbol == b'#') || reached[at] {
-                continue;
-            }
-            reached[at] = true;
-            let x = at % self.width;
-            pending.extend([at.wrapping_sub(self.width), at + self.width]);
-            pending.extend((x > 0).then(|| at - 1));
-            pending.extend((x + 1 < self.width).then_some(at + 1));
-        }
-        reached
     }
 }
 

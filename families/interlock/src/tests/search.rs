@@ -1,20 +1,16 @@
-use levelmill_shared::{spec::Spec, testkit};
+//! Units and whole campaigns.
+
+use levelmill_shared::{
+    plan::Files,
+    testkit::{self, chapter_spec},
+};
 
 use super::*;
 
-fn chapter(keys: &str) -> String {
-    format!("[[chapter]]\nname = \"Cubes\"\nfamily = \"interlock\"\n{}", keys.replace("; ", "\n"))
-}
-
 /// Mills a spec, verifies it and returns its levels' metrics.
 fn metrics_of(spec: &str, name: &str) -> Vec<u64> {
-    let campaign = testkit::mill(REGISTRY, spec);
-    assert!(campaign.complete, "{spec}");
-    testkit::assert_verifies(REGISTRY, &campaign);
-    let levels = campaign.chapters.iter().flat_map(|chapter| &chapter.levels);
-    levels
-        .map(|level| if name == "depth" { level.depth.into() } else { level.metrics[name] })
-        .collect()
+    let campaign = testkit::mill_verified(REGISTRY, spec, &Files::new());
+    campaign.levels().map(|(_, level)| level.value(name).unwrap()).collect()
 }
 
 #[test]
@@ -44,12 +40,8 @@ fn every_kind_of_chapter_gives_sound_levels() {
         "depth = 6; require = { box_assemblies = 1, second_level = [3, 99] }",
         "depth = \"deepest\"; require = { box_assemblies = 1 }",
     ] {
-        let spec = testkit::spec(REGISTRY, &chapter(&format!("levels = 1; {keys}")));
-        let chapter = &spec.chapters[0];
-        let budget = if chapter.is_hunt() { 100 } else { 5_000 };
-        let outcome = testkit::unit(REGISTRY, chapter, 0, 1, budget);
-        testkit::assert_sound(REGISTRY, chapter, outcome.candidates.first().expect(keys));
-        assert_eq!(outcome, testkit::unit(REGISTRY, chapter, 0, 1, budget));
+        let budget = if keys.contains("deepest") { 100 } else { 5_000 };
+        testkit::sound_level(REGISTRY, &format!("levels = 1; {keys}"), budget);
     }
 }
 
@@ -57,7 +49,7 @@ fn every_kind_of_chapter_gives_sound_levels() {
 fn preferring_the_total_lengthens_the_rest_of_the_disassembly() {
     let total = |more| {
         let keys = format!("levels = 4; depth = 5; pieces = 4; {more}");
-        metrics_of(&chapter(&keys), "total_moves").iter().sum::<u64>()
+        metrics_of(&chapter_spec(&keys), "total_moves").iter().sum::<u64>()
     };
     let (plain, preferred) = (total(""), total("prefer = [\"total_moves\"]"));
     assert!(preferred >= plain + 8, "{plain} {preferred}");
@@ -66,31 +58,13 @@ fn preferring_the_total_lengthens_the_rest_of_the_disassembly() {
 #[test]
 fn a_chapter_can_rise_in_its_total_of_moves() {
     let keys = "levels = 2; order_by = \"total_moves\"; require = { total_moves = [8, 14] }";
-    assert_eq!(metrics_of(&chapter(keys), "total_moves").last(), Some(&14));
+    assert_eq!(metrics_of(&chapter_spec(keys), "total_moves").last(), Some(&14));
 }
 
 #[test]
 fn a_short_hunt_passes_the_published_record() {
     let keys = "levels = 1; depth = \"deepest\"; size = [5, 5, 5]; pieces = 3; effort = 800";
-    assert!(metrics_of(&chapter(keys), "depth")[0] > 13);
-}
-
-#[test]
-fn impossible_chapters_are_refused_with_the_cause() {
-    for (keys, expected) in [
-        ("size = [4, 4]", "has three numbers"),
-        ("size = [4, 4, 9]", "`size` cannot be 9"),
-        ("pieces = [1, 10]", "`pieces` cannot be"),
-        ("min_piece = 4294967295", "do not fit"),
-        ("holes = 62", "leave too little"),
-        ("holes = 0", "first move or never"),
-        ("require = { assemblies = 2 }", "`assemblies` is at most 1"),
-        ("require = { total_moves = 3 }", "`total_moves` is at least 6"),
-    ] {
-        let text = chapter(&format!("levels = 1; depth = 5; {keys}"));
-        let error = Spec::parse("spec.toml", text.as_bytes(), REGISTRY).expect_err(keys);
-        assert!(error.to_string().contains(expected), "{error}");
-    }
+    assert!(metrics_of(&chapter_spec(keys), "depth")[0] > 13);
 }
 
 #[test]
@@ -104,7 +78,7 @@ fn any_settings_are_refused_or_searched_within_the_budget() {
             _ => draws.between(1, usual).into(),
         };
         let size = [(); 3].map(|()| number(6).saturating_add(2).min(u32::MAX.into()));
-        let text = chapter(&format!(
+        let keys = format!(
             "levels = 1; depth = {}; size = {size:?}; pieces = [2, {}]; holes = [{}, {}]; min_piece = {}; \
              max_states = {}; printable = {}",
             number(4),
@@ -114,15 +88,10 @@ fn any_settings_are_refused_or_searched_within_the_budget() {
             number(12),
             number(50),
             seed % 2 == 0,
-        ));
-        if let Ok(spec) = Spec::parse("spec.toml", text.as_bytes(), REGISTRY) {
-            let outcome = testkit::unit(REGISTRY, &spec.chapters[0], 0, seed, 5);
-            assert!(outcome.ticks < 30_000_000, "{text}");
-            for candidate in &outcome.candidates {
-                testkit::assert_sound(REGISTRY, &spec.chapters[0], candidate);
-            }
-            searched += 1;
-        }
+        );
+        let Ok(chapter) = testkit::try_chapter(REGISTRY, &keys) else { continue };
+        assert!(testkit::sound_unit(REGISTRY, &chapter, seed, 5).ticks < 30_000_000, "{keys}");
+        searched += 1;
     }
     assert!(searched > 30, "{searched}");
 }

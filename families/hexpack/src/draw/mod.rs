@@ -2,23 +2,24 @@
 //!
 //! The origin is the board's centre, so a plain `rotate` turns it. Neighbours lie 40 apart.
 
-use levelmill_shared::play::Accent;
+mod text;
 
+use levelmill_shared::play::{
+    Accent,
+    svg::{GOAL, GROUND, HINT, INK, REFUSAL, ROUND_LINES, Svg},
+};
+
+pub use self::text::text;
 use crate::{
     Hexpack,
-    formats::lay_out,
-    grid::{Cell, Grid, Symmetry, Turn},
+    grid::{Cell, Grid, Turn},
     puzzle::Puzzle,
     rules::{Move, Refusal, State},
 };
 
-const GROUND: &str = "#f4efe6";
-const FRAME: &str = "#3d3a45";
 const PIT: &str = "#e2d9c8";
-const REFUSAL: &str = "#d7263d";
-const HINT: &str = "#1b998b";
 /// By heading. East, which leaves first, has the accent.
-const COLOURS: [&str; 6] = ["#e4572e", "#c98f0a", "#5a9637", "#2b8cc4", "#4a4fb5", "#a8479f"];
+const COLOURS: [&str; 6] = [GOAL, "#c98f0a", "#5a9637", "#2b8cc4", "#4a4fb5", "#a8479f"];
 const HEXAGON: &str = "M0-19l16.5 9.5v19L0 19l-16.5-9.5v-19z";
 const ARROW: &str = "M-9 0H9M2-7l7 7-7 7";
 /// The room for the sign beside the frame.
@@ -34,7 +35,7 @@ fn table(grid: Grid) -> i32 {
     40 * grid.radius() + 14
 }
 
-pub fn svg(puzzle: &Puzzle, state: &State, accent: &Accent<'_, Hexpack>) -> String {
+pub fn picture(puzzle: &Puzzle, state: &State, accent: Accent<'_, Hexpack>) -> String {
     let grid = puzzle.grid();
     let half = table(grid) + 20;
     let (width, height, angle) = (2 * half + CHUTE, 2 * half, 60 * state.turned);
@@ -46,12 +47,10 @@ pub fn svg(puzzle: &Puzzle, state: &State, accent: &Accent<'_, Hexpack>) -> Stri
         Accent::Refused(_, refusal) => (refusal_marks(puzzle, state, refusal), String::new()),
         Accent::Hint(moves) => hint_marks(puzzle, moves),
     };
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"-{half} -{half} {width} {height}\" \
-         font-family=\"system-ui,sans-serif\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\
-         {frame}<g data-part=\"board\" transform=\"rotate({angle})\">{floor}{pieces}\
-         <g fill=\"none\" pointer-events=\"none\">{marks}</g></g>{advice}</svg>"
-    )
+    let mut svg = Svg::new([-half, -half, width, height], ROUND_LINES);
+    write!(svg, r#"{frame}<g data-part="board" transform="rotate({angle})">{floor}{pieces}"#);
+    write!(svg, r#"<g fill="none" pointer-events="none">{marks}</g></g>{advice}"#);
+    svg.finish()
 }
 
 /// What stands still: the frame, and the chute in the colour of the pieces that can take it.
@@ -59,15 +58,15 @@ fn frame(grid: Grid, colour: &str, lit: bool) -> String {
     let (wall, mouth) = (table(grid) + 9, 35 * grid.radius() - 12);
     let (lip, end) = ((wall * wall - mouth * mouth).isqrt(), wall + CHUTE);
     let (sign, length, tall) = (wall + 10, end - lip, 2 * mouth);
-    let (walls, stroke) = if lit { (REFUSAL, REFUSAL) } else { (FRAME, colour) };
+    let (walls, stroke) = if lit { (REFUSAL, REFUSAL) } else { (INK, colour) };
     format!(
         "<path d=\"M{lip}-{mouth}h{length}v{tall}h-{length}z\" fill=\"{colour}\" opacity=\".16\"/>\
          <circle r=\"{wall}\" fill=\"{GROUND}\"/><g fill=\"none\" stroke-width=\"10\">\
-         <path d=\"M{lip}-{mouth}A{wall} {wall} 0 1 0 {lip} {mouth}\" stroke=\"{FRAME}\"/>\
+         <path d=\"M{lip}-{mouth}A{wall} {wall} 0 1 0 {lip} {mouth}\" stroke=\"{INK}\"/>\
          <path d=\"M{lip}-{mouth}H{end}M{lip} {mouth}H{end}\" stroke=\"{walls}\"/>\
          <path d=\"M{sign} 0h40m-16-17 17 17-17 17\" stroke=\"{stroke}\" stroke-width=\"8\"/></g>\
          <text x=\"{}\" y=\"40\" text-anchor=\"middle\" font-size=\"17\" font-weight=\"700\" \
-         fill=\"{FRAME}\">OUT</text>",
+         fill=\"{INK}\">OUT</text>",
         sign + 21
     )
 }
@@ -153,23 +152,4 @@ fn turn_arrow(grid: Grid, turn: Turn) -> String {
          <path d=\"{shape}\" stroke=\"#fff\" stroke-width=\"14\"/>\
          <path d=\"{shape}\" stroke=\"{HINT}\" stroke-width=\"8\"/></g>"
     )
-}
-
-/// The board as it is turned now, each piece with its number.
-pub fn text(puzzle: &Puzzle, state: &State) -> String {
-    let grid = puzzle.grid();
-    let unturn = Symmetry::rotation(-state.turned);
-    let show = |cell| match puzzle.piece_at(unturn.cell(grid, cell)) {
-        Some(piece) if state.present[piece] => {
-            format!("{piece:>3}{}", puzzle.pieces()[piece].heading.turned(state.turned).arrow())
-        }
-        _ => "  ·".into(),
-    };
-    let rows = lay_out(grid, if puzzle.pieces().len() > 100 { 6 } else { 4 }, show);
-    let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
-    let line = |(y, row): (i32, &String)| {
-        format!("{row:width$}  »{}\n", if y == grid.radius() { " out" } else { "" })
-    };
-    let board: String = (0..).zip(&rows).map(line).collect();
-    board + "A piece leaves if it points → and its row is empty from there on.\n"
 }

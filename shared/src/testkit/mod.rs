@@ -1,21 +1,40 @@
-//! The contract that every family's tests hold it to, and a way to run its search without a cluster.
+//! For the families' tests: ways to run a search without a cluster, and what to hold it to.
+
+mod contract;
 
 use std::sync::Arc;
 
+pub use self::contract::{
+    assert_refused, assert_sound, assert_verifies, mill_verified, sound_level, sound_unit,
+};
 use crate::{
     campaign::Campaign,
-    family::{Registry, SolveOptions, Verdict},
+    family::Registry,
     plan::{Files, Plan},
     planner::{Arrival, Planner, Progress, Report, Urgency},
     range::Range,
-    search::{Candidate, Goal, Order, Outcome, Watch},
+    search::{Goal, Order, Outcome, Watch},
     spec::{Chapter, Spec},
-    verify::{Scope, verify},
 };
 
 /// Parses a spec, and panics with the rendered error if it is wrong.
 pub fn spec(registry: Registry, text: &str) -> Spec {
     Spec::parse("spec.toml", text.as_bytes(), registry).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// A spec of one chapter in the default family, from keys with `; ` between them.
+pub fn chapter_spec(keys: &str) -> String {
+    format!("[[chapter]]\n{}\n", keys.replace("; ", "\n"))
+}
+
+/// The chapter of a [`chapter_spec`], or the rendered error.
+pub fn try_chapter(registry: Registry, keys: &str) -> Result<Chapter, String> {
+    let spec = Spec::parse("spec.toml", chapter_spec(keys).as_bytes(), registry);
+    spec.map(|mut spec| spec.chapters.remove(0)).map_err(|error| error.to_string())
+}
+
+pub fn chapter(registry: Registry, keys: &str) -> Chapter {
+    try_chapter(registry, keys).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// Makes a spec's campaign on this thread, with the planner that the coordinator uses.
@@ -48,11 +67,6 @@ pub fn mill_with(registry: Registry, text: &str, files: &Files) -> (Campaign, Ve
     (planner.draft().assemble(), planner.progress())
 }
 
-/// Asserts that `verify` finds nothing.
-pub fn assert_verifies(registry: Registry, campaign: &Campaign) {
-    assert_eq!(verify(campaign, registry, Scope::Everything, &|| ()), []);
-}
-
 /// Runs one unit for a chapter's level.
 pub fn unit(registry: Registry, chapter: &Chapter, level: u32, seed: u64, budget: u64) -> Outcome {
     let window = chapter.window(level).unwrap_or(Range::new(1, chapter.depths().max));
@@ -66,28 +80,4 @@ pub fn unit(registry: Registry, chapter: &Chapter, level: u32, seed: u64, budget
     };
     let family = registry.get(&chapter.family).expect("the chapter was settled");
     family.search(&order, &Watch::default()).expect("the chapter was settled")
-}
-
-/// Asserts what the seam relies on, for a candidate that a search returned.
-pub fn assert_sound(registry: Registry, chapter: &Chapter, candidate: &Candidate) {
-    let shown = candidate.puzzle.text();
-    let puzzle = registry.puzzle(&candidate.puzzle).expect("a candidate is a valid puzzle");
-    assert_eq!(puzzle.json(), candidate.puzzle, "reading and writing change nothing");
-    assert_eq!(puzzle.replay(&candidate.solution), Ok(candidate.depth), "{shown}");
-    assert_eq!(puzzle.appraise(chapter).as_ref(), Ok(candidate), "appraisal is pure: {shown}");
-    assert_eq!(chapter.breach(candidate), None, "{shown}");
-    assert_eq!(puzzle.sketch().likeness(&puzzle.sketch()), 1000, "{shown}");
-    for name in candidate.metrics.keys() {
-        assert!(
-            puzzle.about().metrics.iter().any(|metric| metric.name == name),
-            "{name} is not declared"
-        );
-    }
-    let max_states = chapter.requirements.max_states;
-    if candidate.proven {
-        assert_eq!(puzzle.reference_depth(max_states), Verdict::Solved(candidate.depth), "{shown}");
-        let solved = puzzle.solve(&SolveOptions::within(puzzle.about().solve_states), &[]).verdict;
-        assert_eq!(solved.map(|found| found.depth), Verdict::Solved(candidate.depth), "{shown}");
-    }
-    assert!(puzzle.picture().starts_with("<svg"), "{shown}");
 }

@@ -12,9 +12,9 @@ use super::{
     store::Store,
 };
 use crate::{
-    metrics::{Link, Style},
     puzzle::{Cell, Direction, Push, Puzzle},
     rules::State,
+    style::{Link, Style},
 };
 
 /// The steps that a state may take on average. Huge boards use up this budget before the states.
@@ -33,7 +33,7 @@ struct Node {
     bound: u32,
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct AStar<'a> {
     board: Board,
     atlas: Atlas<'a>,
     frozen: Vec<Cell>,
@@ -49,7 +49,7 @@ pub(super) struct Search<'a> {
     most_work: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> AStar<'a> {
     pub fn new(puzzle: &'a Puzzle, max_states: u64) -> Self {
         let atlas = Atlas::new(puzzle);
         let length = puzzle.boxes().len() + 1;

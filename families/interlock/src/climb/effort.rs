@@ -1,0 +1,30 @@
+//! A rough guess at what a level costs.
+
+use levelmill_shared::{family::Brief, search::Goal};
+
+use crate::{settings::Settings, space};
+
+/// Effort grows about as the fourth power of the depth's share of what a short hunt reaches.
+pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
+    let settings = &brief.settings;
+    let volume = u64::from(space::volume(settings.size()));
+    if goal.hunt {
+        return 500;
+    }
+    let mut reach = (volume / 3).min(20 + volume / 6);
+    if settings.printable {
+        reach = reach / 3 + 2;
+    }
+    if settings.holes().max < 4 {
+        reach = reach * 2 / 3;
+    }
+    let depth = brief.least_depth(goal);
+    if depth > 4 * reach {
+        return 100;
+    }
+    // Printable pieces take long to get past depth 1, and longest when they are few.
+    let first_lock = if settings.printable { 1_000 / settings.pieces.max.max(1) } else { 1 };
+    let base = first_lock + volume * settings.pieces.max.pow(2) / 400;
+    let fussy = brief.minimal || !brief.require.is_empty() || !brief.prefer.is_empty();
+    ((base + 1_000 * depth.pow(4) / reach.pow(4)) * if fussy { 4 } else { 1 }).min(20_000)
+}

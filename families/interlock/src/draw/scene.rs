@@ -1,0 +1,47 @@
+//! What the 3D board is told, so that it need know no rules.
+
+use levelmill_shared::play::Accent;
+use serde_json::{Value, json};
+
+use super::COLOURS;
+use crate::{
+    Interlock,
+    puzzle::Puzzle,
+    rules::{Gaps, Refusal, State},
+    space::Direction,
+};
+
+pub fn scene(puzzle: &Puzzle, state: &State, accent: Accent<'_, Interlock>) -> Value {
+    let piece = |piece: usize| {
+        json!({
+            "colour": COLOURS[piece],
+            "voxels": puzzle.pieces()[piece].points().collect::<Vec<_>>(),
+            "offset": state.offsets[piece],
+        })
+    };
+    let mut slides = Vec::new();
+    for part in &state.parts {
+        for direction in Direction::ALL {
+            let gaps = Gaps::new(puzzle, state, part.pieces, direction);
+            for group in part.pieces.subgroups() {
+                let room = gaps.block(group).map(|block| block.room.min(u8::MAX.into()));
+                if room != Some(0) {
+                    slides.push(json!({ "pieces": group, "direction": direction, "room": room }));
+                }
+            }
+        }
+    }
+    let (hint, blocker) = match accent {
+        Accent::Hint(moves) => (moves.first(), None),
+        Accent::Refused(_, Refusal::Blocked(block)) => (None, Some(block.by + 1)),
+        _ => (None, None),
+    };
+    json!({
+        "size": puzzle.size(),
+        "pieces": puzzle.everything().pieces().map(piece).collect::<Vec<_>>(),
+        "parts": state.parts,
+        "slides": slides,
+        "hint": hint,
+        "blocker": blocker,
+    })
+}

@@ -1,0 +1,32 @@
+//! Solving any valid puzzle with the core, for `solve` and for hints.
+
+use levelmill_shared::{
+    family::{Search, SolveOptions, Verdict},
+    search::Meter,
+};
+
+use crate::{
+    core::Scratch,
+    puzzle::{Arrangement, Puzzle},
+    rules::Move,
+};
+
+pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
+    if !options.map {
+        return Search::exact(finish(puzzle, &puzzle.start(), options.max_states), Vec::new());
+    }
+    let mut map = Scratch::take();
+    let deepest = map.chart(puzzle, options.max_states, &mut Meter::unlimited());
+    let facts = match deepest {
+        Verdict::Unknown => Vec::new(),
+        _ => vec![("states", map.states().into()), ("deepest", deepest.clone().solved().into())],
+    };
+    Search::exact(deepest.map(|_| map.way()), facts)
+}
+
+/// A shortest way on from a state of play.
+pub fn finish(puzzle: &Puzzle, state: &Arrangement, max_states: u64) -> Verdict<Vec<Move>> {
+    let mut from_here = puzzle.clone();
+    from_here.arrange(*state);
+    Scratch::take().way_within(&from_here, u32::MAX, max_states, &mut Meter::unlimited())
+}

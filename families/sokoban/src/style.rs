@@ -1,0 +1,70 @@
+//! Box lines and box changes. Each is the least over all shortest solutions, so that a search
+//! cannot raise it by choosing a clumsy one.
+
+use crate::puzzle::{Cell, Push};
+
+/// A push between two nodes of a graph of shortest ways. Node 0 is the start.
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    pub before: u32,
+    pub after: u32,
+    pub push: Push,
+    /// Where the box comes to stand.
+    pub to: Cell,
+}
+
+#[derive(Debug, Default)]
+pub struct Style {
+    pub box_lines: u32,
+    pub box_changes: u32,
+    /// A solution with the fewest box lines.
+    pub pushes: Vec<Push>,
+}
+
+/// The best ways that end with one link.
+#[derive(Clone, Copy)]
+struct Best {
+    lines: u32,
+    changes: u32,
+    /// The link before it on the way with the fewest lines.
+    previous: Option<u32>,
+    /// Another link into the same node.
+    sibling: Option<u32>,
+}
+
+impl Style {
+    /// Every link comes after all those that lead to it.
+    pub fn of(links: &[Link], nodes: usize, is_solved: impl Fn(u32) -> bool) -> Self {
+        let mut last_into = vec![None; nodes];
+        let mut bests: Vec<Best> = Vec::with_capacity(links.len());
+        for (number, link) in (0..).zip(links) {
+            let (lines, changes) = if link.before == 0 { (1, 0) } else { (u32::MAX, u32::MAX) };
+            let sibling = last_into[link.after as usize].replace(number);
+            let mut best = Best { lines, changes, previous: None, sibling };
+            let mut next = last_into[link.before as usize];
+            while let Some(earlier) = next {
+                let (way_in, so_far) = (&links[earlier as usize], bests[earlier as usize]);
+                let same_box = way_in.to == link.push.from;
+                let lines = so_far
+                    .lines
+                    .saturating_add((!same_box || way_in.push.way != link.push.way).into());
+                if lines < best.lines {
+                    (best.lines, best.previous) = (lines, next);
+                }
+                best.changes = best.changes.min(so_far.changes.saturating_add((!same_box).into()));
+                next = so_far.sibling;
+            }
+            bests.push(best);
+        }
+        let endings = || (0..links.len()).filter(|&link| is_solved(links[link].after));
+        let last = endings().min_by_key(|&link| bests[link].lines);
+        let way_back = std::iter::successors(last, |&link| Some(bests[link].previous? as usize));
+        let mut pushes: Vec<_> = way_back.map(|link| links[link].push).collect();
+        pushes.reverse();
+        Self {
+            box_lines: last.map_or(0, |link| bests[link].lines),
+            box_changes: endings().map(|link| bests[link].changes).min().unwrap_or(0),
+            pushes,
+        }
+    }
+}

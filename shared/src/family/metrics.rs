@@ -1,0 +1,23 @@
+//! The numbers that levels carry.
+
+use std::collections::BTreeMap;
+
+use crate::search::DEPTH;
+
+/// A whole number that every level of a family carries.
+#[derive(Debug)]
+pub struct Metric {
+    pub name: &'static str,
+    pub meaning: &'static str,
+}
+
+pub type Metrics = BTreeMap<String, u64>;
+
+pub fn metrics_of<'a>(values: impl IntoIterator<Item = (&'a str, u64)>) -> Metrics {
+    values.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+/// A metric or the depth, which a spec may name as it would a metric.
+pub fn depth_or_metric(name: &str, depth: u32, metrics: &Metrics) -> Option<u64> {
+    if name == DEPTH { Some(depth.into()) } else { metrics.get(name).copied() }
+}
