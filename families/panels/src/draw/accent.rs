@@ -5,12 +5,15 @@ use levelmill_shared::play::{
     svg::{HINT, REFUSAL, Svg},
 };
 
-use super::{Area, bracket, pins};
+use super::{Area, bracket, middle, pins};
 use crate::{
     Panels,
-    puzzle::{Arrangement, Puzzle},
+    puzzle::{Arrangement, Pin, Puzzle},
     rules::{Move, Obstacle, Refusal},
 };
+
+/// How far a line keeps from the middle of a letter or a disc.
+const ASIDE: i32 = 11;
 
 pub fn draw(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, accent: &Accent<'_, Panels>) {
     match accent {
@@ -49,14 +52,29 @@ fn reason(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, refusal: &Refusal)
         }
         Refusal::Pinned { panel, pin } => {
             let (Area { x, y, .. }, (dx, dy)) = (area_of(panel), pins::head(&puzzle.panels[panel]));
-            let (x1, y1) = pins::mark_at(puzzle, pin, state.stop(pin.key));
-            let (x2, y2) = pins::mark_at(puzzle, pin, pin.ring);
+            let (ring_x, ring_y) = pins::mark_at(puzzle, pin, pin.ring);
             outline(svg, area_of(pin.key));
             write!(svg, r#"<circle cx="{}" cy="{}" r="15"/>"#, x + dx, y + dy);
-            write!(svg, r#"<circle cx="{x2}" cy="{y2}" r="12"/><path d="M{x1} {y1}L{x2} {y2}"/>"#);
+            write!(svg, r#"<circle cx="{ring_x}" cy="{ring_y}" r="12"/>"#);
+            write!(svg, r#"<path d="{}"/>"#, way_to_ring(puzzle, pin, state.stop(pin.key)));
         }
         Refusal::NoSuchPanel(_) | Refusal::Standstill(_) => {}
     }
+}
+
+/// From a key's disc to its ring. It runs beside the centre line, where letters and marks are.
+fn way_to_ring(puzzle: &Puzzle, pin: Pin, stop: u8) -> String {
+    let key = &puzzle.panels[pin.key];
+    let axis = key.form.axis;
+    // The ring's number is up and to the right of it.
+    let across = middle(key) + axis.orient(ASIDE, -ASIDE).0;
+    let [from, to] = [stop, pin.ring].map(|stop| {
+        let (x, y) = pins::mark_at(puzzle, pin, stop);
+        axis.orient(x, y).0
+    });
+    let clear_of_disc = from + ASIDE * (to - from).signum();
+    let [(x1, y1), (x2, y2)] = [clear_of_disc, to].map(|along| axis.orient(along, across));
+    format!("M{x1} {y1}L{x2} {y2}")
 }
 
 fn hint(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, &Move { panel: index, to }: &Move) {

@@ -92,12 +92,16 @@ pub fn picture(puzzle: &Puzzle, state: Arrangement, accent: Accent<'_, Panels>) 
     svg.finish()
 }
 
+/// Where a panel's centre line lies, across its axis.
+fn middle(panel: &Panel) -> i32 {
+    i32::from(panel.lane) * CELL + i32::from(panel.form.breadth) * CELL / 2
+}
+
 /// The two ends of a groove's centre line, `margin` inside the cells that it spans.
 fn groove_line(panel: &Panel, margin: i32) -> [(i32, i32); 2] {
-    let across = i32::from(panel.lane) * CELL + i32::from(panel.form.breadth) * CELL / 2;
     let first = i32::from(panel.groove.first) * CELL + margin;
     let last = i32::from(panel.groove.last + panel.form.length) * CELL - margin;
-    [first, last].map(|along| panel.form.axis.orient(along, across))
+    [first, last].map(|along| panel.form.axis.orient(along, middle(panel)))
 }
 
 fn grooves(svg: &mut Svg, puzzle: &Puzzle) {

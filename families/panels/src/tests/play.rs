@@ -6,7 +6,7 @@ use levelmill_shared::{
     play::{Accent, Gesture, Play, svg::REFUSAL},
 };
 
-use super::{drawn, mangle, random_box};
+use super::{drawn, mangle, pinned, random_box};
 use crate::{
     Panels,
     puzzle::{Arrangement, Puzzle},
@@ -42,6 +42,16 @@ fn refusal_marks(puzzle: &Puzzle, state: Arrangement, chosen: Move) -> String {
     let picture = Panels::draw(puzzle, &state, Accent::Refused(&chosen, &refusal));
     let (_, group) = picture.split_once(REFUSAL).unwrap();
     group[group.find('>').unwrap() + 1..group.find("</g>").unwrap()].to_owned()
+}
+
+#[test]
+fn the_line_from_a_key_to_its_ring_passes_by_the_letter() {
+    // B has to go left, so the line runs from its right end past its letter at (140, 20).
+    let puzzle = pinned(drawn("..BBB AA... ....."), 0, 1, 0);
+    let picture = Panels::draw(&puzzle, &puzzle.start(), Accent::None);
+    assert!(picture.contains(r#"translate(80 0)"#) && picture.contains(r#"<text x="60" y="25""#));
+    let marks = refusal_marks(&puzzle, puzzle.start(), Move { panel: 0, to: 1 });
+    assert!(marks.ends_with(r#"<path d="M168 31L99 31"/>"#), "{marks}");
 }
 
 #[test]
