@@ -14,7 +14,13 @@ impl Play for Interlock {
         pieces, or press their numbers, to choose a group; then drag the group or use the arrows.";
     const HOW_TO_TYPE: &'static str = "Type the pieces, a direction and a distance: `13+x2` slides \
         pieces 1 and 3 two voxels right, and `2-z out` takes piece 2 out at the front.";
-    const BOARD_SCRIPT: Option<&'static str> = Some(include_str!("board.js"));
+    const BOARD_SCRIPTS: &'static [(&'static str, &'static str)] = &[
+        ("board.js", include_str!("board/board.js")),
+        ("elements.js", include_str!("board/elements.js")),
+        ("geometry.js", include_str!("board/geometry.js")),
+        ("painter.js", include_str!("board/painter.js")),
+        ("pose.js", include_str!("board/pose.js")),
+    ];
 
     fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
         draw::picture(puzzle, state, accent)

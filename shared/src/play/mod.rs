@@ -38,7 +38,7 @@ pub trait AnyGame: Send {
     fn act(&mut self, action: &Action) -> Result<(), String>;
     fn sight(&self) -> Sight;
     fn picture(&self) -> String;
-    /// The data for [`Manual::board_script`].
+    /// The data for [`Manual::board_scripts`].
     fn scene(&self) -> serde_json::Value;
     /// The board for a terminal.
     fn text(&self) -> String;
@@ -49,7 +49,7 @@ pub struct Manual {
     pub how_to_play: &'static str,
     pub how_to_type: &'static str,
     pub controls: &'static [Control],
-    pub board_script: Option<&'static str>,
+    pub board_scripts: &'static [(&'static str, &'static str)],
 }
 
 impl<F: Family + Play> AnyPlay for Held<F> {
@@ -62,7 +62,7 @@ impl<F: Family + Play> AnyPlay for Held<F> {
             how_to_play: F::HOW_TO_PLAY,
             how_to_type: F::HOW_TO_TYPE,
             controls: F::CONTROLS,
-            board_script: F::BOARD_SCRIPT,
+            board_scripts: F::BOARD_SCRIPTS,
         }
     }
 

@@ -48,10 +48,11 @@ pub trait Play: Rules {
     /// How to type a move in the terminal, with an example.
     const HOW_TO_TYPE: &'static str;
     const CONTROLS: &'static [Control] = &[];
-    /// An ES module that shows the board in place of the SVG. It exports
-    /// `mount(element, { send })`, which returns `{ show(scene) }`. `show` gets what
-    /// [`Self::scene`] returns, and `send(moves)` plays an array of moves.
-    const BOARD_SCRIPT: Option<&'static str> = None;
+    /// ES modules that show the board in place of the SVG, as names and texts. They import each
+    /// other as `./NAME`. `board.js` exports `mount(element, { send })`, which returns
+    /// `{ show(scene) }`. `show` gets what [`Self::scene`] returns, and `send(moves)` plays an
+    /// array of moves.
+    const BOARD_SCRIPTS: &'static [(&'static str, &'static str)] = &[];
 
     /// One `<svg>` element, as [`Svg`](super::svg::Svg) makes it. Thousands share
     /// one page, so it is small and has no `id`, `<style>` or `<defs>`.
@@ -61,7 +62,7 @@ pub trait Play: Rules {
     /// a drag that far. A `<g data-part="NAME" transform="…">` is animated but cannot be picked.
     fn draw(puzzle: &Self::Puzzle, state: &Self::State, accent: Accent<'_, Self>) -> String;
 
-    /// The data for [`Self::BOARD_SCRIPT`].
+    /// The data for [`Self::BOARD_SCRIPTS`].
     fn scene(_: &Self::Puzzle, _: &Self::State, _: Accent<'_, Self>) -> serde_json::Value {
         serde_json::Value::Null
     }

@@ -60,7 +60,7 @@ pub async fn serve(
     let router = Router::new()
         .route("/", get(overview))
         .route("/play/{level}", get(play))
-        .route("/play/{level}/board.js", get(board_script))
+        .route("/play/{level}/{name}", get(board_script))
         .route("/assets/{name}", get(script))
         .route("/api/levels/{level}/games", post(api::open))
         .route("/api/levels/{level}/map", post(api::map))
@@ -101,17 +101,18 @@ async fn play(State(bench): State<Arc<Bench>>, Path(level): Path<String>) -> Res
 }
 
 async fn script(Path(name): Path<String>) -> Result<Response, Refusal> {
-    javascript(SCRIPTS.iter().find(|(known, _)| *known == name).map(|&(_, text)| text))
+    javascript(&SCRIPTS, &name)
 }
 
 async fn board_script(
     State(bench): State<Arc<Bench>>,
-    Path(level): Path<String>,
+    Path((level, name)): Path<(String, String)>,
 ) -> Result<Response, Refusal> {
-    javascript(bench.pick(&level)?.1.puzzle.manual().board_script)
+    javascript(bench.pick(&level)?.1.puzzle.manual().board_scripts, &name)
 }
 
-fn javascript(text: Option<&'static str>) -> Result<Response, Refusal> {
-    let text = text.ok_or_else(|| not_found("there is no such script"))?;
+fn javascript(scripts: &[(&str, &'static str)], name: &str) -> Result<Response, Refusal> {
+    let script = scripts.iter().find(|(known, _)| *known == name);
+    let &(_, text) = script.ok_or_else(|| not_found("there is no such script"))?;
     Ok(([(CONTENT_TYPE, "text/javascript; charset=utf-8")], text).into_response())
 }
