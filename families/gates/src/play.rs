@@ -2,6 +2,7 @@
 
 use levelmill_shared::{
     family::Verdict,
+    json::Json,
     play::{Accent, Gesture, Play, typed_words},
     text::printable,
 };
@@ -10,7 +11,7 @@ use crate::{
     Gates, draw, formats,
     grid::Direction,
     puzzle::Puzzle,
-    rules::{Move, State},
+    rules::{Move, Place, State},
     solver,
     words::letter,
 };
@@ -26,6 +27,16 @@ impl Play for Gates {
 
     fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
         draw::picture(puzzle, state, accent)
+    }
+
+    /// One number for each brick, then the clock. Maps run to a million states, so it is terse.
+    fn listed(puzzle: &Puzzle, state: &State) -> Json {
+        let number = |&place: &Place| match place {
+            Place::Gone => -1,
+            Place::Queued => -2,
+            Place::On { x, y, ice } => 100 * i32::from(ice) + i32::from(y * puzzle.width + x),
+        };
+        Json::of(&state.places.iter().map(number).chain([state.clock.into()]).collect::<Vec<_>>())
     }
 
     fn text(puzzle: &Puzzle, state: &State) -> String {

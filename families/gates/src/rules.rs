@@ -19,8 +19,7 @@ pub struct Move {
     pub direction: Direction,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Place {
     Gone,
     Queued,
@@ -28,7 +27,7 @@ pub enum Place {
 }
 
 /// Locks and queues follow from the places: a gate is locked until its key is gone.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct State {
     /// By brick number.
     pub places: Vec<Place>,

@@ -2,6 +2,7 @@
 
 use levelmill_shared::{
     family::Verdict,
+    json::Json,
     play::{Accent, Control, Gesture, Play, typed_words},
     text::printable,
 };
@@ -35,6 +36,10 @@ impl Play for Hexpack {
 
     fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
         draw::picture(puzzle, state, accent)
+    }
+
+    fn listed(_: &Puzzle, state: &State) -> Json {
+        Json::of(state)
     }
 
     fn text(puzzle: &Puzzle, state: &State) -> String {

@@ -2,6 +2,7 @@
 
 use levelmill_shared::{
     family::Verdict,
+    json::Json,
     play::{Accent, Gesture, Play},
     text::printable,
 };
@@ -28,6 +29,10 @@ impl Play for Interlock {
 
     fn scene(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> Value {
         draw::scene(puzzle, state, accent)
+    }
+
+    fn listed(_: &Puzzle, state: &State) -> Json {
+        Json::of(state)
     }
 
     fn text(puzzle: &Puzzle, state: &State) -> String {

@@ -2,6 +2,7 @@
 
 use levelmill_shared::{
     family::Verdict,
+    json::Json,
     play::{Accent, Gesture, Play, typed_words},
 };
 
@@ -21,6 +22,10 @@ impl Play for Sokoban {
 
     fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
         draw::picture(puzzle, state, accent)
+    }
+
+    fn listed(_: &Puzzle, state: &State) -> Json {
+        Json::of(state)
     }
 
     fn text(puzzle: &Puzzle, state: &State) -> String {

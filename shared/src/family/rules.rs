@@ -12,7 +12,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
     /// Valid by construction: deserialising checks it (`#[serde(try_from)]`). It is a JSON object;
     /// the seam adds and strips the `family` key.
     type Puzzle: Clone + Serialize + DeserializeOwned + JsonSchema + Send + Sync;
-    type State: Clone + Eq + Hash + Serialize + Send;
+    type State: Clone + Eq + Hash + Send;
     /// Unchecked: a move may name a piece that does not exist.
     type Move: Clone + Serialize + DeserializeOwned + Send;
     /// A witness as the campaign file has it.

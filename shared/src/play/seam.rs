@@ -68,9 +68,7 @@ pub trait Play: Rules {
     }
 
     /// A folded state as a table of distances lists it.
-    fn listed(_: &Self::Puzzle, state: &Self::State) -> Json {
-        Json::of(state)
-    }
+    fn listed(puzzle: &Self::Puzzle, state: &Self::State) -> Json;
 
     /// The board for a terminal, with a legend of whatever it cannot show.
     fn text(puzzle: &Self::Puzzle, state: &Self::State) -> String;

@@ -72,3 +72,11 @@ fn pictures_light_hints_and_the_reason_for_a_refusal() {
         assert!(picture.contains(lit), "{chosen:?}");
     }
 }
+
+#[test]
+fn a_table_of_distances_has_a_number_for_each_brick_and_the_clock() {
+    let puzzle = board(EVERY_MECHANIC);
+    let listed = |typed| Gates::listed(&puzzle, &after(&puzzle, typed)).text().to_owned();
+    assert_eq!(listed(""), "[0,107,15,18,-2,0]");
+    assert_eq!(listed("D right"), "[0,107,15,-1,18,1]");
+}

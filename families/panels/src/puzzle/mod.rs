@@ -6,7 +6,7 @@ mod panel;
 use std::fmt::Write;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 pub use self::panel::{Axis, Form, Groove, Panel, Pin, Shape};
 use crate::cells::Cells;
@@ -47,12 +47,6 @@ impl Arrangement {
     pub const fn with(mut self, panel: usize, stop: u8) -> Self {
         self.0[panel / 16 % 2] ^= ((self.stop(panel) ^ stop) as u64) << (panel % 16 * 4);
         self
-    }
-}
-
-impl Serialize for Arrangement {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..MOST_PANELS).map(|panel| self.stop(panel)))
     }
 }
 
