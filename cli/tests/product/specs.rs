@@ -34,6 +34,7 @@ fn wrong_values_name_the_line_the_cause_and_the_fix() {
     refused("[[chapter]]\ndepth = 4", &["line 1", "no `levels`"]);
     refused("[[chapter]]\nlevels = 4", &["line 1", "no `depth`"]);
     refused("[[chapter]]\nlevels = 4\ndepth = [4, 5", &["line 3"]);
+    chapter_refused("levels = 4", &["line 4", "duplicate key", "its own `[[chapter]]`"]);
     refused("", &["no chapter"]);
     chapter_refused("family = \"panles\"", &["line 4", "`panels`"]);
     chapter_refused("max_similarity = 70", &["line 4", "0 to 1"]);

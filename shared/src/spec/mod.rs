@@ -5,6 +5,7 @@ mod keys;
 mod parse;
 mod problem;
 mod ramp;
+mod tables;
 
 use std::collections::BTreeSet;
 
