@@ -4,11 +4,13 @@
 //! itself, in `levelmill.proto`, is stable.
 
 mod client;
+mod job;
 mod retry;
 
 pub use self::{
     client::{Bearer, Link},
     generated::*,
+    job::state,
     retry::{Backoff, cause_of, is_passing},
 };
 
@@ -23,12 +25,3 @@ pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descrip
 pub const SUBMIT_BYTES: usize = 128 << 20;
 /// The largest message to or from a worker.
 pub const WORK_BYTES: usize = 4 << 20;
-
-/// The values of [`JobStatus::state`].
-pub mod state {
-    pub const RUNNING: &str = "running";
-    pub const FINISHED: &str = "finished";
-    pub const OUT_OF_TIME: &str = "out_of_time";
-    pub const CANCELLED: &str = "cancelled";
-    pub const DAMAGED: &str = "damaged";
-}

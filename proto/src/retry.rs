@@ -21,6 +21,13 @@ pub fn is_passing(status: &Status) -> bool {
 
 /// The innermost cause, since tonic's own is often just "transport error".
 pub fn cause_of(status: &Status) -> String {
+    // Tonic takes the first letter of a web page for a broken frame.
+    if let Some((_, answer)) = status.message().split_once("while receiving response with status: ")
+    {
+        return format!(
+            "a web server answers there ({answer}); a coordinator's address is its --listen, not its --http"
+        );
+    }
     let innermost = std::iter::successors(status.source(), |error| (*error).source()).last();
     innermost.map_or_else(|| status.message().to_owned(), ToString::to_string)
 }

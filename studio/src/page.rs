@@ -6,6 +6,7 @@ use levelmill_shared::{
     campaign::{Campaign, Level},
     family::About,
     json,
+    text::grouped,
 };
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -39,14 +40,6 @@ pub fn depth_text(about: &About, level: &Level) -> String {
 /// An authored level's title. One that had none in its file is named by its position there.
 pub fn own_name(level: &Level) -> Option<&str> {
     level.name.as_deref().filter(|name| name.parse::<u32>().is_err())
-}
-
-/// `12,345`.
-pub fn grouped(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
 }
 
 pub fn metrics(about: &About, level: &Level) -> Markup {

@@ -22,7 +22,11 @@ fn with_no_format_it_writes_all_that_fit_and_names_stay_text() {
     assert_has(rows[0], &["number,id,chapter,", ",depth,", ",states,"]);
     assert_has(
         rows[1],
-        &["1,", &format!(",\"'{}\",panels,", AWKWARD.replace('"', "\"\"")), ",3,true,3,5,,12,"],
+        &[
+            "1,",
+            &format!(",\"'{}\",panels,", AWKWARD.replace('"', "\"\"")),
+            "panels,,3,true,3,5,,12,",
+        ],
     );
 
     // The pinned box is no Rush Hour board.

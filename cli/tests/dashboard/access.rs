@@ -51,3 +51,10 @@ fn off_loopback_without_a_token_it_does_not_start() {
     with("0.0.0.0:0").exits(2).says(&["open to other machines", "--insecure"]);
     with("7421").exits(2).says(&["`7421` is no HOST:PORT"]);
 }
+
+#[test]
+fn a_client_that_is_given_its_address_is_told_the_right_one() {
+    let sandbox = Sandbox::new();
+    let (_cluster, url) = start(&sandbox, "");
+    sandbox.run(&format!("status --coordinator {url}")).exits(4).says(&["--listen"]);
+}

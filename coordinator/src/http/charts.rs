@@ -1,12 +1,10 @@
 //! The dashboard's two pictures: a track's ramp, and the throughput.
 
 use levelmill_proto::ChapterStatus;
+use levelmill_shared::text::grouped;
 use maud::{Markup, html};
 
-use super::{
-    dashboard::grouped,
-    history::{SAMPLES, STEP},
-};
+use super::history::{SAMPLES, STEP};
 use crate::scheduler::{Fill, RampPoint, Track};
 
 /// Bars in one ramp. Past this, one stands for several slots.

@@ -1,7 +1,7 @@
 //! The dashboard's page. It is whole without its script, which only fetches it again and again.
 
 use levelmill_proto::{ChapterStatus, JobStatus, StatusReply, WorkerStatus, state};
-use levelmill_shared::text::count;
+use levelmill_shared::text::{count, duration, grouped};
 use maud::{DOCTYPE, Markup, html};
 
 use super::charts::{self, HUES};
@@ -157,24 +157,22 @@ fn title(job: &JobStatus) -> &str {
 }
 
 fn campaign(job: &JobStatus, tracks: &[Track]) -> Markup {
-    let total = |of: fn(&ChapterStatus) -> u32| job.chapters.iter().map(of).sum::<u32>();
-    let (tone, words) = match job.state.as_str() {
-        state::FINISHED | state::OUT_OF_TIME if job.complete => ("good", "complete".into()),
-        state::FINISHED => ("bad", "finished with gaps".into()),
-        state::RUNNING => ("busy", state::RUNNING.into()),
-        state::DAMAGED => ("bad", state::DAMAGED.into()),
-        other => ("warn", other.replace('_', " ")),
+    let tone = match job.state.as_str() {
+        state::FINISHED | state::OUT_OF_TIME if job.complete => "good",
+        state::FINISHED | state::DAMAGED => "bad",
+        state::RUNNING => "busy",
+        _ => "warn",
     };
     html! {
         article.card id={ "campaign-" (job.id) } {
             header {
                 h3 { (title(job)) }
-                span class={ "tag " (tone) } { (words) }
+                span class={ "tag " (tone) } { (job.state_in_words()) }
                 code.id { (job.id) }
                 p.tally {
-                    b { (grouped(total(|chapter| chapter.found).into())) }
-                    " of " (count(total(|chapter| chapter.levels), "level"))
-                    @if let Some(left) = job.seconds_left { " · about " (duration(left as u64)) " left" }
+                    b { (grouped(job.found().into())) }
+                    " of " (count(job.levels(), "level"))
+                    @if let Some(left) = job.seconds_left { " · about " (duration(left)) " left" }
                 }
             }
             div.ramps {
@@ -230,20 +228,4 @@ fn worker(worker: &WorkerStatus) -> Markup {
 
 fn more(all: usize, shown: usize) -> Markup {
     html! { @if all > shown { p.aside.more { "and " (grouped((all - shown) as u64)) " more" } } }
-}
-
-fn duration(seconds: u64) -> String {
-    match seconds {
-        0..100 => format!("{seconds} s"),
-        100..6_000 => format!("{} min", seconds.div_ceil(60)),
-        _ => format!("{} h", grouped(seconds.div_ceil(3_600))),
-    }
-}
-
-/// `12,345`.
-pub fn grouped(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
 }

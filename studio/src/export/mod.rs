@@ -14,7 +14,7 @@ use levelmill_shared::{
     campaign::Campaign,
     family::{AnyPuzzle, ExportOption, Registry},
     json::{self, Json},
-    text::{count, nearest, printable},
+    text::{count, printable},
 };
 use maud::html;
 use rayon::prelude::*;
@@ -120,10 +120,6 @@ impl Request {
     fn chosen(&self, registry: Registry, picks: &[Pick]) -> Result<Vec<&'static str>, String> {
         let known: Vec<_> = formats(registry).into_iter().map(|(name, _)| name).collect();
         let is_asked = |name: &str| self.formats.iter().any(|asked| asked == name);
-        if let Some(unknown) = self.formats.iter().find(|name| !known.contains(&name.as_str())) {
-            let nearest = nearest(unknown, known).unwrap_or(SVG);
-            return Err(format!("there is no format `{}`; try `{nearest}`", printable(unknown)));
-        }
         if is_asked(DAILY) && self.start.is_none() {
             return Err("daily puzzles need a first date; add `--start YYYY-MM-DD`".into());
         }
@@ -191,6 +187,9 @@ impl Shipment<'_> {
             if files.is_empty() {
                 self.summary.notes.push(format!("no level fits `{format}`: {}", export.help));
             }
+        }
+        if files.is_empty() {
+            return Ok(());
         }
         self.each(format, &files, |file| Some(file.clone()))
     }

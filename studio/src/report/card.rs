@@ -1,10 +1,10 @@
 //! One slot of the report.
 
-use levelmill_shared::{campaign::Level, family::Registry};
+use levelmill_shared::{campaign::Level, family::Registry, text::grouped};
 use maud::{Markup, PreEscaped, html};
 
 use super::Home;
-use crate::page::{depth_text, grouped, metrics, own_name, reject_button};
+use crate::page::{depth_text, metrics, own_name, reject_button};
 
 /// Later pictures wait as text until they are scrolled to, which spares a browser most of its work.
 const DRAWN_AT_ONCE: u32 = 200;

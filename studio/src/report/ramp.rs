@@ -2,12 +2,12 @@
 //!
 //! Only the bars are SVG, stretched to fit. The labels are HTML, so they keep their size on a phone.
 
-use levelmill_shared::{campaign::Level, family::Registry, search::DEPTH};
+use levelmill_shared::{campaign::Level, family::Registry, search::DEPTH, text::grouped};
 use maud::{Markup, html};
 
 use crate::{
     outline::{Entry, Section},
-    page::{depth_text, grouped},
+    page::depth_text,
 };
 
 /// How many `.hueN` classes the style sheet has.

@@ -4,10 +4,8 @@
 
 use std::fmt::Write;
 
-use levelmill_shared::{campaign::Level, family::About, play::Map};
+use levelmill_shared::{campaign::Level, family::About, play::Map, text::grouped};
 use maud::{Markup, html};
-
-use crate::page::grouped;
 
 const WIDTH: f64 = 460.0;
 const HEIGHT: f64 = 170.0;
