@@ -42,13 +42,14 @@ fn they_follow_a_campaign_from_its_submission_to_its_deletion() {
 }
 
 #[test]
-fn a_hunt_asks_for_more_threads_than_it_has() {
+fn a_hunt_asks_for_more_threads_as_it_goes_on() {
     let sandbox = Sandbox::with_spec("[[chapter]]\nlevels = 1\ndepth = 'deepest'");
     let (cluster, url) = start(&sandbox, "");
     let id = cluster.submit("spec.toml --time-limit 1h");
-    assert_eq!(metric(&url, "backlog"), 1.0);
-    let _worker = cluster.spawn("worker --threads 2");
-    wait_for("a backlog of twice the threads", || (metric(&url, "backlog") >= 4.0).then_some(()));
+    let at_first = metric(&url, "backlog");
+    assert!(at_first > 1.0);
+    let _worker = cluster.worker("one");
+    wait_for("a larger backlog", || (metric(&url, "backlog") > at_first).then_some(()));
     cluster.spawn(&format!("cancel {id}")).wait().exits(0);
     assert_eq!(metric(&url, "backlog"), 0.0);
 }

@@ -74,8 +74,7 @@ impl Designer for Front {
         request: Request<SubmitRequest>,
     ) -> Result<Response<SubmitReply>, Status> {
         let (request, registry) = (request.into_inner(), self.0.options.registry);
-        let deadline_unix_ms =
-            request.time_limit_ms.map(|limit| Now::read().unix_ms.saturating_add(limit));
+        let control = Control::from_now(request.time_limit_ms);
         let _turn = self.0.heavy_calls.acquire().await;
         let planned = blocking(move || {
             plan_of(request, registry).map(|plan| (JobId::from(plan.job_id()), plan))
@@ -92,7 +91,7 @@ impl Designer for Front {
                 )));
             }
         }
-        self.0.open_job(&id, &plan, Control { deadline_unix_ms, ..Control::default() }).await?;
+        self.0.open_job(&id, &plan, control).await?;
         info!(job = &*id, name = plan.name, "a campaign was submitted");
         Ok(Response::new(SubmitReply { id: id.to_string() }))
     }

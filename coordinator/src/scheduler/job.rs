@@ -11,6 +11,7 @@ use levelmill_shared::planner::{Planner, UnitId};
 use serde::{Deserialize, Serialize};
 
 use super::{Now, Rate, WorkerId, ledger::Ledger};
+use crate::store::Cursor;
 
 /// A unit that has failed on this many workers is not tried again until its job is submitted anew.
 const MOST_FAILURES: usize = 3;
@@ -31,6 +32,14 @@ pub struct Control {
     pub cancelled: bool,
     /// The record outlives the job, to tell a deletion from a store that lost its data.
     pub deleted: bool,
+}
+
+impl Control {
+    /// To run, with a time limit that counts from now.
+    pub fn from_now(time_limit_ms: Option<u64>) -> Self {
+        let deadline_unix_ms = time_limit_ms.map(|limit| Now::read().unix_ms.saturating_add(limit));
+        Self { deadline_unix_ms, ..Self::default() }
+    }
 }
 
 pub(super) struct Lease {
@@ -119,6 +128,11 @@ impl Job {
             self.wants_reload = true;
         }
         self.recent.retain(|(_, author)| &**author != name);
+    }
+
+    /// Has its settled levels written again, and the job then loaded from what the store holds.
+    pub fn rewrite(&mut self) {
+        (self.ledger.stored, self.wants_reload) = (Cursor::default(), true);
     }
 
     /// Gives the units that failed another chance.

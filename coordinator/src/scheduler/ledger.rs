@@ -15,6 +15,8 @@ use crate::store::{Batch, Cursor, Fill, PAGE, Rung};
 pub struct Ledger {
     /// How much the store is known to hold, all of which has been read.
     pub stored: Cursor,
+    /// The store has been away, and may have come back without its last writes.
+    pub in_doubt: bool,
     /// For each settled slot, a hash of it and all before it.
     chains: Vec<String>,
     unsaved: VecDeque<(UnitId, String)>,
@@ -26,7 +28,9 @@ impl Ledger {
     }
 
     pub fn is_saved(&self, planner: &Planner) -> bool {
-        self.unsaved.is_empty() && self.stored.settled as usize >= planner.settled().len()
+        !self.in_doubt
+            && self.unsaved.is_empty()
+            && self.stored.settled as usize >= planner.settled().len()
     }
 
     pub fn unsaved_results(&self) -> usize {
@@ -63,6 +67,7 @@ impl Ledger {
 
     /// The store took a batch of this many fills and results.
     pub fn on_written(&mut self, fills: usize, results: usize) {
+        self.in_doubt = false;
         self.stored.settled += fills as u32;
         self.unsaved.drain(..results);
     }

@@ -4,6 +4,7 @@
 mod job;
 mod leasing;
 mod ledger;
+mod ramp;
 mod rate;
 mod status;
 mod workers;
@@ -21,7 +22,8 @@ pub use self::{
     job::{Control, Job},
     leasing::{Ask, Delivery},
     ledger::rungs_of,
-    status::{Counters, Fill, RampPoint, Track},
+    ramp::{Fill, RampPoint, Track},
+    status::Counters,
     workers::{Refusal, WorkerId},
 };
 use self::{rate::Rate, workers::Worker};

@@ -1,9 +1,7 @@
 //! What `status`, the dashboard and the metrics show.
 
-use std::collections::BTreeMap;
-
 use levelmill_proto::{ChapterStatus, JobStatus, StatusReply, TurnedAway, WorkerStatus, state};
-use levelmill_shared::{planner::Progress, search::DEPTH, spec::Chapter};
+use levelmill_shared::{planner::Progress, spec::Chapter};
 
 use super::{Job, Now, Scheduler, workers::Worker};
 
@@ -21,29 +19,6 @@ pub struct Counters {
     pub failures: u64,
     /// Units taken from a worker that fell silent or hung.
     pub leases_lost: u64,
-}
-
-/// The slots of the chapters that share a ramp, in order.
-pub struct Track {
-    pub name: String,
-    pub points: Vec<RampPoint>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct RampPoint {
-    pub chapter: usize,
-    pub number: u32,
-    pub fill: Fill,
-    /// A level's depth, or the least that a slot without one takes, if that is known.
-    pub depth: Option<u32>,
-}
-
-/// From the best to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fill {
-    Found,
-    Open,
-    Gap,
 }
 
 impl Scheduler {
@@ -69,7 +44,7 @@ impl Scheduler {
             workers: if with_workers { self.worker_list() } else { Vec::new() },
             workers_connected: self.workers.len() as u32,
             threads: self.workers.values().map(|worker| worker.threads).sum(),
-            backlog: running.map(Job::backlog).sum(),
+            backlog: running.map(|job| (job.leases.len() + job.planner.backlog()) as u64).sum(),
             store_problem: self.store_problem.clone(),
         }
     }
@@ -85,20 +60,6 @@ impl Scheduler {
         let mut connected: Vec<_> = self.workers.values().collect();
         connected.sort_by_key(|worker| (!worker.hung, &worker.name));
         shut_out.chain(connected.into_iter().map(Worker::status)).take(MOST_LISTED).collect()
-    }
-
-    pub fn ramp(&self, id: &str) -> Vec<Track> {
-        let Some(job) = self.jobs.get(id) else { return Vec::new() };
-        let mut tracks: Vec<Track> = Vec::new();
-        for (chapter, points) in job.planner.plan().chapters.iter().zip(job.ramp_points()) {
-            let name = &chapter.requirements.track;
-            match tracks.iter_mut().find(|track| track.name == *name) {
-                Some(track) => track.points.extend(points.into_values()),
-                None => tracks
-                    .push(Track { name: name.clone(), points: points.into_values().collect() }),
-            }
-        }
-        tracks
     }
 }
 
@@ -155,46 +116,6 @@ impl Job {
                 .map(f64::ceil),
             problem: self.refusal.clone().or_else(|| self.failure()),
         }
-    }
-
-    /// How many threads the job could keep busy. The planner counts a hunt with units to spare as
-    /// one, which would never make an autoscaler add a worker. So such a hunt asks for as many
-    /// again as it has out, until it has none to spare.
-    fn backlog(&self) -> u64 {
-        let (slots, waiting) = (&self.planner.plan().slots, self.planner.backlog());
-        let is_hunt = |slot: u32| slots.get(slot as usize).is_some_and(|slot| slot.goal.hunt);
-        let hunting = self.leases.keys().filter(|unit| is_hunt(unit.slot)).count();
-        (self.leases.len() + waiting + if waiting > 0 { hunting } else { 0 }) as u64
-    }
-
-    /// For each chapter, by level number.
-    fn ramp_points(&self) -> Vec<BTreeMap<u32, RampPoint>> {
-        let plan = self.planner.plan();
-        let mut chapters = vec![BTreeMap::new(); plan.chapters.len()];
-        for slot in &plan.slots {
-            let (chapter, asked) = (slot.chapter as usize, &plan.chapter_of(slot).requirements);
-            let has_mark = !slot.goal.hunt && asked.order_by == DEPTH;
-            let depth = slot.goal.window.min.try_into().ok().filter(|_| has_mark);
-            for number in
-                (slot.number..).take(if slot.goal.hunt { asked.levels as usize } else { 1 })
-            {
-                chapters[chapter]
-                    .insert(number, RampPoint { chapter, number, fill: Fill::Open, depth });
-            }
-        }
-        for (chapter, progress) in self.planner.progress().into_iter().enumerate() {
-            let points = &mut chapters[chapter];
-            for (number, depth) in progress.levels {
-                points.insert(
-                    number,
-                    RampPoint { chapter, number, fill: Fill::Found, depth: Some(depth) },
-                );
-            }
-            for number in progress.gaps {
-                points.entry(number).and_modify(|point| point.fill = Fill::Gap);
-            }
-        }
-        chapters
     }
 
     fn failure(&self) -> Option<String> {

@@ -11,7 +11,9 @@ mod entry;
 mod lineage;
 mod progress;
 mod schedule;
+mod settling;
 mod stream;
+mod supply;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -25,23 +27,14 @@ pub use self::{
     draft::Draft,
     entry::{Entry, Proof},
     progress::{Progress, Stats},
+    supply::Urgency,
 };
 use self::{choice::Choice, stream::Stream};
 use crate::{
     family::Registry,
     likeness::{LikenessIndex, Standing},
     plan::{Placed, Plan},
-    search::Order,
 };
-
-/// How many candidates the slots from the frontier on may be gathering. It bounds their memory.
-const LOOKAHEAD: u64 = 32_768;
-/// How far past the frontier likely picks are proven.
-const PROOF_LOOKAHEAD: u32 = 64;
-/// Slots this far past the frontier are screened again, so that a lookalike is replaced early.
-const SCREENED_AHEAD: [u32; 3] = [8, 64, 512];
-/// How many slots are looked at for a spare unit.
-const SPARE_SLOTS: usize = 64;
 
 /// One unit of one job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -49,14 +42,6 @@ pub struct UnitId {
     /// A position in [`Plan::slots`].
     pub slot: u32,
     pub index: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Urgency {
-    /// Only a unit whose result a slot will certainly read.
-    Needed,
-    /// For a thread that would be idle: also hunts, and units that may turn out unneeded.
-    Spare,
 }
 
 /// The final word on a slot.
@@ -161,11 +146,6 @@ impl Planner {
             && self.hunts().all(|hunt| self.streams[&hunt].is_hunted(self.limit(hunt)))
     }
 
-    /// Whether a hunt goes on until the time limit.
-    pub fn is_endless(&self) -> bool {
-        self.hunts().any(|hunt| self.limit(hunt) == u64::MAX)
-    }
-
     /// With a time limit, a hunt has no default effort.
     pub fn set_timed(&mut self, timed: bool) {
         self.timed = timed;
@@ -187,150 +167,6 @@ impl Planner {
 
     fn is_unsettled(&self, slot: u32) -> bool {
         (self.frontier()..self.plan.slots.len() as u32).contains(&slot)
-    }
-
-    /// Hands out a unit. It stays out until it arrives or is lost.
-    pub fn next_unit(&mut self, urgency: Urgency) -> Option<UnitId> {
-        loop {
-            let needed = self.starved.first().copied().filter(|&slot| self.is_in_sight(slot));
-            let slot =
-                needed.or_else(|| (urgency == Urgency::Spare).then(|| self.spare_slot())?)?;
-            self.open(slot);
-            let limit = self.limit(slot);
-            let index = self.open(slot).hand_out(limit);
-            self.review(slot);
-            if let Some(index) = index {
-                return Some(UnitId { slot, index });
-            }
-        }
-    }
-
-    fn is_in_sight(&self, slot: u32) -> bool {
-        self.asked_before[slot as usize] - self.asked_before[self.frontier() as usize] < LOOKAHEAD
-    }
-
-    fn spare_slot(&self) -> Option<u32> {
-        let hunts = self.open_to_spares.range(self.first_hunt..).copied();
-        hunts.min_by_key(|hunt| self.streams[hunt].handed_out()).or_else(|| {
-            let nearest = self.open_to_spares.iter().copied().take(SPARE_SLOTS);
-            nearest.min_by_key(|slot| self.streams[slot].units_out())
-        })
-    }
-
-    /// What to search, for a unit whose result could still be read.
-    pub fn order(&self, unit: UnitId) -> Option<Order> {
-        self.streams.get(&unit.slot)?.order(unit.index)
-    }
-
-    /// Whether a unit that is out should go on.
-    pub fn matters(&self, unit: UnitId) -> bool {
-        let stream = self.streams.get(&unit.slot);
-        stream.map_or(self.is_unsettled(unit.slot), |stream| stream.awaits(unit.index))
-    }
-
-    /// Somebody is already working on a unit that this planner did not hand out.
-    pub fn on_taken(&mut self, unit: UnitId) {
-        if self.is_unsettled(unit.slot) {
-            self.open(unit.slot).take(unit.index);
-            self.review(unit.slot);
-        }
-    }
-
-    /// A unit that was out will not arrive, and is to be run again.
-    pub fn on_lost(&mut self, unit: UnitId) {
-        if let Some(stream) = self.streams.get_mut(&unit.slot) {
-            stream.lose(unit.index);
-            self.review(unit.slot);
-        }
-    }
-
-    /// Takes in a result, and says whether it was new and could still matter.
-    pub fn on_arrival(&mut self, arrival: Arrival) -> bool {
-        let slot = arrival.unit.slot;
-        if !self.is_unsettled(slot) {
-            return false;
-        }
-        let Some(gained) = self.open(slot).receive(arrival) else {
-            self.review(slot);
-            return false;
-        };
-        self.chapter_stats(slot).absorb(&gained);
-        self.review(slot);
-        self.advance();
-        true
-    }
-
-    /// A likely pick to [`Entry::prove`], after which [`Self::on_proved`] is due.
-    pub fn next_proof(&mut self) -> Option<Arc<Entry>> {
-        loop {
-            let near =
-                self.unproven.first().filter(|&slot| slot - self.frontier() < PROOF_LOOKAHEAD);
-            let slot = *near.or_else(|| self.unproven.range(self.first_hunt..).next())?;
-            let wanted = self.choice(slot);
-            if let Choice::Prove(entry) = &wanted {
-                entry.begin();
-            }
-            self.review(slot);
-            if let Choice::Prove(entry) = wanted {
-                return Some(entry);
-            }
-        }
-    }
-
-    pub fn on_proved(&mut self, slot: u32) {
-        self.review(slot);
-        self.advance();
-    }
-
-    /// Takes over a settlement of the frontier's slot from the store.
-    pub fn adopt(&mut self, settlement: Settlement) -> Result<(), String> {
-        let slot = self.frontier();
-        if slot >= self.first_hunt {
-            return Err("more slots are settled than the plan has".into());
-        }
-        settlement.placed.iter().try_for_each(|placed| self.enter(placed))?;
-        if !self.streams.contains_key(&slot) {
-            self.chapter_stats(slot).absorb(&settlement.stats);
-        }
-        self.close_frontier(settlement);
-        Ok(())
-    }
-
-    /// Settles as many slots as can be.
-    pub fn advance(&mut self) {
-        while self.frontier() < self.first_hunt && self.streams.contains_key(&self.frontier()) {
-            let slot = self.frontier();
-            let (pick, passed_over) = match self.choice(slot) {
-                Choice::Settle(pick, passed_over) => (pick, passed_over),
-                _ => return,
-            };
-            let placed = pick.and_then(|entry| {
-                let placed = entry.placed(&self.plan.slots[slot as usize])?;
-                let standing = entry.chapter().standing(placed.level.number);
-                self.index.insert(entry.sketch().clone(), &placed.key, standing);
-                Some(placed)
-            });
-            let mut stats = self.streams[&slot].stats().clone();
-            stats.turned_away.absorb(&passed_over);
-            self.chapter_stats(slot).turned_away.absorb(&passed_over);
-            self.close_frontier(Settlement { placed, stats });
-        }
-    }
-
-    fn close_frontier(&mut self, settlement: Settlement) {
-        let slot = self.frontier();
-        let [this, next] =
-            [slot, slot + 1].map(|at| self.plan.slots.get(at as usize).map(|slot| slot.chapter));
-        let counts = settlement.placed.is_none() && this == next;
-        self.gaps_in_a_row = if counts { self.gaps_in_a_row + 1 } else { 0 };
-        self.settled.push(Arc::new(settlement));
-        self.streams.remove(&slot);
-        for set in [&mut self.starved, &mut self.open_to_spares, &mut self.unproven] {
-            set.remove(&slot);
-        }
-        for ahead in [1].into_iter().chain(SCREENED_AHEAD) {
-            self.review(slot + ahead);
-        }
     }
 
     fn chapter_stats(&mut self, slot: u32) -> &mut Stats {
@@ -358,7 +194,7 @@ impl Planner {
         let stream = &self.streams[&slot];
         let is_hunt = slot >= self.first_hunt;
         let can_grow = (is_hunt || matches!(choice, Choice::Search))
-            && stream.next_free(self.limit(slot)).is_some();
+            && stream.free_units(self.limit(slot)).next().is_some();
         let starved = can_grow && !is_hunt && !stream.is_next_out();
         let file = |set: &mut BTreeSet<u32>, belongs| {
             if belongs { set.insert(slot) } else { set.remove(&slot) }
@@ -366,10 +202,5 @@ impl Planner {
         file(&mut self.starved, starved);
         file(&mut self.open_to_spares, can_grow && !starved);
         file(&mut self.unproven, matches!(choice, Choice::Prove(_)));
-    }
-
-    /// How many units could be handed out now, counting one for each slot.
-    pub fn backlog(&self) -> usize {
-        self.starved.len() + self.open_to_spares.len()
     }
 }

@@ -147,12 +147,15 @@ impl Stream {
         })
     }
 
-    pub fn next_free(&self, limit: u64) -> Option<u32> {
-        self.free.first().copied().filter(|index| self.ready[index].spent_before < limit)
+    /// The units that could be handed out now, in order.
+    pub fn free_units(&self, limit: u64) -> impl Iterator<Item = u32> {
+        self.free.iter().copied().take_while(move |index| self.ready[index].spent_before < limit)
     }
 
     pub fn hand_out(&mut self, limit: u64) -> Option<u32> {
-        self.next_free(limit).inspect(|&index| self.take(index))
+        let index = self.free_units(limit).next()?;
+        self.take(index);
+        Some(index)
     }
 
     pub fn take(&mut self, index: u32) {
