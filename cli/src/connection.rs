@@ -12,7 +12,7 @@ use levelmill_proto::{
 };
 use levelmill_shared::text;
 use tonic::{
-    Code, Status,
+    Code, Response, Status,
     transport::{Certificate, ClientTlsConfig, Endpoint},
 };
 
@@ -33,15 +33,16 @@ pub struct ConnectArgs {
     #[arg(
         long,
         env = "LEVELMILL_COORDINATOR",
+        hide_env_values = true,
         default_value = "http://127.0.0.1:7420",
         value_name = "URL"
     )]
     coordinator: String,
     /// A file with the token to present, in place of LEVELMILL_TOKEN
-    #[arg(long, env = "LEVELMILL_TOKEN_FILE", value_name = "FILE")]
+    #[arg(long, env = "LEVELMILL_TOKEN_FILE", hide_env_values = true, value_name = "FILE")]
     token_file: Option<PathBuf>,
     /// A PEM certificate to trust for https, in place of the system's
-    #[arg(long, env = "LEVELMILL_TLS_CA", value_name = "FILE")]
+    #[arg(long, env = "LEVELMILL_TLS_CA", hide_env_values = true, value_name = "FILE")]
     tls_ca: Option<PathBuf>,
 }
 
@@ -169,6 +170,15 @@ impl Desk {
         }
     }
 
+    /// The one call of a command that does one thing.
+    pub async fn ask<T>(
+        &self,
+        call: impl AsyncFn(DesignerClient<Link>) -> std::result::Result<Response<T>, Status>,
+    ) -> Result<T> {
+        let answer = self.call(BRIEFLY, call).await;
+        answer.map(Response::into_inner).map_err(|status| self.failure(&status))
+    }
+
     pub fn failure(&self, status: &Status) -> Failure {
         let (place, cause) = (&self.place, cause_of(status));
         match status.code() {
@@ -181,7 +191,7 @@ impl Desk {
             _ if std::error::Error::source(status).is_some() => Failure::surroundings(format!(
                 "cannot reach {place}: {cause}; check that it is running, the address, and http or https"
             )),
-            _ => Failure::surroundings(format!("{place} says: {cause}")),
+            _ => Failure::surroundings(format!("{place}: {cause}")),
         }
     }
 }

@@ -23,13 +23,3 @@ pub fn note(text: impl Display) {
     // With standard error gone, there is nowhere to say so.
     _ = io::stderr().write_all(format!("{text}\n").as_bytes());
 }
-
-/// "0.3 s", "45 s", "12 min", "3.5 h".
-pub fn seconds(seconds: f64) -> String {
-    match seconds {
-        ..10.0 => format!("{seconds:.1} s"),
-        ..120.0 => format!("{seconds:.0} s"),
-        ..7200.0 => format!("{:.0} min", seconds / 60.0),
-        _ => format!("{:.1} h", seconds / 3600.0),
-    }
-}

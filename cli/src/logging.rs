@@ -9,18 +9,29 @@ use tracing_subscriber::{filter::Targets, fmt, prelude::*};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Logs")]
 pub struct LogArgs {
-    /// How log lines are written
-    #[arg(long, env = "LEVELMILL_LOG_FORMAT", default_value = "text", value_name = "FORMAT")]
+    /// How log lines are written; json is one object a line
+    #[arg(
+        long,
+        env = "LEVELMILL_LOG_FORMAT",
+        hide_env_values = true,
+        default_value = "text",
+        value_name = "FORMAT"
+    )]
     log_format: Format,
     /// The least that is logged: error, warn or info
-    #[arg(long, env = "LEVELMILL_LOG", default_value = "info", value_name = "LEVEL")]
+    #[arg(
+        long,
+        env = "LEVELMILL_LOG",
+        hide_env_values = true,
+        default_value = "info",
+        value_name = "LEVEL"
+    )]
     log_level: LevelFilter,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Text,
-    /// One object a line
     Json,
 }
 

@@ -32,16 +32,28 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// A file with the designers' token, in place of LEVELMILL_TOKEN
-    #[arg(long, env = "LEVELMILL_TOKEN_FILE", value_name = "FILE")]
+    #[arg(long, env = "LEVELMILL_TOKEN_FILE", hide_env_values = true, value_name = "FILE")]
     token_file: Option<PathBuf>,
     /// A file with the workers' token, in place of LEVELMILL_WORKER_TOKEN
-    #[arg(long, env = "LEVELMILL_WORKER_TOKEN_FILE", value_name = "FILE")]
+    #[arg(long, env = "LEVELMILL_WORKER_TOKEN_FILE", hide_env_values = true, value_name = "FILE")]
     worker_token_file: Option<PathBuf>,
     /// Serve gRPC over TLS with this PEM certificate chain
-    #[arg(long, env = "LEVELMILL_TLS_CERT", value_name = "FILE", requires = "tls_key")]
+    #[arg(
+        long,
+        env = "LEVELMILL_TLS_CERT",
+        hide_env_values = true,
+        value_name = "FILE",
+        requires = "tls_key"
+    )]
     tls_cert: Option<PathBuf>,
     /// The certificate's PEM private key
-    #[arg(long, env = "LEVELMILL_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
+    #[arg(
+        long,
+        env = "LEVELMILL_TLS_KEY",
+        hide_env_values = true,
+        value_name = "FILE",
+        requires = "tls_cert"
+    )]
     tls_key: Option<PathBuf>,
     /// Listen off loopback with no token, open to anyone who can reach it
     #[arg(long)]
@@ -78,11 +90,11 @@ pub async fn run(args: Args) -> Result {
     let redis = args
         .redis
         .or_else(|| connection::variable("LEVELMILL_REDIS").filter(|_| args.data.is_none()));
-    let store = connection::open_store(
-        redis.as_deref(),
-        &args.data.unwrap_or_else(|| "levelmill-data".into()),
-    )
-    .await?;
+    let folder = args.data.unwrap_or_else(|| "levelmill-data".into());
+    let store = connection::open_store(redis.as_deref(), &folder).await?;
+    if redis.is_none() {
+        tracing::info!("the state is kept in {}", folder.display());
+    }
     let options = Options {
         registry: REGISTRY,
         fingerprint: fingerprint(REGISTRY),
@@ -118,7 +130,9 @@ pub async fn run(args: Args) -> Result {
 
 async fn bind(address: &str, loopback_only: bool) -> Result<(TcpListener, SocketAddr)> {
     let wrong = |cause: &dyn std::fmt::Display| {
-        Failure::input(format!("`{address}` is no HOST:PORT to listen on: {cause}"))
+        Failure::input(format!(
+            "`{address}` is no HOST:PORT to listen on ({cause}); write it as 127.0.0.1:7420"
+        ))
     };
     let resolved = tokio::net::lookup_host(address)
         .await

@@ -27,8 +27,9 @@ pub async fn run(args: Args) -> Result {
     let (folder, desk) = (Folder::new(&args.out, args.force)?, args.connection.desk()?);
     let (bytes, status) =
         job::fetch(&desk, &args.id, BRIEFLY).await.map_err(|status| desk.failure(&status))?;
-    let (summary, exit) =
-        job::conclude(&folder.write(&bytes, status.state == state::FINISHED)?, &status, &folder);
+    let campaign = folder.write(&bytes, status.state == state::FINISHED)?;
+    let resume = if status.state == state::RUNNING { "the cluster" } else { "`levelmill submit`" };
+    let (summary, exit) = job::conclude(&campaign, &status, &folder, resume);
     console::say(summary)?;
     Ok(exit)
 }

@@ -1,9 +1,8 @@
-//! The command line: one file for each command.
+//! The command line: one file for each command, or for a pair.
 
-mod cancel;
 mod completions;
+mod control;
 mod coordinator;
-mod delete;
 mod export;
 mod fetch;
 mod init;
@@ -59,7 +58,7 @@ enum Command {
     Solve(solve::Args),
     /// Serve a cluster: take specs from designers and lease work to workers
     Coordinator(coordinator::Args),
-    /// Search for a coordinator until stopped
+    /// Lend this machine's cores to a cluster until stopped
     Worker(worker::Args),
     /// Give a spec to a cluster, and print the campaign's id
     Submit(submit::Args),
@@ -68,9 +67,9 @@ enum Command {
     /// Write a cluster's campaign to a folder, as far as it has got
     Fetch(fetch::Args),
     /// Stop a campaign on a cluster; submitting it again resumes it
-    Cancel(cancel::Args),
+    Cancel(control::Args),
     /// Remove a campaign that is not running from a cluster
-    Delete(delete::Args),
+    Delete(control::Args),
     /// Print the JSON Schema of a spec or of a campaign file
     Schema(schema::Args),
     /// Print a completion script for a shell
@@ -95,8 +94,8 @@ impl Cli {
             Command::Submit(args) => block_on(one_thread(), submit::run(args)),
             Command::Status(args) => block_on(one_thread(), status::run(args)),
             Command::Fetch(args) => block_on(one_thread(), fetch::run(args)),
-            Command::Cancel(args) => block_on(one_thread(), cancel::run(args)),
-            Command::Delete(args) => block_on(one_thread(), delete::run(args)),
+            Command::Cancel(args) => block_on(one_thread(), control::cancel(args)),
+            Command::Delete(args) => block_on(one_thread(), control::delete(args)),
             Command::Schema(args) => schema::run(&args),
             Command::Completions(args) => completions::run(&args),
         }
@@ -120,7 +119,7 @@ fn cores() -> usize {
 
 #[derive(clap::Args)]
 struct ThreadArgs {
-    /// How many threads search [default: one for each core]
+    /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }

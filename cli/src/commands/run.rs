@@ -61,7 +61,7 @@ pub async fn run(args: Args) -> Result {
     let coordinator = Coordinator::start(store, options).await?;
     let link = link_to(&coordinator);
     let desk = Desk::new(link.clone(), "the job".into());
-    let id = submission.send(&desk, BRIEFLY).await?;
+    let id = coordinator.open_own(&submission.plan, submission.time_left_ms()).await?;
 
     let threads = args.threads.count();
     let options = levelmill_worker::Options {
@@ -89,7 +89,7 @@ pub async fn run(args: Args) -> Result {
     saved?;
     let (summary, exit) = match args.sample {
         Some(_) => job::estimate(&campaign, &status, threads),
-        None => job::conclude(&campaign, &status, &folder),
+        None => job::conclude(&campaign, &status, &folder, "the same command"),
     };
     console::say(summary)?;
     Ok(exit)

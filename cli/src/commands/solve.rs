@@ -28,7 +28,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A puzzle collection, a campaign file, or puzzle objects one a line; `-` for standard input
+    /// A puzzle collection, a campaign, or puzzle objects one a line; `-` for standard input
     file: PathBuf,
     /// The kind of puzzle [default: told from the content]
     #[arg(long, value_parser = families::names())]
@@ -77,10 +77,9 @@ pub fn run(args: &Args) -> Result {
         .map(|name| REGISTRY.get(name))
         .transpose()
         .map_err(Failure::input)?;
-    let in_file = |cause| Failure::input(format!("{}: {cause}", args.file.display()));
-    let readings =
-        collection::read(&files::read(&args.file, limits::FILE_BYTES)?, family, REGISTRY)
-            .map_err(in_file)?;
+    let file = files::campaign_path(&args.file);
+    let readings = collection::read(&files::read(&file, limits::FILE_BYTES)?, family, REGISTRY)
+        .map_err(|cause| Failure::input(format!("{}: {cause}", file.display())))?;
     match &args.campaign {
         Some(path) => write_campaign(args, &readings, path),
         None => solve_all(args, &readings),

@@ -5,10 +5,10 @@ use levelmill_shared::{
 };
 
 use crate::{
-    connection::{BRIEFLY, ConnectArgs},
+    connection::ConnectArgs,
     console,
     exit::{Exit, Result},
-    job::chapter_line,
+    job::{chapter_line, time_left},
 };
 
 const WORKERS_SHOWN: usize = 40;
@@ -27,8 +27,7 @@ pub struct Args {
 pub async fn run(args: Args) -> Result {
     let desk = args.connection.desk()?;
     let request = StatusRequest { id: args.id.unwrap_or_default(), ..StatusRequest::default() };
-    let call = desk.call(BRIEFLY, async |mut client| client.status(request.clone()).await);
-    let reply = call.await.map_err(|status| desk.failure(&status))?.into_inner();
+    let reply = desk.ask(async |mut client| client.status(request.clone()).await).await?;
     let text = || lines(&reply).iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n");
     console::say(if args.json { to_text(&reply) } else { text() })?;
     Ok(Exit::Done)
@@ -56,6 +55,9 @@ fn lines(reply: &StatusReply) -> Vec<String> {
         count(reply.workers_connected, "worker"),
         count(reply.threads, "thread")
     ));
+    if reply.backlog > 0 && reply.workers_connected == 0 {
+        lines.push("  work is waiting; start one with `levelmill worker`".into());
+    }
     lines.extend(reply.workers.iter().take(WORKERS_SHOWN).map(worker_line));
     if reply.workers.len() > WORKERS_SHOWN {
         lines.push("  … --json lists more".into());
@@ -64,26 +66,13 @@ fn lines(reply: &StatusReply) -> Vec<String> {
 }
 
 fn job_line(job: &JobStatus) -> String {
-    let (found, levels) = job
-        .chapters
-        .iter()
-        .fold((0, 0), |(found, all), chapter| (found + chapter.found, all + chapter.levels));
-    let state = match job.state.as_str() {
-        state::FINISHED | state::OUT_OF_TIME if job.complete => "complete".into(),
-        state::FINISHED => "finished with gaps".into(),
-        state::RUNNING => {
-            let left = job
-                .seconds_left
-                .map(|left| format!(", about {} left", console::seconds(left)))
-                .unwrap_or_default();
-            format!(
-                "running, {:.1} units/s, {:.0} effort/s{left}",
-                job.units_per_second, job.effort_per_second
-            )
-        }
-        other => other.replace('_', " "),
-    };
-    format!("{}  {}: {found}/{levels} levels, {state}", job.id, job.name)
+    let (found, levels, state) = (job.found(), job.levels(), job.state_in_words());
+    let mut line = format!("{}  {}: {found}/{levels} levels, {state}", job.id, job.name);
+    if job.state == state::RUNNING {
+        let (units, effort) = (job.units_per_second, job.effort_per_second);
+        line += &format!(", {units:.1} units/s, {effort:.0} effort/s{}", time_left(job));
+    }
+    line
 }
 
 fn cost(chapter: &ChapterStatus) -> String {

@@ -46,8 +46,8 @@ pub async fn run(args: Args) -> Result {
             return Ok(Exit::Incomplete);
         }
     };
-    let (summary, exit) =
-        job::conclude(&folder.write(&bytes, status.state == state::FINISHED)?, &status, &folder);
+    let campaign = folder.write(&bytes, status.state == state::FINISHED)?;
+    let (summary, exit) = job::conclude(&campaign, &status, &folder, "the same command");
     // Standard output has the id alone.
     console::note(summary);
     Ok(exit)

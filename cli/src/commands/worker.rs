@@ -19,7 +19,7 @@ pub struct Args {
     /// What `status` calls this worker [default: the host's name and the process id]
     #[arg(long)]
     name: Option<String>,
-    /// End once no campaign has been running for this long
+    /// End once no campaign has been running for this long, or for 5s if no time is given
     #[arg(long, value_name = "DURATION", num_args = 0..=1, default_missing_value = "5s", value_parser = humantime::parse_duration)]
     exit_when_idle: Option<Duration>,
     #[command(flatten)]

@@ -10,5 +10,5 @@ pub use self::{
     folder::Folder,
     follow::{Follower, fetch},
     submission::{SpecArgs, Submission},
-    summary::{chapter_line, conclude, estimate},
+    summary::{chapter_line, conclude, estimate, time_left},
 };

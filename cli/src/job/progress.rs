@@ -9,7 +9,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use levelmill_proto::{JobStatus, StatusReply, state};
 use levelmill_shared::text::{count, printable};
 
-use super::summary::{chapter_line, depth_reached};
+use super::summary::{chapter_line, depth_reached, time_left};
 use crate::console;
 
 const PLAIN_EVERY: Duration = Duration::from_secs(2);
@@ -48,14 +48,10 @@ impl Progress {
             .or(unmanned)
             .map(|text| printable(&text));
         if let Some(screen) = self.screen.clone() {
-            let left = job
-                .seconds_left
-                .map(|left| format!(", about {} left", console::seconds(left)))
-                .unwrap_or_default();
             self.draw(
                 &screen,
                 job,
-                warning.unwrap_or_else(|| format!("{}{left}", count(cluster.threads, "thread"))),
+                warning.unwrap_or_else(|| count(cluster.threads, "thread") + &time_left(job)),
             );
             return;
         }

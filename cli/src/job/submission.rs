@@ -11,16 +11,10 @@ use levelmill_shared::{
     limits,
     plan::{Files, Plan},
     spec::Spec,
-    text::printable,
+    text::{count, printable},
 };
 
-use crate::{
-    connection::Desk,
-    console,
-    exit::{Failure, Result},
-    families::REGISTRY,
-    files,
-};
+use crate::{connection::Desk, console, exit::Result, families::REGISTRY, files};
 
 #[derive(clap::Args)]
 pub struct SpecArgs {
@@ -37,7 +31,7 @@ pub struct SpecArgs {
 fn time_limit(text: &str) -> std::result::Result<Duration, String> {
     const TEN_YEARS: Duration = Duration::from_secs(10 * 365 * 86_400);
     let limit = humantime::parse_duration(text)
-        .map_err(|error| format!("{error}; write it as 45s, 10m or 2h"))?;
+        .map_err(|_| "write a number and its unit, such as 45s, 10m or 2h")?;
     Ok(limit.min(TEN_YEARS))
 }
 
@@ -57,26 +51,21 @@ impl Submission {
         let mut spec = Spec::parse(&spec_path, &bytes, REGISTRY)?;
         spec.seed = args.seed.unwrap_or(spec.seed);
         let beside = |path: &str| args.spec.parent().unwrap_or(Path::new("")).join(path);
+        let campaign_at = |path: &str| files::campaign_path(&beside(path));
         let mut contents = Files::new();
         let mut room = SUBMIT_BYTES - 2 * limits::SPEC_BYTES;
         for (chapter, key, path) in spec.files() {
-            let bytes = files::read_plainly(&beside(path), room).map_err(|cause| {
+            let file = if chapter.is_none() { campaign_at(path) } else { beside(path) };
+            let bytes = files::read_plainly(&file, room).map_err(|cause| {
                 spec.places
                     .error(chapter, Defect::new(key, cause, "paths are relative to the spec"))
             })?;
             room -= bytes.len();
             contents.insert(path.into(), bytes);
         }
-        let plan = Plan::build(&spec, &contents, REGISTRY)?;
-        if let Some(kept) = spec.keep.as_deref().map(printable) {
-            let unmatched = plan.rejected.iter().filter(|rejected| rejected.puzzle.is_none());
-            for id in unmatched.map(|rejected| &rejected.id).filter(|id| spec.reject.contains(*id))
-            {
-                console::note(format_args!(
-                    "warning: {id} is rejected, but {kept} has no such level"
-                ));
-            }
-        }
+        let mut plan = Plan::build(&spec, &contents, REGISTRY)?;
+        announce_edition(&spec, &plan);
+        sample.into_iter().for_each(|each| plan.sample(each));
         let files = contents.into_iter().collect();
         let request = SubmitRequest {
             spec_path,
@@ -90,22 +79,31 @@ impl Submission {
             request,
             deadline,
             plan,
-            sources: spec.keep.iter().chain(&spec.avoid).map(|path| beside(path)).collect(),
+            sources: spec.keep.iter().chain(&spec.avoid).map(|path| campaign_at(path)).collect(),
         })
     }
 
+    pub fn time_left_ms(&self) -> Option<u64> {
+        let left = self.deadline?.saturating_duration_since(Instant::now());
+        Some(left.as_nanos().div_ceil(1_000_000) as u64)
+    }
+
     /// Returns the job's id. Sending it again joins the same job, with the time that is left.
-    pub async fn send(
-        &self,
-        desk: &Desk,
-        patience: Duration,
-    ) -> std::result::Result<String, Failure> {
+    pub async fn send(&self, desk: &Desk, patience: Duration) -> Result<String> {
         let submit = desk.call(patience, async |mut client| {
-            let left =
-                self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-            let time_limit_ms = left.map(|left| left.as_nanos().div_ceil(1_000_000) as u64);
+            let time_limit_ms = self.time_left_ms();
             client.submit(SubmitRequest { time_limit_ms, ..self.request.clone() }).await
         });
         Ok(submit.await.map_err(|status| desk.failure(&status))?.into_inner().id)
     }
+}
+
+fn announce_edition(spec: &Spec, plan: &Plan) {
+    let Some(kept) = spec.keep.as_deref().map(printable) else { return };
+    let unmatched = plan.rejected.iter().filter(|rejected| rejected.puzzle.is_none());
+    for id in unmatched.map(|rejected| &rejected.id).filter(|id| spec.reject.contains(*id)) {
+        console::note(format_args!("warning: {id} is rejected, but {kept} has no such level"));
+    }
+    let replaced = plan.slots.iter().filter(|slot| slot.replaces.is_some()).count();
+    console::note(format_args!("Keeping {kept}, with {} to replace.", count(replaced, "level")));
 }

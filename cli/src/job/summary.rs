@@ -3,7 +3,7 @@
 use levelmill_proto::{ChapterStatus, JobStatus, state};
 use levelmill_shared::{
     campaign::{Campaign, CampaignChapter},
-    text::{count, printable},
+    text::{count, duration, printable},
 };
 
 use super::Folder;
@@ -41,8 +41,19 @@ pub fn chapter_line(chapter: &ChapterStatus) -> String {
     line.trim_end_matches(", ").into()
 }
 
+/// ", about 3 min left", or nothing.
+pub fn time_left(job: &JobStatus) -> String {
+    job.seconds_left.map(|left| format!(", about {} left", duration(left))).unwrap_or_default()
+}
+
 /// Says why levels are missing, and returns the line that sums the campaign up with the exit status.
-pub fn conclude(campaign: &Campaign, job: &JobStatus, folder: &Folder) -> (String, Exit) {
+/// `resume` names the command that takes the job on from here.
+pub fn conclude(
+    campaign: &Campaign,
+    job: &JobStatus,
+    folder: &Folder,
+    resume: &str,
+) -> (String, Exit) {
     let (file, levels) = (folder.campaign_file(), campaign.levels().count());
     if campaign.complete {
         if job.state == state::RUNNING && job.chapters.iter().any(|chapter| chapter.hunt) {
@@ -50,25 +61,24 @@ pub fn conclude(campaign: &Campaign, job: &JobStatus, folder: &Folder) -> (Strin
         }
         return (format!("{}: {}, complete", file.display(), count(levels, "level")), Exit::Done);
     }
-    let short = campaign
-        .chapters
-        .iter()
-        .zip(&job.chapters)
-        .filter(|(chapter, _)| chapter.levels.len() < chapter.slots() as usize);
-    for (chapter, status) in short {
+    let chapters = campaign.chapters.iter().zip(&job.chapters);
+    let short = chapters.filter(|(chapter, _)| chapter.levels.len() < chapter.slots() as usize);
+    let (begun, waiting): (Vec<_>, Vec<_>) = short.partition(|(_, status)| status.units > 0);
+    for (chapter, status) in begun {
         console::note(shortfall(chapter, status, job.state == state::FINISHED));
     }
-    match job.state.as_str() {
-        state::OUT_OF_TIME => {
-            console::note("The time limit ended. The same command goes on from here.")
-        }
-        state::CANCELLED => {
-            console::note("The campaign was cancelled. Submitting it again goes on from here.")
-        }
-        state::RUNNING => console::note(
-            "The campaign is not finished. Its work is kept, and the same command goes on from here.",
-        ),
-        _ => {}
+    if !waiting.is_empty() {
+        let names: Vec<_> = waiting.into_iter().map(|(chapter, _)| quoted(chapter)).collect();
+        console::note(format_args!("The search has not begun for {}.", names.join(", ")));
+    }
+    let stop = match job.state.as_str() {
+        state::OUT_OF_TIME => Some("The time limit ended"),
+        state::CANCELLED => Some("The campaign was cancelled"),
+        state::RUNNING => Some("The campaign is not finished"),
+        _ => None,
+    };
+    if let Some(stop) = stop {
+        console::note(format_args!("{stop}. The work is kept, and {resume} goes on from here."));
     }
     let slots: u64 = campaign.chapters.iter().map(|chapter| u64::from(chapter.slots())).sum();
     (
@@ -77,20 +87,24 @@ pub fn conclude(campaign: &Campaign, job: &JobStatus, folder: &Folder) -> (Strin
     )
 }
 
+fn quoted(chapter: &CampaignChapter) -> String {
+    format!("\"{}\"", printable(&chapter.name))
+}
+
 fn shortfall(chapter: &CampaignChapter, status: &ChapterStatus, finished: bool) -> String {
-    let head = format!(
-        "Chapter \"{}\" has {} of its {}.",
-        printable(&chapter.name),
-        chapter.levels.len(),
-        count(chapter.slots(), "level")
-    );
+    let (found, slots) = (chapter.levels.len(), count(chapter.slots(), "level"));
+    let head = format!("{} has {found} of its {slots}.", quoted(chapter));
     if status.units == 0 {
         return format!("{head} Its search has not begun.");
     }
     let deepest = depth_text(&chapter.family, status.deepest);
     let commonest = status.turned_away.first();
-    let turned_away = commonest.map_or("no candidate was turned away".into(), |most| {
-        format!("most candidates were turned away by: {} ({})", printable(&most.reason), most.count)
+    let turned_away = commonest.map_or(String::new(), |most| {
+        format!(
+            ", and most candidates were turned away by: {} ({})",
+            printable(&most.reason),
+            most.count
+        )
     });
     let lookalikes = status
         .turned_away
@@ -112,7 +126,7 @@ fn shortfall(chapter: &CampaignChapter, status: &ChapterStatus, finished: bool) 
     } else {
         " Ask less of it, or raise its `effort`.".into()
     };
-    format!("{head} The search reached {deepest}, and {turned_away}.{advice}")
+    format!("{head} The search reached {deepest}{turned_away}.{advice}")
 }
 
 /// What the whole campaign will cost, going by a sample, with the exit status.
@@ -128,7 +142,7 @@ pub fn estimate(campaign: &Campaign, job: &JobStatus, threads: usize) -> (String
         let seconds =
             status.effort as f64 / 1e3 / f64::from(status.levels) * f64::from(chapter.slots());
         total += seconds;
-        let (made, whole) = (count(status.levels, "level"), console::seconds(seconds));
+        let (made, whole) = (count(status.levels, "level"), duration(seconds.max(0.1)));
         lines.push(format!(
             "{name}: {} of {made} sampled; all {} would take about {whole} of one core",
             status.found,
@@ -139,10 +153,10 @@ pub fn estimate(campaign: &Campaign, job: &JobStatus, threads: usize) -> (String
             exit = Exit::Incomplete;
         }
     }
-    let [cpu, wall] = [total, total / threads as f64].map(console::seconds);
+    let [cpu, wall] = [total, total / threads as f64].map(|seconds| duration(seconds.max(0.1)));
+    let shared = if threads > 1 { format!(", or {wall} on {threads} threads") } else { "".into() };
     lines.push(format!(
-        "Estimate for the whole: about {cpu} of one core, or {wall} on {}; more if likeness runs out.",
-        count(threads, "thread")
+        "Estimate for the whole: about {cpu} of one core{shared}; more if likeness runs out."
     ));
     (lines.join("\n"), exit)
 }

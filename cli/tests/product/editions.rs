@@ -36,10 +36,7 @@ fn an_edition_replaces_only_what_is_rejected_and_remembers_it() {
     assert_eq!(sandbox.read("first/campaign.json"), untouched);
 
     // The slot's stream begins with the level that was rejected first, which this spec does not name.
-    let spec = format!(
-        "keep = \"second/campaign.json\"\nreject = [{}]\n{SHORT_SPEC}{MORE}",
-        second[2]["id"]
-    );
+    let spec = format!("keep = \"second\"\nreject = [{}]\n{SHORT_SPEC}{MORE}", second[2]["id"]);
     let third = made(&sandbox, "third", &spec);
     assert!(third.iter().all(|level| level["id"] != *rejected && level["id"] != second[2]["id"]));
     assert_eq!(third[3..], second[3..]);
@@ -79,6 +76,8 @@ fn a_kept_campaign_cannot_be_changed_or_overwritten() {
     ]);
     edition(&SHORT_SPEC.replace("Plain", "Renamed"), "--out x").says(&["\"Plain\""]);
     edition(&format!("{SHORT_SPEC}{MORE}"), "--out first --force").says(&["beside the old one"]);
+    sandbox.write("by-folder.toml", format!("avoid = [\"first\"]\n{SHORT_SPEC}"));
+    sandbox.run("run by-folder.toml --out first --force").exits(2).says(&["beside the old one"]);
     sandbox.write(
         "first/campaign.json",
         sandbox.read("first/campaign.json").replacen("\"three\":", "\"three\":1", 1),

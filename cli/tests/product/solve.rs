@@ -63,7 +63,7 @@ fn campaigns_and_puzzle_objects_are_read_in_order() {
     sandbox.run("run spec.toml --out out").exits(0);
     let levels = levels(&sandbox.json("out/campaign.json"));
     let depths = |all: &[Value]| all.iter().map(|one| one["depth"].clone()).collect::<Vec<_>>();
-    let solved = sandbox.run("solve out/campaign.json --json --threads 4").exits(0);
+    let solved = sandbox.run("solve out --json --threads 4").exits(0);
     assert_eq!(depths(&answers(&solved.stdout)), depths(&levels));
 
     let objects: String =

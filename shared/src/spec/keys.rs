@@ -17,11 +17,11 @@ pub struct TopKeys {
     pub name: Option<String>,
     /// Another seed gives other levels. Past 2^63, write it as a string.
     pub seed: Option<Seed>,
-    /// A campaign file whose levels stay exactly as they are.
+    /// A campaign file, or its folder, whose levels stay exactly as they are.
     pub keep: Option<String>,
     /// The ids of levels that never appear, in later editions either.
     pub reject: Vec<String>,
-    /// Campaign files; no level is like one of theirs.
+    /// Campaign files, or their folders; no level is like one of theirs.
     pub avoid: Vec<String>,
 }
 
