@@ -112,10 +112,10 @@ fn a_worker_waits_for_its_coordinator_and_a_batch_worker_ends() {
 
 #[test]
 fn a_coordinator_that_is_gone_is_named() {
-    let sandbox = Sandbox::new();
-    let mut cluster = Cluster::start(&sandbox, "--data data");
-    cluster.coordinator.signal(nix::sys::signal::Signal::SIGTERM);
-    crate::support::wait_for("it to stop", || (!cluster.coordinator.is_running()).then_some(()));
-    cluster.spawn("status").wait().exits(4).says(&["cannot reach", &cluster.url]);
+    // Bound but not listening, so that it refuses and no other test's server can take the port.
+    let (sandbox, socket) = (Sandbox::new(), tokio::net::TcpSocket::new_v4().unwrap());
+    socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
+    let url = format!("http://{}", socket.local_addr().unwrap());
+    sandbox.run(&format!("status --coordinator {url}")).exits(4).says(&["cannot reach", &url]);
     sandbox.run("status --coordinator ftp://127.0.0.1").exits(2).says(&["http://HOST:PORT"]);
 }

@@ -4,7 +4,7 @@ use std::{fs, io::Read, path::Path};
 
 use crate::{
     REGISTRY,
-    support::{Sandbox, cluster::Cluster, levels},
+    support::{Sandbox, cluster::Cluster, levels, redis::Redis},
 };
 
 fn fixture(name: &str) -> Vec<u8> {
@@ -38,11 +38,26 @@ fn a_data_folder_opens_and_its_unfinished_job_keeps_its_settled_levels() {
     let mut store = Vec::new();
     flate2::read::GzDecoder::new(&*fixture("store.redb.gz")).read_to_end(&mut store).unwrap();
     sandbox.write("data/store.redb", store);
-    sandbox.write("spec.toml", fixture("unfinished.toml"));
-    sandbox.write("old.json", fixture("unfinished.json"));
-    let old = levels(&sandbox.json("old.json"));
+    assert_resumes(&sandbox, &Cluster::start(&sandbox, "--data data"));
+}
 
-    let cluster = Cluster::start(&sandbox, "--data data");
+#[test]
+fn a_redis_opens_with_its_unfinished_job_and_its_shut_out_worker() {
+    let (sandbox, redis) = (Sandbox::new(), Redis::start());
+    // One command a line, as a JSON list of its words.
+    for command in serde_json::Deserializer::from_slice(&fixture("redis.jsonl")).into_iter() {
+        let words: Vec<String> = command.unwrap();
+        redis.command::<()>(&Vec::from_iter(words.iter().map(String::as_str)));
+    }
+    let cluster = Cluster::start(&sandbox, &format!("--redis {}", redis.url()));
+    cluster.worker("liar").wait().exits(4).says(&["shut out", "false candidate"]);
+    assert_resumes(&sandbox, &cluster);
+}
+
+/// Both stores hold the job of `unfinished.toml`, with the levels of `unfinished.json` settled.
+fn assert_resumes(sandbox: &Sandbox, cluster: &Cluster) {
+    sandbox.write("spec.toml", fixture("unfinished.toml"));
+    let old = levels(&serde_json::from_slice(&fixture("unfinished.json")).unwrap());
     let id = cluster.status().unwrap().jobs[0].id.clone();
     cluster.spawn(&format!("fetch {id} --out stored")).wait().exits(3);
     assert_eq!(levels(&sandbox.json("stored/campaign.json")), old);

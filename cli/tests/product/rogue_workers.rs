@@ -163,8 +163,7 @@ fn a_stopped_hunt_keeps_the_work_of_a_worker_that_is_shut_out_later() {
 
     cluster.submit("spec.toml");
     worker.report(&worker.lease(1)[0], "rubbish".into()).unwrap_err();
-    cluster.coordinator.signal(nix::sys::signal::Signal::SIGTERM);
-    wait_for("it to stop", || (!cluster.coordinator.is_running()).then_some(()));
+    cluster.coordinator.terminate();
     cluster.restart();
     cluster.spawn(&format!("fetch {id} --out after")).wait().exits(0);
     assert_eq!(sandbox.read("after/campaign.json"), sandbox.read("before/campaign.json"));

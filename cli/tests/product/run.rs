@@ -4,8 +4,15 @@ use nix::sys::signal::Signal;
 
 use crate::{
     LONG_SPEC, SHORT_SPEC, assert_calm,
-    support::{Sandbox, levels, redis::Redis},
+    support::{Sandbox, levels, process::Ended, redis::Redis},
 };
+
+/// Runs the spec with ever more time, since a slow machine may finish no unit in a little.
+#[track_caller]
+fn with_more_time<T>(sandbox: &Sandbox, is_enough: impl FnMut(Ended) -> Option<T>) -> T {
+    let run = |ms| sandbox.run(&format!("run spec.toml --out out --time-limit {ms}ms"));
+    (0..8).map(|doublings| run(500 << doublings)).find_map(is_enough).expect("no time is enough")
+}
 
 #[test]
 fn the_first_example_climbs_into_the_forties_and_verifies() {
@@ -61,16 +68,14 @@ fn a_time_limit_leaves_a_campaign_that_verifies_and_goes_on() {
         "{SHORT_SPEC}\n[[chapter]]\nname = \"Far\"\nlevels = 1\ndepth = 900\neffort = 100000000"
     );
     let sandbox = Sandbox::with_spec(&spec);
-    crate::support::wait_for("the reachable levels", || {
-        sandbox
-            .run("run spec.toml --out out --time-limit 700ms")
-            .exits(3)
-            .says(&["time limit", "\"Far\""]);
+    with_more_time(&sandbox, |ended| {
+        ended.exits(3).says(&["time limit", "\"Far\""]);
         (levels(&sandbox.json("out/campaign.json")).len() == 10).then_some(())
     });
     assert_eq!(sandbox.json("out/campaign.json")["complete"], false);
     sandbox.run("verify out").exits(3).says(&["every promise holds"]);
     // With no time to search, only the store can be where the levels come from.
+    std::fs::remove_file(sandbox.path("out/campaign.json")).unwrap();
     sandbox.run("run spec.toml --out out --time-limit 0s").exits(3);
     assert_eq!(levels(&sandbox.json("out/campaign.json")).len(), 10);
 }
@@ -108,14 +113,11 @@ fn a_hunt_goes_on_with_more_time_and_its_effort_repeats_it() {
     let hunt = "[[chapter]]\nlevels = 2\ndepth = \"deepest\"\n";
     let sandbox = Sandbox::with_spec(hunt);
     let effort_after_more_than = |least| {
-        let mut limits = (0..8).map(|doublings| 500 << doublings);
-        let longer = limits.find_map(|ms| {
-            let ended = sandbox.run(&format!("run spec.toml --out out --time-limit {ms}ms"));
+        with_more_time(&sandbox, |ended| {
             let effort =
                 sandbox.json("out/campaign.json")["chapters"][0]["requirements"]["effort"].as_u64();
             effort.filter(|&effort| effort > least && ended.code == Some(0))
-        });
-        longer.unwrap()
+        })
     };
     let effort = effort_after_more_than(effort_after_more_than(0));
     sandbox.write("again.toml", format!("{hunt}effort = {effort}"));
@@ -131,9 +133,8 @@ fn a_hunt_goes_on_with_more_time_and_its_effort_repeats_it() {
 #[test]
 fn a_level_is_not_picked_before_its_candidates_are_in() {
     let sandbox = Sandbox::with_spec("[[chapter]]\nlevels = 1\ndepth = 20\ncandidates = 10000");
-    crate::support::wait_for("some candidates", || {
-        let ended = sandbox.run("run spec.toml --out out --time-limit 500ms").exits(3);
-        ended.stderr.contains("reached 20 moves").then_some(())
+    with_more_time(&sandbox, |ended| {
+        ended.exits(3).stderr.contains("reached 20 moves").then_some(())
     });
 }
 

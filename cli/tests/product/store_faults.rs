@@ -13,9 +13,10 @@ use crate::{
 fn survives(fault: impl FnOnce(&mut Redis, &mut Cluster, &str)) {
     let (sandbox, mut redis) = (Sandbox::with_spec(LONG_SPEC), Redis::start());
     let mut cluster = Cluster::start(&sandbox, &format!("--redis {}", redis.url()));
-    let (mut follower, _worker) =
-        (cluster.spawn("submit spec.toml --out out"), cluster.worker("one"));
-    let id = follower.line_after("");
+    let (id, mut follower) =
+        (cluster.submit("spec.toml"), cluster.spawn("submit spec.toml --out out"));
+    follower.line_after(&id);
+    let _worker = cluster.worker("one");
     wait_for("a stored level", || (stored_levels(&redis, &id) > 0).then_some(()));
     fault(&mut redis, &mut cluster, &id);
     follower.wait().exits(0);
@@ -36,17 +37,27 @@ fn wait_for_problem(cluster: &Cluster, phrase: &str) {
 #[test]
 fn redis_restarts_without_its_last_writes() {
     survives(|redis, cluster, id| {
-        redis.process.signal(Signal::SIGSTOP);
-        let files = fs::read_dir(redis.data()).unwrap().map(|entry| entry.unwrap().path());
-        let earlier: Vec<_> = files.map(|path| (fs::read(&path).unwrap(), path)).collect();
-        redis.process.signal(Signal::SIGCONT);
+        let earlier = redis.snapshot();
         wait_for("more stored levels", || (stored_levels(redis, id) == 132).then_some(()));
         redis.process.kill();
         wait_for_problem(cluster, "Redis");
-        earlier.iter().for_each(|(bytes, path)| fs::write(path, bytes).unwrap());
-        redis.restart();
+        redis.restart_from(&earlier);
         cluster.coordinator.line_after("lost or changed part of a job");
     });
+}
+
+#[test]
+fn a_finished_job_gives_redis_back_the_levels_that_it_lost() {
+    let (sandbox, mut redis) = (Sandbox::with_spec(SHORT_SPEC), Redis::start());
+    let cluster = Cluster::start(&sandbox, &format!("--redis {}", redis.url()));
+    let id = cluster.submit("spec.toml");
+    let earlier = redis.snapshot();
+    let mut worker = cluster.worker("one");
+    wait_for("every level", || (stored_levels(&redis, &id) == 10).then_some(()));
+    worker.terminate();
+    redis.restart_from(&earlier);
+    wait_for("the store to be whole again", || (stored_levels(&redis, &id) == 10).then_some(()));
+    cluster.spawn(&format!("fetch {id} --out out")).wait().exits(0);
 }
 
 #[test]

@@ -16,6 +16,8 @@ use ureq::Agent;
 /// Only a test that is going to fail waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
+const FRAME: &str = "new Promise(requestAnimationFrame)";
+
 /// A place on the page, in CSS pixels.
 pub type Point = (f64, f64);
 
@@ -33,28 +35,33 @@ pub fn agent() -> Agent {
     config.timeout_global(Some(2 * PATIENCE)).build().into()
 }
 
+fn start_driver(scratch: &TempDir) -> Option<(Child, u16)> {
+    let mut driver = Command::new("chromedriver")
+        .arg("--port=0")
+        .env("TMPDIR", scratch.path())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .expect("this test needs Chromium and chromedriver (Debian: chromium-driver)");
+    let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
+    let port = |line: String| {
+        line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok()
+    };
+    let Some(port) = lines.find_map(port) else {
+        driver.wait().unwrap();
+        return None;
+    };
+    std::thread::spawn(move || lines.for_each(drop));
+    Some((driver, port))
+}
+
 impl Browser {
     /// Panics if there is no browser: a page that was not tested has not passed.
     pub fn start() -> Self {
         let scratch = TempDir::new().unwrap();
-        let mut driver = Command::new("chromedriver")
-            .arg("--port=0")
-            .env("TMPDIR", scratch.path())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .expect("this test needs Chromium and chromedriver (Debian: chromium-driver)");
-        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
-        let port = lines
-            .find_map(|line| {
-                line.split("successfully on port ")
-                    .nth(1)?
-                    .trim_end_matches('.')
-                    .parse::<u16>()
-                    .ok()
-            })
-            .expect("chromedriver names its port");
-        std::thread::spawn(move || lines.for_each(drop));
+        // It picks a port that is free for IPv6, and gives up if that is taken for IPv4.
+        let (driver, port) =
+            (0..5).find_map(|_| start_driver(&scratch)).expect("chromedriver does not start");
         let session = format!("http://127.0.0.1:{port}/session");
         let mut browser = Self { agent: agent(), session, driver, _scratch: scratch };
         // The sandbox does not start as root, as in a container.
@@ -87,6 +94,8 @@ impl Browser {
 
     pub fn visit(&self, url: &str) {
         self.post("/url", json!({"url": url}));
+        // What is laid out only on the screen has no text before the first frames.
+        self.eval(&format!("{FRAME}.then(() => {FRAME})"));
     }
 
     /// Sets the size of the page itself.
@@ -109,7 +118,9 @@ impl Browser {
     /// Waits until an expression is true.
     pub fn wait_for(&self, condition: &str) {
         self.eval(&format!(
-            "new Promise((done) => {{ const poll = () => ({condition}) ? done() : setTimeout(poll, 20); poll(); }})"
+            "(async () => {{
+                while (!({condition})) await new Promise((done) => setTimeout(done, 20));
+            }})()"
         ));
     }
 
@@ -121,13 +132,17 @@ impl Browser {
         self.eval(&format!("document.querySelectorAll({}).length", json!(css))).as_u64().unwrap()
     }
 
-    /// Scrolls an element into view, and gives its middle.
+    /// Scrolls an element into view, and gives its middle once that has stopped moving.
     pub fn centre(&self, css: &str) -> Point {
         let centre = self.eval(&format!(
-            "((element) => {{
-                element.scrollIntoView({{ block: 'nearest' }});
-                const {{ x, y, width, height }} = element.getBoundingClientRect();
-                return [x + width / 2, y + height / 2];
+            "(async (element) => {{
+                for (let last; ; await {FRAME}, await {FRAME}) {{
+                    element.scrollIntoView({{ block: 'nearest' }});
+                    const {{ x, y, width, height }} = element.getBoundingClientRect();
+                    const middle = [x + width / 2, y + height / 2];
+                    if (String(middle) === last) return middle;
+                    last = String(middle);
+                }}
             }})($({}))",
             json!(css)
         ));

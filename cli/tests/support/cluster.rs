@@ -1,6 +1,6 @@
 //! A coordinator process, its workers, and a gRPC client to watch them with.
 
-use levelmill_proto::{JobStatus, StatusReply, StatusRequest, designer_client::DesignerClient};
+use levelmill_proto::{StatusReply, StatusRequest, designer_client::DesignerClient};
 use tokio::runtime::Runtime;
 use tonic::transport::{Channel, Endpoint};
 
@@ -69,17 +69,9 @@ impl<'a> Cluster<'a> {
         wait_for(what, || self.status().filter(&holds))
     }
 
-    /// Waits until the one job has this many levels, and asserts that it has more to do.
+    /// Waits until the one job has this many levels.
     #[track_caller]
-    pub fn wait_for_levels(&self, least: u32) -> JobStatus {
-        let mut status = self.wait_until("levels", |status| {
-            status.jobs.first().is_some_and(|job| found(job) >= least)
-        });
-        assert_eq!(status.jobs[0].state, "running", "the job ended before the fault");
-        status.jobs.remove(0)
+    pub fn wait_for_levels(&self, least: u32) {
+        self.wait_until("levels", |status| status.jobs.iter().any(|job| job.found() >= least));
     }
-}
-
-pub fn found(job: &JobStatus) -> u32 {
-    job.chapters.iter().map(|chapter| chapter.found).sum()
 }

@@ -78,8 +78,17 @@ impl Process {
         })
     }
 
-    pub fn signal(&self, signal: Signal) {
-        kill(Pid::from_raw(self.id() as i32), signal).unwrap();
+    /// A process that has ended by itself gets none, since its id may be another's by now.
+    pub fn signal(&mut self, signal: Signal) {
+        if self.is_running() {
+            kill(Pid::from_raw(self.id() as i32), signal).unwrap();
+        }
+    }
+
+    /// Asks it to stop, and waits until it has.
+    pub fn terminate(&mut self) {
+        self.signal(Signal::SIGTERM);
+        wait_for("a process to stop", || (!self.is_running()).then_some(()));
     }
 
     pub fn kill(&mut self) {

@@ -1,6 +1,6 @@
 //! A Redis of the test's own, on a free loopback port.
 
-use std::{net::TcpListener, path::PathBuf};
+use std::{fs, net::TcpListener, path::PathBuf};
 
 use super::{Sandbox, process::Process};
 
@@ -33,9 +33,18 @@ impl Redis {
         format!("redis://127.0.0.1:{}", self.port)
     }
 
-    /// The folder of its append-only file.
-    pub fn data(&self) -> PathBuf {
-        self.sandbox.path("appendonlydir")
+    /// Its append-only files as they are now. Redis drops a command that is cut off at their end.
+    pub fn snapshot(&self) -> Vec<(PathBuf, Vec<u8>)> {
+        let files = fs::read_dir(self.sandbox.path("appendonlydir")).unwrap();
+        let read = |path: PathBuf| (path.clone(), fs::read(path).unwrap());
+        files.map(|entry| read(entry.unwrap().path())).collect()
+    }
+
+    /// Restarts it without the writes since a snapshot.
+    pub fn restart_from(&mut self, snapshot: &[(PathBuf, Vec<u8>)]) {
+        self.process.kill();
+        snapshot.iter().for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
+        self.restart();
     }
 
     pub fn restart(&mut self) {
@@ -46,8 +55,12 @@ impl Redis {
     }
 
     pub fn query<T: redis::FromRedisValue>(&self, words: &str) -> T {
+        self.command(&words.split(' ').collect::<Vec<_>>())
+    }
+
+    pub fn command<T: redis::FromRedisValue>(&self, words: &[&str]) -> T {
         let mut connection = redis::Client::open(self.url()).unwrap().get_connection().unwrap();
-        redis::Cmd::new().arg(words.split(' ').collect::<Vec<_>>()).query(&mut connection).unwrap()
+        redis::Cmd::new().arg(words).query(&mut connection).unwrap()
     }
 }
 
