@@ -30,7 +30,7 @@ pub fn settle(brief: &mut Brief<Settings>) -> Vec<Defect> {
     let possible = [
         ("density", Range::new(0, 100)),
         ("panels_moved", Range::new(1, settings.panel_range().max)),
-        ("states", Range::new(2, brief.max_states)),
+        ("states", Range::new(1, brief.max_states)),
     ];
     idle_pins(brief).into_iter().chain(brief.out_of_reach(possible)).collect()
 }
