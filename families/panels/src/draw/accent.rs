@@ -54,7 +54,7 @@ fn reason(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, refusal: &Refusal)
             let (Area { x, y, .. }, (dx, dy)) = (area_of(panel), pins::head(&puzzle.panels[panel]));
             let (ring_x, ring_y) = pins::mark_at(puzzle, pin, pin.ring);
             outline(svg, area_of(pin.key));
-            write!(svg, r#"<circle cx="{}" cy="{}" r="15"/>"#, x + dx, y + dy);
+            write!(svg, r#"<circle cx="{}" cy="{}" r="13"/>"#, x + dx, y + dy);
             write!(svg, r#"<circle cx="{ring_x}" cy="{ring_y}" r="12"/>"#);
             write!(svg, r#"<path d="{}"/>"#, way_to_ring(puzzle, pin, state.stop(pin.key)));
         }

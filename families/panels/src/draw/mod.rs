@@ -88,6 +88,7 @@ pub fn picture(puzzle: &Puzzle, state: Arrangement, accent: Accent<'_, Panels>) 
     groove_ends(&mut svg, puzzle);
     pins::rings(&mut svg, puzzle, state);
     accent::draw(&mut svg, puzzle, state, &accent);
+    pins::ring_numbers(&mut svg, puzzle, state);
     write!(svg, "</g>");
     svg.finish()
 }

@@ -97,14 +97,17 @@ pub fn rings(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement) {
             svg,
             r#"<circle cx="{x}" cy="{y}" r="12" stroke="{colour}" stroke-width="2.5"{dashes}/>"#
         );
-        if waiting {
-            write!(
-                svg,
-                r##"<circle cx="{}" cy="{}" r="6" fill="#fff" stroke="{colour}"/>"##,
-                x + 10,
-                y - 10
-            );
-            digit(svg, (x + 10, y - 10), number, colour);
+    }
+}
+
+/// The numbers of the rings that still wait for their keys.
+pub fn ring_numbers(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement) {
+    for (number, pin) in pins(puzzle).into_iter().enumerate() {
+        if state.stop(pin.key) != pin.ring {
+            let ((x, y), colour) = (mark_at(puzzle, pin, pin.ring), colour(number));
+            let (x, y) = (x + 10, y - 10);
+            write!(svg, r##"<circle cx="{x}" cy="{y}" r="6" fill="#fff" stroke="{colour}"/>"##);
+            digit(svg, (x, y), number, colour);
         }
     }
 }
