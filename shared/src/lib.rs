@@ -21,6 +21,7 @@ pub mod spec;
 pub mod testkit;
 pub mod text;
 pub mod verify;
+pub mod xml;
 
 /// Raised with every change that can alter what a unit returns or which candidate a slot takes.
 pub const SEARCH_VERSION: u32 = 1;

@@ -1,10 +1,14 @@
 //! BurrTools' files: gzipped XML with loose shapes, and problems that say what to build of them.
 
-use std::io::Write;
+use std::{cell::OnceCell, io::Write};
 
 use flate2::{Compression, write::GzEncoder};
-use levelmill_shared::family::Reading;
-use roxmltree::{Document, Node};
+use levelmill_shared::{
+    family::{Reading, Verdict},
+    limits,
+    xml::Xml,
+};
+use roxmltree::Node;
 
 use crate::{
     assemblies::{Limit, Mould},
@@ -20,8 +24,6 @@ const MOST_ASSEMBLIES: usize = 1_000;
 const FILE_TICKS: u64 = 1_000_000_000;
 /// An assembly that needs more to be judged is passed on to the caller's own search.
 const SORTING_STATES: u64 = 20_000;
-/// The XML parser recurses.
-const MOST_NESTING: usize = 100;
 const LONGEST_GRID_SIDE: i32 = 256;
 
 pub(super) fn is_xml(text: &str) -> bool {
@@ -71,23 +73,19 @@ pub(super) fn write(puzzle: &Puzzle) -> Vec<u8> {
 pub(super) fn read(text: &str) -> Vec<Reading<Puzzle>> {
     let reading = |name: String, line, puzzle| Reading { name, line, puzzle, labels: Vec::new() };
     let broken = |line, cause| vec![reading("1".into(), line, Err(cause))];
-    if nesting(text) > MOST_NESTING {
-        return broken(1, format!("its XML is nested more than {MOST_NESTING} deep"));
-    }
-    let document = match Document::parse(text) {
-        Ok(document) => document,
-        Err(error) => {
-            return broken(error.pos().row as usize, format!("its XML is broken: {error}"));
-        }
+    let xml = match Xml::parse(text) {
+        Ok(xml) => xml,
+        Err((line, cause)) => return broken(line, cause),
     };
-    let root = document.root_element();
+    let root = xml.root();
     if children(root, "gridType").any(|grid| grid.attribute("type") != Some("0")) {
         return broken(
             1,
             "its grid is not BurrTools' grid of cubes, the only one supported".into(),
         );
     }
-    let shapes: Vec<_> = listed(root, "shapes", "voxel").collect();
+    let shapes: Vec<_> =
+        listed(root, "shapes", "voxel").map(|node| (node, OnceCell::new())).collect();
     let problems: Vec<_> = listed(root, "problems", "problem").collect();
     if !(1..=MOST_PROBLEMS).contains(&problems.len()) {
         let found = problems.len();
@@ -99,8 +97,10 @@ pub(super) fn read(text: &str) -> Vec<Reading<Puzzle>> {
     let (mut readings, mut ticks_left) = (Vec::new(), FILE_TICKS);
     for (number, problem) in (1..).zip(problems) {
         let name = problem.attribute("name").filter(|name| !name.trim().is_empty());
-        let name = name.map_or_else(|| format!("{number}"), str::to_owned);
-        let line = document.text_pos_at(problem.range().start).row as usize;
+        // Each of its assemblies gets a copy.
+        let shortened = |name: &str| name.chars().take(limits::NAME_CHARS).collect();
+        let name = name.map_or_else(|| format!("{number}"), shortened);
+        let line = xml.line_of(problem);
         match assemblies(problem, &shapes, &mut ticks_left) {
             Err(cause) => readings.push(reading(name, line, Err(cause))),
             Ok(found) => {
@@ -114,18 +114,6 @@ pub(super) fn read(text: &str) -> Vec<Reading<Puzzle>> {
         }
     }
     readings
-}
-
-fn nesting(text: &str) -> usize {
-    let depths = text.split('<').skip(1).scan(0usize, |depth, tag| {
-        if tag.starts_with('/') {
-            *depth = depth.saturating_sub(1);
-        } else if !tag.starts_with(['!', '?']) && !tag.trim_end().ends_with("/>") {
-            *depth += 1;
-        }
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
 }
 
 fn children<'a>(parent: Node<'a, 'a>, tag: &str) -> impl Iterator<Item = Node<'a, 'a>> {
@@ -152,11 +140,17 @@ struct Shape {
     is_coloured: bool,
 }
 
+/// A `<voxel>` element, and its shape once it is read: it can be huge, and many problems name it.
+type Listed<'a> = (Node<'a, 'a>, OnceCell<Result<Shape, String>>);
+
 impl Shape {
-    fn named_by(user: Node, shapes: &[Node]) -> Result<Self, String> {
+    fn named_by(user: Node, shapes: &[Listed]) -> Result<Self, String> {
         let id = number(user, "id")?;
-        let node = shapes.get(id).ok_or_else(|| format!("no shape has the id {id}"))?;
-        Self::read(*node).map_err(|cause| format!("shape S{}: {cause}", id + 1))
+        let (node, shape) = shapes.get(id).ok_or_else(|| format!("no shape has the id {id}"))?;
+        shape
+            .get_or_init(|| Self::read(*node))
+            .clone()
+            .map_err(|cause| format!("shape S{}: {cause}", id + 1))
     }
 
     fn read(node: Node) -> Result<Self, String> {
@@ -190,7 +184,7 @@ impl Shape {
     }
 }
 
-fn pieces(problem: Node, shapes: &[Node]) -> Result<Vec<Shape>, String> {
+fn pieces(problem: Node, shapes: &[Listed]) -> Result<Vec<Shape>, String> {
     let mut pieces = Vec::new();
     for user in listed(problem, "shapes", "shape") {
         let count = match (number(user, "min"), number(user, "max")) {
@@ -239,7 +233,11 @@ fn as_drawn(pieces: &[Shape], result: &Shape) -> Option<Puzzle> {
 }
 
 /// The assemblies that come apart, or if none does, the first.
-fn assemblies(problem: Node, shapes: &[Node], ticks_left: &mut u64) -> Result<Vec<Puzzle>, String> {
+fn assemblies(
+    problem: Node,
+    shapes: &[Listed],
+    ticks_left: &mut u64,
+) -> Result<Vec<Puzzle>, String> {
     let result = children(problem, "result").next().ok_or("the problem has no result shape")?;
     let (result, pieces) = (Shape::named_by(result, shapes)?, pieces(problem, shapes)?);
     if let Some(puzzle) = as_drawn(&pieces, &result) {
@@ -263,7 +261,7 @@ fn assemblies(problem: Node, shapes: &[Node], ticks_left: &mut u64) -> Result<Ve
         solver.contacts.load(puzzle.pieces());
         let (_, verdict) = solver.solve(puzzle.everything(), SORTING_STATES);
         *ticks_left = ticks_left.checked_sub(solver.take_ticks()).ok_or(too_many)?;
-        if verdict != levelmill_shared::family::Verdict::Unsolvable {
+        if verdict != Verdict::Unsolvable {
             open.push(puzzle);
         }
     }

@@ -113,7 +113,7 @@ fn broken_burrtools_files_name_the_cause() {
         (xml.replace("result id=\"3\"", "result id=\"7\""), "no shape has the id 7"),
         (xml.replacen("x=\"4\"", "x=\"5\"", 1), "shape S1: 64 voxels do not make 5×4×4"),
         (xml.replace("</shapes>", ""), "its XML is broken"),
-        ("<puzzle>".repeat(100_000), "nested"),
+        ("<puzzle>".repeat(100_000), "never closed"),
     ] {
         let cause = read(&text).remove(0).1.unwrap_err();
         assert!(cause.contains(expected), "{cause}");
@@ -147,4 +147,22 @@ fn damaged_input_is_refused_or_is_a_valid_puzzle() {
         }
     }
     assert!(accepted > 20 && replayed > 100, "{accepted} {replayed}");
+}
+
+#[test]
+fn a_burrtools_file_may_start_with_blank_lines() {
+    let xml = as_xml(&puzzle(THREE_PIECES));
+    assert_eq!(read(&format!("\n\n\t{xml}")), read(&xml));
+}
+
+#[test]
+fn many_problems_cannot_multiply_a_huge_shape_or_name() {
+    let shape = format!("<voxel x='200' y='200' z='50'>#{}</voxel>", "_".repeat(1_999_999));
+    let (pieces, name) = ("<shape id='0' count='1'/>".repeat(9), "a".repeat(1000));
+    let problem =
+        format!("<problem name='{name}'><shapes>{pieces}</shapes><result id='0'/></problem>");
+    let problems = problem.repeat(100);
+    let readings =
+        read(&format!("<puzzle><shapes>{shape}</shapes><problems>{problems}</problems></puzzle>"));
+    assert_eq!((readings.len(), readings[0].0.len()), (100, 200));
 }

@@ -5,7 +5,10 @@ mod slc;
 mod titles;
 mod xsb;
 
-use levelmill_shared::family::{Export, Formats, Reading};
+use levelmill_shared::{
+    family::{Export, Formats, Reading},
+    limits,
+};
 
 use crate::{
     Sokoban,
@@ -45,15 +48,17 @@ impl Formats for Sokoban {
 }
 
 /// The levels of one file so far.
-#[derive(Default)]
 struct Collection {
     readings: Vec<Reading<Puzzle>>,
-    cells: usize,
+    /// A few bytes of run lengths make a huge board, so what a file unpacks to is bounded.
+    cells_left: usize,
 }
 
 impl Collection {
-    /// A few bytes of run-length encoding make a huge board, so a file's boards are bounded.
-    const MOST_CELLS: usize = 1 << 28;
+    fn of(text: &str) -> Self {
+        let cells_left = text.len().saturating_mul(32).clamp(1 << 23, limits::FILE_BYTES);
+        Self { readings: Vec::new(), cells_left }
+    }
 
     /// Adds a level from its lines, each with its number in the file.
     fn add(&mut self, title: Option<&str>, start: usize, lines: &[(usize, &str)]) {
@@ -67,13 +72,12 @@ impl Collection {
 
     /// A flaw's row is a place in `lines`.
     fn level(&mut self, lines: &[(usize, &str)]) -> Result<Puzzle, Flaw> {
-        if self.cells > Self::MOST_CELLS {
+        if self.cells_left == 0 {
             return Err(Flaw::new(0, "the collection is too large to hold; split the file"));
         }
-        let (origins, rows): (Vec<_>, Vec<_>) = rows::unpack(lines)?.into_iter().unzip();
+        let (origins, rows): (Vec<_>, Vec<_>) =
+            rows::unpack(lines, &mut self.cells_left)?.into_iter().unzip();
         let origin = |row: usize| origins.get(row).copied().unwrap_or(0);
-        let puzzle = Puzzle::new(&rows).map_err(|flaw| Flaw { row: origin(flaw.row), ..flaw })?;
-        self.cells += puzzle.area();
-        Ok(puzzle)
+        Puzzle::new(&rows).map_err(|flaw| Flaw { row: origin(flaw.row), ..flaw })
     }
 }

@@ -100,7 +100,7 @@ pub(super) fn recognise(text: &str) -> usize {
 }
 
 pub(super) fn read(text: &str) -> Vec<Reading<Puzzle>> {
-    let (lines, mut collection) = (lines(text), Collection::default());
+    let (lines, mut collection) = (lines(text), Collection::of(text));
     let boards = boards(&lines);
     for (board, title) in boards.iter().zip(titles::of(&lines, &boards)) {
         let rows: Vec<_> = board.clone().map(|at| (at + 1, without_comment(lines[at]))).collect();

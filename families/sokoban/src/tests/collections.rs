@@ -122,3 +122,17 @@ fn other_families_text_is_not_claimed() {
         assert_eq!(Sokoban::recognise(text), 0, "{text}");
     }
 }
+
+#[test]
+fn xml_may_be_in_another_letter_case() {
+    let xml = "<sokobanlevels><level id='a'><l>5#</l><l>#@$.#</l><l>5#</l></level></sokobanlevels>";
+    assert_eq!(boards(xml), [BOARD.trim_end()]);
+}
+
+#[test]
+fn run_lengths_are_bounded_even_in_broken_boards() {
+    for board in ["100#|#@97*#|97(#98*#|)100#\n\n", "20000#$)|#\n\n", "100#|@99(|)#\n\n"] {
+        let last = Sokoban::read(&board.repeat(1000)).pop().unwrap();
+        assert!(last.puzzle.unwrap_err().contains("too large to hold"), "{board}");
+    }
+}
