@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, de::IgnoredAny};
+use serde_json::{Deserializer, value::RawValue};
 
 use crate::{
     campaign::Campaign,
     family::{AnyFamily, AnyPuzzle, Reading, Registry},
     json::Json,
-    text,
+    limits, text,
 };
 
 pub type AnyReading = Reading<Arc<dyn AnyPuzzle>>;
@@ -23,10 +24,7 @@ pub fn read(
     let mut readings = if text.lines().any(opens_object) {
         read_json(&text, registry)?
     } else {
-        let scores = registry.all().map(|family| (family.recognise(&text), family));
-        let likeliest = scores.reduce(|best, next| if next.0 > best.0 { next } else { best });
-        let likeliest = likeliest.filter(|(score, _)| *score > 0).map(|(_, family)| family);
-        family.or(likeliest).map(|family| family.read(&text)).unwrap_or_default()
+        read_boards(&text, family, registry)?
     };
     if readings.is_empty() {
         let names: Vec<_> = registry.all().map(|family| family.about().name).collect();
@@ -45,9 +43,50 @@ pub fn read(
     Ok(readings)
 }
 
+fn check_length(text: &str) -> Result<(), String> {
+    if text.lines().count() > limits::FILE_LINES {
+        return Err(format!("it has more than {} lines; split it", limits::FILE_LINES));
+    }
+    Ok(())
+}
+
+fn read_boards(
+    text: &str,
+    family: Option<&dyn AnyFamily>,
+    registry: Registry,
+) -> Result<Vec<AnyReading>, String> {
+    check_length(text)?;
+    let likeliest = || {
+        let scores = registry.all().map(|family| (family.recognise(text), family));
+        let best = scores.reduce(|best, next| if next.0 > best.0 { next } else { best });
+        best.filter(|(score, _)| *score > 0).map(|(_, family)| family)
+    };
+    let mut readings =
+        family.or_else(likeliest).map(|family| family.read(text)).unwrap_or_default();
+    if readings.iter().all(|reading| reading.puzzle.is_err())
+        && let Some(Reading { puzzle: Err(cause), .. }) = readings.first_mut()
+        && is_double_spaced(text)
+    {
+        *cause += "; a blank line ends a board or a layer, so remove those between its rows";
+    }
+    Ok(readings)
+}
+
+fn is_double_spaced(text: &str) -> bool {
+    let filled = || text.lines().map(|line| !line.trim().is_empty());
+    filled().filter(|&is_filled| is_filled).count() > 2
+        && !filled().zip(filled().skip(1)).any(|(first, second)| first && second)
+}
+
+/// Whether a line starts a JSON object, or a list of them.
 fn opens_object(line: &str) -> bool {
-    let rest = line.trim().strip_prefix('{').map(str::trim_start);
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('"'))
+    let line = line.trim();
+    let rest = line.strip_prefix('[').unwrap_or(line).trim_start().strip_prefix('{');
+    rest.map(str::trim_start).is_some_and(|rest| rest.is_empty() || rest.starts_with('"'))
+}
+
+fn not_json(error: serde_json::Error) -> String {
+    format!("it is not JSON: {error}")
 }
 
 fn read_json(text: &str, registry: Registry) -> Result<Vec<AnyReading>, String> {
@@ -61,29 +100,57 @@ fn read_json(text: &str, registry: Registry) -> Result<Vec<AnyReading>, String> 
         puzzle,
         labels: Vec::new(),
     };
-    let object = |text: &str| {
-        let json = serde_json::from_str::<Json>(text)
-            .map_err(|error| format!("it is not JSON: {error}"))?;
-        registry.puzzle(&json)
-    };
-    let spans_lines = text.trim_start().lines().next().is_some_and(|line| line.trim() == "{");
-    match serde_json::from_str::<Shape>(text) {
-        Ok(Shape { chapters: Some(_) }) => {
-            let campaign = Campaign::parse_text(text)?;
-            let levels = campaign.levels().map(|(_, level)| level);
-            Ok(levels
-                .map(|level| reading(level.number as usize, 0, registry.puzzle(&level.puzzle)))
-                .collect())
-        }
-        Ok(_) => Ok(vec![reading(1, 1, object(text))]),
-        Err(error) if spans_lines => Err(format!("it is not JSON: {error}")),
-        Err(_) => {
-            let lines = text.lines().map(str::trim).zip(1..);
-            // Above the first object stands a title; below it, only comments are let pass.
-            let lines = lines.skip_while(|(line, _)| !line.starts_with('{'));
-            let objects =
-                lines.filter(|(line, _)| !line.is_empty() && !line.starts_with(['#', ';']));
-            Ok(objects.zip(1..).map(|((line, at), name)| reading(name, at, object(line))).collect())
-        }
+    let text = without_title(text);
+    let is_list = text.trim_start().starts_with('[');
+    if !is_list && serde_json::from_str(&text).is_ok_and(|it: Shape| it.chapters.is_some()) {
+        let campaign = Campaign::parse_text(&text)?;
+        let levels = campaign.levels().map(|(_, level)| level);
+        return Ok(levels
+            .map(|level| reading(level.number as usize, 0, registry.puzzle(&level.puzzle)))
+            .collect());
     }
+    check_length(&text)?;
+    let read = |((object, line), name): ((&str, usize), usize)| {
+        let json = serde_json::from_str::<Json>(object).map_err(not_json);
+        reading(name, line, json.and_then(|json| registry.puzzle(&json)))
+    };
+    Ok(objects(&text, is_list)?.into_iter().zip(1..).map(read).collect())
+}
+
+/// The text with the lines above its JSON blank, so that errors still cite the file's lines.
+fn without_title(text: &str) -> String {
+    let is_title = |line: &&str| {
+        !(line.trim_start().starts_with('{') || line.trim() == "[" || opens_object(line))
+    };
+    let title = text.split_inclusive('\n').take_while(is_title);
+    let (lines, bytes) = title.fold((0, 0), |(lines, bytes), line| (lines + 1, bytes + line.len()));
+    "\n".repeat(lines) + &text[bytes..]
+}
+
+/// The text of each object with its line, whether they stand in a list, spread out, or one a line.
+fn objects(text: &str, is_list: bool) -> Result<Vec<(&str, usize)>, String> {
+    let lines = text.lines().map(str::trim).zip(1..);
+    let lines = lines.filter(|(line, _)| !line.is_empty() && !line.starts_with(['#', ';']));
+    let values: serde_json::Result<Vec<&RawValue>> = if is_list {
+        serde_json::from_str(text)
+    } else {
+        Deserializer::from_str(text).into_iter().collect()
+    };
+    let values = match values {
+        Ok(values) if values.len() <= limits::FILE_LINES => values,
+        Ok(_) => return Err(format!("it has more than {} values; split it", limits::FILE_LINES)),
+        Err(error) if is_list || lines.clone().next().is_some_and(|(line, _)| line == "{") => {
+            return Err(not_json(error));
+        }
+        // One broken line does not stop the rest.
+        Err(_) => return Ok(lines.collect()),
+    };
+    let (mut line, mut counted) = (1, 0);
+    let place = |value: &RawValue| {
+        let start = value.get().as_ptr().addr() - text.as_ptr().addr();
+        line += text[counted..start].matches('\n').count();
+        counted = start;
+        (&text[start..][..value.get().len()], line)
+    };
+    Ok(values.into_iter().map(place).collect())
 }

@@ -18,5 +18,7 @@ pub(crate) const EFFORT: u64 = 1_000_000_000_000;
 pub const SPEC_BYTES: usize = 1 << 20;
 /// Bytes in a campaign or puzzle file.
 pub const FILE_BYTES: usize = 256 << 20;
+/// Lines in a puzzle file. Each can be a puzzle, which takes far more memory than its text.
+pub const FILE_LINES: usize = 4_000_000;
 /// Bytes in the outcome of one unit.
 pub const OUTCOME_BYTES: usize = 1 << 20;

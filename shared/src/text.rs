@@ -3,8 +3,13 @@
 use std::io::Read;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use flate2::read::MultiGzDecoder;
 
 use crate::limits;
+
+/// Puzzles pack to about a tenth. A small file that unpacks to far more would only fill memory.
+const MOST_PACKING: usize = 100;
+const ALWAYS_UNPACKED_BYTES: usize = 4 << 20;
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark. Every line ends in `\n` afterwards.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
@@ -18,18 +23,24 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
 
 /// Decodes a puzzle file: old collections are Latin-1, and some tools gzip theirs.
 pub fn decode_collection(bytes: &[u8]) -> Result<String, String> {
-    if bytes.starts_with(&[0x1f, 0x8b]) {
-        let mut unpacked = Vec::new();
-        flate2::read::GzDecoder::new(bytes)
-            .take(limits::FILE_BYTES as u64 + 1)
-            .read_to_end(&mut unpacked)
-            .map_err(|error| format!("the gzip data is damaged: {error}"))?;
-        if unpacked.len() > limits::FILE_BYTES {
-            return Err(format!("it unpacks to more than {} MiB", limits::FILE_BYTES >> 20));
-        }
-        return decode_any(&unpacked);
+    if bytes.starts_with(&[0x1f, 0x8b]) { decode_any(&unpack(bytes)?) } else { decode_any(bytes) }
+}
+
+fn unpack(gzip: &[u8]) -> Result<Vec<u8>, String> {
+    let most =
+        gzip.len().saturating_mul(MOST_PACKING).clamp(ALWAYS_UNPACKED_BYTES, limits::FILE_BYTES);
+    let mut unpacked = Vec::new();
+    MultiGzDecoder::new(gzip)
+        .take(most as u64 + 1)
+        .read_to_end(&mut unpacked)
+        .map_err(|error| format!("the gzip data is damaged: {error}"))?;
+    if unpacked.len() > most {
+        return Err(format!(
+            "it unpacks to more than {} MiB; unpack it yourself, or split it",
+            most >> 20
+        ));
     }
-    decode_any(bytes)
+    Ok(unpacked)
 }
 
 fn decode_any(bytes: &[u8]) -> Result<String, String> {
@@ -46,7 +57,9 @@ fn plain_lines(text: &str) -> Result<String, String> {
                     save the file as UTF-8"
             .into());
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    // Line ends may have been converted twice, and joined files keep their byte order marks.
+    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
+    Ok(text.replace('\r', "\n").replace("\n\u{feff}", "\n"))
 }
 
 /// The text with control characters spelled out, so that it cannot steer a terminal.
@@ -94,13 +107,35 @@ pub fn duration(seconds: f64) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+
+    use flate2::{Compression, write::GzEncoder};
+
     use super::*;
+
+    fn gzip(text: &str) -> Vec<u8> {
+        let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+        packer.write_all(text.as_bytes()).and_then(|()| packer.finish()).unwrap()
+    }
+
+    #[test]
+    fn joined_files_are_read_to_the_end() {
+        let joined = [gzip("\u{feff}a\r\n"), gzip("\u{feff}b")].concat();
+        assert_eq!(decode_collection(&joined).unwrap(), "a\nb");
+    }
+
+    #[test]
+    fn a_small_file_cannot_unpack_to_a_huge_one() {
+        let bomb = gzip(&"\n".repeat(1 << 20)).repeat(5);
+        assert!(decode_collection(&bomb).unwrap_err().contains("more than 4 MiB"));
+    }
 
     #[test]
     fn marks_and_line_ends_vanish() {
         let utf16: Vec<u8> = "\u{feff}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(decode(&utf16).unwrap(), "é\nb");
         assert_eq!(decode("\u{feff}é\rb".as_bytes()).unwrap(), "é\nb");
+        assert_eq!(decode(b"a\r\r\nb").unwrap(), "a\nb");
     }
 
     #[test]
