@@ -10,6 +10,7 @@ mod editions;
 mod faults;
 mod fuzz;
 mod impostor;
+mod reading;
 mod rogue_workers;
 mod run;
 mod simulation;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     family::{Metrics, depth_or_metric},
     json::Json,
+    limits,
     search::Candidate,
     spec::{Chapter, Requirements},
     text,
@@ -151,7 +152,18 @@ impl Campaign {
                 "it has format {format}, and this levelmill reads format {FORMAT}; upgrade levelmill"
             ));
         }
-        serde_json::from_str(text).map_err(unreadable)
+        let campaign: Self = serde_json::from_str(text).map_err(unreadable)?;
+        // Each of `verify`'s findings repeats them.
+        let is_long = |name: &str| name.chars().count() > limits::NAME_CHARS;
+        if campaign.chapters.iter().any(|chapter| is_long(&chapter.name))
+            || campaign.levels().any(|(_, level)| is_long(&level.id))
+        {
+            let most = limits::NAME_CHARS;
+            return Err(format!(
+                "a chapter's name or a level's id is longer than {most} characters"
+            ));
+        }
+        Ok(campaign)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -36,6 +36,10 @@ impl Spec {
 
         let mut reader = Reader::new(registry);
         let top = reader.top(top.keys);
+        // A key that no family has would be copied to every chapter of a misspelt family.
+        if let Some(problem) = reader.stray_default(&defaults, |key| reader.knows(key)) {
+            return Err(places.render(vec![problem]));
+        }
         let mut chapters = Vec::new();
         for (position, table) in tables.into_iter().enumerate() {
             let table = reader.with_defaults(table, &defaults);
@@ -47,8 +51,9 @@ impl Spec {
                 }
             }
         }
-        if let Some((span, defect)) = reader.unused_default(&defaults) {
-            return Err(places.render(vec![(span, defect)]));
+        let is_used = |key: &str| reader.defaults_used.contains(key);
+        if let Some(problem) = reader.stray_default(&defaults, is_used) {
+            return Err(places.render(vec![problem]));
         }
         let (chapters, authored): (Vec<_>, Vec<_>) = chapters.into_iter().unzip();
         if chapters.len() == places.chapters.len() {
@@ -59,17 +64,10 @@ impl Spec {
         if !reader.defects.is_empty() {
             return Err(places.errors(reader.defects));
         }
+        let (mut avoid, mut seen) = (top.avoid, BTreeSet::new());
+        avoid.retain(|path| seen.insert(path.clone()));
         let name = top.name.unwrap_or_else(|| "Campaign".into());
-        Ok(Self {
-            name,
-            seed,
-            chapters,
-            authored,
-            keep: top.keep,
-            reject,
-            avoid: top.avoid,
-            places,
-        })
+        Ok(Self { name, seed, chapters, authored, keep: top.keep, reject, avoid, places })
     }
 }
 
@@ -100,9 +98,7 @@ impl Reader {
         let mut known = names_of::<TopKeys>();
         known.extend(["chapter".into(), "defaults".into()]);
         let mut defects = take_unknown(&mut keys, &known, |key| {
-            let of_chapter =
-                self.common.iter().chain(self.own.values().flatten()).any(|name| name == key);
-            of_chapter.then(|| "move it under a `[[chapter]]` or `[defaults]`".into())
+            self.knows(key).then(|| "move it under a `[[chapter]]` or `[defaults]`".into())
         });
         let top: TopKeys = read_keys(&keys).unwrap_or_else(|wrong| {
             defects.extend(wrong);
@@ -165,10 +161,22 @@ impl Reader {
         table
     }
 
-    fn unused_default(&self, defaults: &Table) -> Option<(Span, Defect)> {
-        let key = defaults.keys.keys().find(|key| !self.defaults_used.contains(*key))?;
-        let known = self.common.iter().chain(self.own.values().flatten()).map(String::as_str);
-        let fix = match text::nearest(key, known) {
+    /// The keys that a chapter of some family can have.
+    fn chapter_keys(&self) -> impl Iterator<Item = &str> {
+        self.common.iter().chain(self.own.values().flatten()).map(String::as_str)
+    }
+
+    fn knows(&self, key: &str) -> bool {
+        self.chapter_keys().any(|name| name == key)
+    }
+
+    fn stray_default(
+        &self,
+        defaults: &Table,
+        fits: impl Fn(&str) -> bool,
+    ) -> Option<(Span, Defect)> {
+        let key = defaults.keys.keys().find(|key| !fits(key))?;
+        let fix = match text::nearest(key, self.chapter_keys()) {
             Some(nearest) if nearest != key => format!("did you mean `{nearest}`?"),
             _ => "it belongs to a family that no chapter has; remove it".into(),
         };
