@@ -144,6 +144,11 @@ impl Campaign {
         struct Versioned {
             format: u64,
         }
+        if !text.trim_start().starts_with('{') {
+            return Err(
+                "it is no campaign file, which starts with `{` and has no title above it".into()
+            );
+        }
         let unreadable =
             |error| format!("it is no campaign file: {}", text::printable(&format!("{error}")));
         let Versioned { format } = serde_json::from_str(text).map_err(unreadable)?;
@@ -185,6 +190,11 @@ mod tests {
     fn two_stars_allow_four_tenths_more_and_at_least_two() {
         assert_eq!([1, 13, 40].map(|depth| Stars::at(depth).two), [3, 19, 56]);
         assert_eq!([13, 14, 19, 20].map(|moves| Stars::at(13).earned(moves)), [3, 2, 2, 1]);
+    }
+
+    #[test]
+    fn a_title_line_is_named() {
+        assert!(Campaign::parse(b"My levels\n{}").unwrap_err().contains("no title"));
     }
 
     #[test]
