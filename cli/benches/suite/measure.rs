@@ -1,11 +1,11 @@
 //! The time and memory of a process.
 
-use std::{fmt, fs, time::Instant};
+use std::{fmt, fs, process::Command, time::Instant};
 
 use nix::sys::resource::{UsageWho, getrusage};
 use serde_json::Value;
 
-use crate::support::{Sandbox, levels, process::Process};
+use crate::support::{BINARY, Sandbox, levels, process::Process};
 
 pub struct Cost {
     pub wall: f64,
@@ -46,8 +46,18 @@ pub fn cpu_so_far(process: &Process) -> f64 {
 
 /// Runs a command that must succeed.
 pub fn cost_of(sandbox: &Sandbox, arguments: &str) -> Cost {
+    cost_of_command(&mut sandbox.command(arguments))
+}
+
+/// The same, with all of its threads on the first core.
+pub fn cost_on_one_core(sandbox: &Sandbox, arguments: &str) -> Cost {
+    let mut taskset = sandbox.program("taskset");
+    cost_of_command(taskset.args(["--cpu-list", "0", BINARY]).args(arguments.split_whitespace()))
+}
+
+fn cost_of_command(command: &mut Command) -> Cost {
     let (began, cpu_before) = (Instant::now(), cpu_of_ended_children());
-    let (mut process, mut peak_mib) = (sandbox.spawn(arguments), 0.0);
+    let (mut process, mut peak_mib) = (Process::spawn(command), 0.0);
     while process.is_running() {
         peak_mib = mib(&process, "VmHWM").max(peak_mib);
         std::thread::sleep(std::time::Duration::from_millis(10));

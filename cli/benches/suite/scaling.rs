@@ -2,7 +2,7 @@
 
 use crate::{
     Options,
-    measure::{cost_of, median, mib},
+    measure::{cost_of, cost_on_one_core, median, mib},
     support::{Sandbox, cluster::Cluster, redis::Redis},
 };
 
@@ -10,10 +10,12 @@ use crate::{
 const DEEP: &str = "[[chapter]]\nlevels = 200\ndepth = [35, 45]\nsize = [7, 7]\npins = [1, 3]\nshort_grooves = [0, 6]";
 
 pub fn threads(options: &Options) {
-    let (mut speed_ups, mut cluster_shares) = (Vec::new(), Vec::new());
+    let (mut speed_ups, mut over_helped, mut cluster_shares) = (Vec::new(), Vec::new(), Vec::new());
     for seed in 0..options.seeds {
         let (sandbox, redis) =
             (Sandbox::with_spec(&format!("seed = {seed}\n{DEEP}")), Redis::start());
+        // Proofs have threads of their own, so one search thread is helped by any second core.
+        let alone = cost_on_one_core(&sandbox, "run spec.toml --out alone --threads 1").wall;
         let [one, two] = [1, 2].map(|count| {
             cost_of(&sandbox, &format!("run spec.toml --out {count} --threads {count}")).wall
         });
@@ -26,16 +28,21 @@ pub fn threads(options: &Options) {
         )
         .wall;
         assert!(
-            ["2", "remote"].iter().all(|out| sandbox.read(&format!("{out}/campaign.json"))
-                == sandbox.read("1/campaign.json"))
+            ["alone", "2", "remote"]
+                .iter()
+                .all(|out| sandbox.read(&format!("{out}/campaign.json"))
+                    == sandbox.read("1/campaign.json"))
         );
-        println!("threads, seed {seed}: one {one:.2} s, two {two:.2} s, two workers {remote:.2} s");
-        speed_ups.push(one / two);
+        println!(
+            "threads, seed {seed}: one on one core {alone:.2} s, one {one:.2} s, two {two:.2} s, two workers {remote:.2} s"
+        );
+        speed_ups.push(alone / two);
+        over_helped.push(one / two);
         cluster_shares.push(two / remote);
     }
-    let [speed_up, share] = [speed_ups, cluster_shares].map(median);
+    let [speed_up, helped, share] = [speed_ups, over_helped, cluster_shares].map(median);
     println!(
-        "threads: two are {speed_up:.2} times as fast as one; two workers are {share:.2} times as fast as two threads\n"
+        "threads: two are {speed_up:.2} times as fast as one on one core, and {helped:.2} times as fast as one on two; two workers are {share:.2} times as fast as two threads\n"
     );
 }
 
