@@ -24,4 +24,4 @@ pub mod verify;
 pub mod xml;
 
 /// Raised with every change that can alter what a unit returns or which candidate a slot takes.
-pub const SEARCH_VERSION: u32 = 1;
+pub const SEARCH_VERSION: u32 = 2;

@@ -33,6 +33,13 @@ impl Cells {
         self.0 & other.0 != 0
     }
 
+    /// With the cells beside, above and below them.
+    pub const fn grown(self) -> Self {
+        let first_column = Self::rectangle(0, 0, 1, 8).0;
+        let sideways = (self.0 & !first_column) >> 1 | (self.0 << 1) & !first_column;
+        Self(self.0 | sideways | self.0 << 8 | self.0 >> 8)
+    }
+
     /// The top left corners of all `w`×`h` rectangles inside this set.
     pub fn corners(self, w: u8, h: u8) -> Self {
         let rows = (0..w).fold(Self::rectangle(0, 0, 9 - w, 8).0, |fit, dx| fit & self.0 >> dx);

@@ -108,9 +108,7 @@ pub fn miscount(puzzle: &Puzzle, settings: &Settings) -> Option<(&'static str, u
 }
 
 pub fn meets_settings(puzzle: &Puzzle, settings: &Settings) -> Result<(), Failure> {
-    let unmet = |key, has: String, asked: String| {
-        Err(Failure::requirement(key, format!("{has}, and the chapter asks for {asked}")))
-    };
+    let unmet = |key, has: String, asked: String| Err(Failure::unmet(key, has, asked));
     let ((width, height), lid) = (settings.sides(), &puzzle.panels[LID]);
     if (puzzle.width, puzzle.height) != (width, height) {
         let has = format!("its size is {}×{}", puzzle.width, puzzle.height);
@@ -145,11 +143,7 @@ pub fn appraise(
         meets_settings(puzzle, &brief.settings)?;
     }
     let mut map = Scratch::take();
-    let deepest = match map.chart(puzzle, brief.max_states, meter) {
-        Verdict::Solved(deepest) => deepest,
-        Verdict::Unsolvable => return Err(Failure::unsolvable()),
-        Verdict::Unknown => return Err(Failure::unknown(brief.max_states)),
-    };
+    let deepest = map.chart(puzzle, brief.max_states, meter).or_fail(brief.max_states)?;
     let depth = map.distance(START);
     let (solution, metrics) = metrics::measure(puzzle, &map, meter);
     if !brief.authored {

@@ -35,6 +35,11 @@ pub trait Climber<F: Family> {
     /// Begins a restart; `resumed` if it goes on from a parent.
     fn pace(&mut self, resumed: bool, draws: &mut Draws) -> Pace;
 
+    /// Shortens the pace's patience while the best draft is this shallow, and cheap to find again.
+    fn patience_at(&self, _depth: u32) -> u64 {
+        u64::MAX
+    }
+
     fn lay_out(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Self::Draft>;
 
     /// `None` if the puzzle breaks the chapter's settings.
@@ -115,7 +120,7 @@ impl<F: Family, C: Climber<F>> Ascent<'_, '_, F, C> {
         }
         let (mut current, mut best) = (start.clone(), start);
         let mut last_gain = self.quest.meter.ticks();
-        while !self.quest.is_over() && self.quest.meter.ticks() - last_gain < self.pace.patience {
+        while !self.quest.is_over() && self.quest.meter.ticks() - last_gain < self.patience(&best) {
             let Some(next) = self.propose(&current) else { continue };
             let gained = match (self.arrive(&next), self.miss) {
                 (Some(Offer::Taken), _) => return,
@@ -136,6 +141,10 @@ impl<F: Family, C: Climber<F>> Ascent<'_, '_, F, C> {
             current = next;
         }
         self.leave(&best);
+    }
+
+    fn patience(&self, best: &C::Draft) -> u64 {
+        self.pace.patience.min(self.climber.patience_at(C::height(best).depth))
     }
 
     fn propose(&mut self, current: &C::Draft) -> Option<C::Draft> {

@@ -253,7 +253,7 @@ mod tests {
         let mut deep = 0;
         for _ in 0..400 {
             let puzzle = random_box(&mut draws);
-            if puzzle.width.min(puzzle.height) < 4 || !base.survey(&puzzle, 500, meter) {
+            if puzzle.width.min(puzzle.height) < 4 || !base.survey(&puzzle, 500.into(), meter) {
                 continue;
             }
             let additions = Additions::draw(

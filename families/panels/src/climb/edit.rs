@@ -38,7 +38,7 @@ impl Puzzle {
     }
 
     /// A new panel on `empty` cells, of a form that is drawn until one fits.
-    fn new_panel(&self, forms: &[Form], empty: Cells, draws: &mut Draws) -> Option<Panel> {
+    pub fn new_panel(&self, forms: &[Form], empty: Cells, draws: &mut Draws) -> Option<Panel> {
         (0..12).find_map(|_| {
             let form = *draws.pick(forms)?;
             let (x, y) = any_cell(self.places(form, empty), draws)?;
@@ -51,7 +51,7 @@ impl Puzzle {
         (self.panels.len() < MOST_PANELS).then(|| self.panels.push(panel))
     }
 
-    /// Puts another panel in this one's stead, which takes over its pin and its duty as a key.
+    /// Substitutes a panel that is drawn to fit.
     pub fn replace_panel(&mut self, index: usize, forms: &[Form], draws: &mut Draws) -> Option<()> {
         let old = self.panels[index];
         let empty = self.empty_cells() | old.cells(old.stop);
@@ -63,15 +63,16 @@ impl Puzzle {
         {
             return None;
         }
-        self.panels[index] = Panel { pin: old.pin, ..new };
-        self.redraw_rings(index, draws);
+        self.substitute(index, new, draws);
         Some(())
     }
 
-    fn redraw_rings(&mut self, key: usize, draws: &mut Draws) {
+    /// Puts another panel in this one's stead, which takes over its pin and its duty as a key.
+    pub fn substitute(&mut self, index: usize, new: Panel, draws: &mut Draws) {
+        self.panels[index] = Panel { pin: self.panels[index].pin, ..new };
         for panel in 0..self.panels.len() {
-            if self.panels[panel].pin.is_some_and(|pin| pin.key == key) {
-                self.pin_to(panel, key, draws);
+            if self.panels[panel].pin.is_some_and(|pin| pin.key == index) {
+                self.pin_to(panel, index, draws);
             }
         }
     }

@@ -28,7 +28,7 @@ pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
 }
 
 /// About the depth that a second of climbing gets to.
-fn reach(settings: &Settings) -> u64 {
+pub fn reach(settings: &Settings) -> u64 {
     let room = settings.area().min(4 * settings.panel_range().max);
     let mechanics = 4 * settings.pins.max.min(8) + settings.short_grooves.max.min(8);
     (room.saturating_sub(12) * (22 + mechanics) * 3 / 40).max(3)

@@ -8,6 +8,7 @@ mod memo;
 mod mutate;
 mod rebuild;
 mod recipe;
+mod refill;
 mod scales;
 
 use levelmill_shared::{
@@ -17,6 +18,7 @@ use levelmill_shared::{
 
 pub use self::effort::typical_effort;
 use self::{
+    effort::reach,
     memo::{Memo, Print},
     mutate::Mutation,
     recipe::Recipe,
@@ -45,6 +47,7 @@ pub fn search(quest: &mut Quest<'_, Panels>) {
         checking: !quest.goal.hunt,
         map: Scratch::take(),
         memo: Memo::default(),
+        suspect: None,
     };
     let recipe = Recipe::new(&quest.brief.settings, scales.is_deep(), &mut quest.draws);
     let mut climber = BoxClimber {
@@ -83,18 +86,20 @@ impl BoxClimber<'_> {
         if draws.chance(1, 2) {
             puzzle.arrange(*draws.pick(&from.anchors)?);
         }
-        match from.failed.filter(|_| draws.chance(1, 2)) {
+        match from.failed.filter(|_| draws.chance(1, 4)) {
             Some(check) => self.recipe.repair(&mut puzzle, check, draws)?,
             None => self.recipe.mutate(&mut puzzle, *draws.pick(&self.mutations)?, draws)?,
         }
-        // This start most likely lies on the big map that was seen, but now and then on another.
-        let known = self.scales.memo.recall(Print::of(&puzzle));
-        let in_vain =
-            known.is_some_and(|seen| seen.score < floor && seen.states >= from.states / 10);
-        if in_vain && !draws.chance(1, 16) {
+        // This start most likely lies on the map that was seen, but now and then on another.
+        let print = Print::of(&puzzle);
+        let in_vain = self.scales.memo.recall(print).is_some_and(|seen| {
+            seen.score < floor || (seen.states == from.states && print == Print::of(&from.puzzle))
+        });
+        if in_vain && !draws.chance(1, 20) {
             return None;
         }
-        self.scales.weigh(puzzle, from.states * 3 + 200, floor, draws, meter)
+        let cap = self.scales.room(from, 8);
+        self.scales.weigh(puzzle, cap, floor, draws, meter)
     }
 }
 
@@ -103,19 +108,23 @@ impl Climber<Panels> for BoxClimber<'_> {
 
     fn pace(&mut self, resumed: bool, draws: &mut Draws) -> Pace {
         self.recipe = Recipe::new(self.recipe.settings, self.scales.is_deep(), draws);
-        let patience = match self.scales.hunt {
-            true if resumed => LONGEST_PATIENCE,
-            true => LONGEST_PATIENCE / 4,
-            false => LONGEST_PATIENCE.min(40_000 + 16 * self.scales.depths.min.min(100).pow(4)),
-        };
-        Pace { temperature: draws.between(170, 420), patience }
+        let patience = if resumed { LONGEST_PATIENCE } else { LONGEST_PATIENCE / 4 };
+        // To leave a high hill takes more heat, the deeper boxes of this kind get.
+        let hottest = if resumed { 2 * reach(self.recipe.settings) as u32 } else { 0 };
+        let percent = draws.between(100, hottest.min(250));
+        Pace { temperature: draws.between(110, 273) * percent / 100, patience }
+    }
+
+    fn patience_at(&self, depth: u32) -> u64 {
+        let for_big_maps = self.scales.states_wanted().saturating_mul(500);
+        for_big_maps.saturating_add(60_000 + 6 * u64::from(depth.min(200)).pow(4))
     }
 
     fn lay_out(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft> {
         meter.charge(TICKS_PER_LAYOUT);
         // Easy levels are airy, and a board on which the maps were too big gets more crowded.
         let depth = if self.scales.hunt { u64::MAX } else { self.scales.depths.min };
-        let densest = 40 + 3 * depth.min(11) as u32;
+        let densest = 40 + 3 * depth.min(17) as u32;
         let crowding = (log2(self.layout_cap / FIRST_LAYOUT_CAP) / 32) as u32;
         let percent = draws.between(densest - 20, densest) + crowding;
         let puzzle = self.recipe.lay_out(percent.min(90), draws)?;
@@ -138,7 +147,8 @@ impl Climber<Panels> for BoxClimber<'_> {
         draws: &mut Draws,
         meter: &mut Meter,
     ) -> Option<Draft> {
-        if draws.chance(1, 16) {
+        self.scales.suspect = from.failed;
+        if draws.chance(1, if from.failed.is_some() { 3 } else { 16 }) {
             self.rebuild(from, floor, draws, meter)
         } else {
             self.nudge(from, floor, draws, meter)

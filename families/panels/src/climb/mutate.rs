@@ -13,7 +13,7 @@ pub enum Mutation {
     AddPanel,
     RemovePanel,
     ReplacePanel,
-    ReplaceTwo,
+    Refill,
     Groove,
     LengthenGroove,
     AddPin,
@@ -34,17 +34,17 @@ impl Recipe<'_> {
         // Most changes to one pin break a long chain, which a trade of roles keeps whole.
         let chained = settings.chain_range().min > 1;
         let weights = [
-            (Mutation::AddPanel, 5),
-            (Mutation::RemovePanel, 2),
-            (Mutation::ReplacePanel, 10),
-            (Mutation::ReplaceTwo, 3),
-            (Mutation::Groove, when(grooves, 4)),
+            (Mutation::AddPanel, 7),
+            (Mutation::RemovePanel, 1),
+            (Mutation::ReplacePanel, 6),
+            (Mutation::Refill, 14),
+            (Mutation::Groove, when(grooves, 3)),
             (Mutation::LengthenGroove, when(grooves, 1)),
             (Mutation::AddPin, when(settings.pins.min < settings.pins.max, 2)),
             (Mutation::RemovePin, when(settings.pins.min < settings.pins.max, 1)),
-            (Mutation::MovePin, when(pins, 2)),
+            (Mutation::MovePin, when(pins, 1)),
             (Mutation::Ring, when(pins, 1)),
-            (Mutation::Key, when(pins, 2)),
+            (Mutation::Key, when(pins, 1)),
             (Mutation::TradeRoles, when(pins, if chained { 8 } else { 2 })),
             (Mutation::Wall, when(settings.walls.max > 0, 4)),
         ];
@@ -61,11 +61,7 @@ impl Recipe<'_> {
             Mutation::ReplacePanel => {
                 puzzle.replace_panel(other(puzzle, draws)?, &self.forms, draws)?
             }
-            Mutation::ReplaceTwo => {
-                puzzle.remove(other(puzzle, draws)?);
-                puzzle.replace_panel(other(puzzle, draws)?, &self.forms, draws)?;
-                puzzle.add_panel(&self.forms, draws)?;
-            }
+            Mutation::Refill => self.refill(puzzle, draws)?,
             Mutation::Groove => {
                 let panel = draws.index(puzzle.panels.len());
                 let at_most = puzzle.short_grooves() as u64 >= self.settings.short_grooves.max;

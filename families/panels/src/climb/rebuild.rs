@@ -26,8 +26,8 @@ impl BoxClimber<'_> {
         let Self { scales, recipe, base, sweep, .. } = self;
         let mut puzzle = from.puzzle.clone();
         loosen(&mut puzzle, from.failed, draws)?;
-        let cap = (from.states * 4 + 300).min(LARGEST_SWEPT);
-        base.survey(&puzzle, cap.min(scales.brief.max_states), meter).then_some(())?;
+        let cap = scales.room(from, 10).at_most(LARGEST_SWEPT.min(scales.brief.max_states));
+        base.survey(&puzzle, cap, meter).then_some(())?;
         meter.charge(TICKS_PER_REBUILD);
         let additions = Additions::draw(&puzzle, base, recipe, draws);
         sweep.run(

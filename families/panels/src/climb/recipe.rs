@@ -24,7 +24,7 @@ impl<'a> Recipe<'a> {
             for &shape in &settings.shapes {
                 let weight = match shape {
                     Shape::Short => draws.between(4, 10),
-                    Shape::Long if deep => draws.between(1, 3),
+                    Shape::Long if deep => draws.between(1, 4),
                     Shape::Long => draws.between(3, 5),
                     _ => 1,
                 };

@@ -10,13 +10,15 @@ use levelmill_shared::{
 use super::memo::{Memo, Print, Record};
 use crate::{
     checks::Check,
-    core::Scratch,
+    core::{Cap, Scratch},
     puzzle::{Arrangement, Puzzle},
     settings::Settings,
 };
 
-/// What a doubling of the depth adds to the score. Passing every check adds as much.
+/// What a doubling of the depth adds to the score.
 const DOUBLING: i64 = 4096;
+/// What failing every check takes off. A box that is deep enough to be checked gains more.
+const CHECKS_PENALTY: i64 = DOUBLING * 7 / 10;
 /// What a doubling of the map takes off, once it is no longer small.
 const BULK_PENALTY: i64 = 200;
 const SMALL_MAP: u64 = 300;
@@ -27,6 +29,7 @@ pub struct Draft {
     pub puzzle: Puzzle,
     pub height: Height,
     pub states: u64,
+    girth: usize,
     /// Other arrangements of its map, to be changed from.
     pub anchors: [Arrangement; 16],
     /// A check that it fails.
@@ -42,11 +45,29 @@ pub struct Scales<'a> {
     pub checking: bool,
     pub map: Scratch,
     pub memo: Memo,
+    /// The check that the climb is trying to mend, which is the likeliest to fail again.
+    pub suspect: Option<Check>,
 }
 
 impl Scales<'_> {
     pub fn is_deep(&self) -> bool {
         self.hunt || self.depths.min >= 45
+    }
+
+    /// The smallest map that the chapter takes.
+    pub fn states_wanted(&self) -> u64 {
+        self.brief.require.get("states").map_or(0, |range| range.min)
+    }
+
+    /// How far the map of a changed box may outgrow that of `from`, in eighths of the usual.
+    /// Most time would go into larger ones, and hardly any of them is deep.
+    pub fn room(&self, from: &Draft, eighths: u64) -> Cap {
+        let states = (3 * from.states + 200) * eighths / 8;
+        if from.states < self.states_wanted() || self.brief.order_by == "states" {
+            return states.into();
+        }
+        let tenths = 10 + (from.height.depth as usize / 4).min(12);
+        Cap { states, girth: from.girth * tenths * eighths as usize / 80 + 12 }
     }
 
     fn is_checked(&self, depth: u32) -> bool {
@@ -56,8 +77,7 @@ impl Scales<'_> {
     /// The score of a box that fails no check. Big maps lose a little, as they are slow to climb.
     pub fn score(&self, depth: u32, states: u64) -> i64 {
         let useful = if self.hunt { depth.into() } else { self.depths.min.min(depth.into()) };
-        let wanted = self.brief.require.get("states").map_or(0, |range| range.min);
-        let bulk = log2(states.max(wanted).max(SMALL_MAP)) * BULK_PENALTY / 256;
+        let bulk = log2(states.max(self.states_wanted()).max(SMALL_MAP)) * BULK_PENALTY / 256;
         let reward = if self.is_checked(depth) { DOUBLING } else { 0 };
         log2(useful + 4) * DOUBLING / 256 - bulk + reward
     }
@@ -66,12 +86,12 @@ impl Scales<'_> {
     pub fn weigh(
         &mut self,
         mut puzzle: Puzzle,
-        cap: u64,
+        cap: impl Into<Cap>,
         floor: i64,
         draws: &mut Draws,
         meter: &mut Meter,
     ) -> Option<Draft> {
-        let verdict = self.map.chart(&puzzle, cap.min(self.brief.max_states), meter);
+        let verdict = self.map.chart(&puzzle, cap.into().at_most(self.brief.max_states), meter);
         let states = self.map.states() as u64;
         let depth = verdict.solved().filter(|&depth| u64::from(depth) <= self.depths.max);
         let score = depth.map_or(i64::MIN, |depth| self.score(depth, states));
@@ -81,18 +101,19 @@ impl Scales<'_> {
         puzzle.arrange(map.arrangement(*draws.pick(farthest)? as usize));
         let anchors = std::array::from_fn(|_| map.arrangement(draws.index(map.states())));
         let height = Height { depth, score, ready: true };
-        let mut draft = Draft { puzzle, height, states, anchors, failed: None };
+        let mut draft = Draft { puzzle, height, states, girth: map.girth(), anchors, failed: None };
         if self.is_checked(depth) {
             self.check(&mut draft, floor, draws, meter);
         }
         Some(draft)
     }
 
-    /// Takes the reward back, share by share, for the checks that a draft fails.
+    /// Takes a share of the penalty off the score for each check that a draft fails.
     fn check(&mut self, draft: &mut Draft, floor: i64, draws: &mut Draws, meter: &mut Meter) {
         let mut checks = Check::all(&draft.puzzle, self.brief);
         draws.shuffle(&mut checks);
-        let share = DOUBLING / checks.len().max(1) as i64;
+        checks.sort_by_key(|&check| Some(check) != self.suspect);
+        let share = CHECKS_PENALTY / checks.len().max(1) as i64;
         let (height, max_states) = (&mut draft.height, self.brief.max_states);
         for check in checks {
             let passes =

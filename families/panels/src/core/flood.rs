@@ -8,7 +8,7 @@
 use std::hint::select_unpredictable;
 
 use super::{
-    Map,
+    Cap, Map,
     board::{Board, Kernel, STEPS, Taken},
     grow,
 };
@@ -41,21 +41,22 @@ pub struct Frontier {
 }
 
 impl Map {
-    /// False if the map has more than `cap` arrangements.
+    /// False if the map is past `cap`.
     #[inline(always)]
     pub(super) fn flood<const WIDE: bool>(
         &mut self,
         kernel: impl Kernel,
         board: &Board,
-        cap: usize,
+        cap: Cap,
     ) -> bool {
+        let (girth, cap) = (cap.girth, cap.states as usize);
         let frontier = &mut self.frontier;
         frontier.epoch += self.len as u32;
         if frontier.epoch > u32::MAX / 2 {
             frontier.table.fill(0);
             frontier.epoch = 0;
         }
-        (self.len, self.stride, self.wide) = (1, 2 * board.panels, WIDE);
+        (self.len, self.girth, self.stride, self.wide) = (1, 1, 2 * board.panels, WIDE);
         self.make_room(1);
         [self.low[0], self.high[0]] = board.start.words();
         self.steps[0] = kernel.free_steps::<WIDE>(board, board.start, board.taken_at_start);
@@ -74,10 +75,11 @@ impl Map {
                 let to = listed.min(from + BATCH);
                 self.make_room(self.len + to - from);
                 self.look_up::<WIDE>(from..to, layer, slots);
-                if self.len > cap {
+                if self.len > cap || self.len - layer > girth {
                     return false;
                 }
             }
+            self.girth = self.girth.max(self.len - layer);
             listed = self.list_onward::<WIDE>(kernel, board, last_layer, layer);
             last_layer = layer;
         }

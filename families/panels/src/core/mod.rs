@@ -52,10 +52,32 @@ macro_rules! with_kernel {
 }
 use with_kernel;
 
+/// When to give up on a map.
+#[derive(Clone, Copy)]
+pub struct Cap {
+    pub states: u64,
+    /// The most arrangements at one number of steps from the start. Deep maps are long and thin,
+    /// so this tells a big, shallow one early.
+    pub girth: usize,
+}
+
+impl From<u64> for Cap {
+    fn from(states: u64) -> Self {
+        Self { states, girth: usize::MAX }
+    }
+}
+
+impl Cap {
+    pub fn at_most(self, states: u64) -> Self {
+        Self { states: self.states.min(states), ..self }
+    }
+}
+
 /// Every arrangement that can be reached from a start, numbered from [`START`].
 #[derive(Default)]
 pub struct Map {
     len: usize,
+    girth: usize,
     /// Whether `high` is in use, which it is past 16 panels.
     wide: bool,
     /// The two words of each arrangement.
@@ -85,9 +107,14 @@ pub struct Slide {
 }
 
 impl Map {
-    /// Maps a box of at most `cap` arrangements, and returns its greatest distance from open.
-    pub fn chart(&mut self, puzzle: &Puzzle, cap: u64, meter: &mut Meter) -> Verdict<u32> {
-        if !self.survey(puzzle, cap, meter) {
+    /// Maps a box within `cap`, and returns its greatest distance from open.
+    pub fn chart(
+        &mut self,
+        puzzle: &Puzzle,
+        cap: impl Into<Cap>,
+        meter: &mut Meter,
+    ) -> Verdict<u32> {
+        if !self.survey(puzzle, cap.into(), meter) {
             return Verdict::Unknown;
         }
         let open = puzzle.open_stop();
@@ -96,16 +123,16 @@ impl Map {
         deepest.map_or(Verdict::Unsolvable, Verdict::Solved)
     }
 
-    /// Finds the arrangements and their links, but no distances. False if there are over `cap`.
-    pub fn survey(&mut self, puzzle: &Puzzle, cap: u64, meter: &mut Meter) -> bool {
-        let (board, cap) = (Board::new(puzzle), cap.min(limits::STATES) as usize);
+    /// Finds the arrangements and their links, but no distances. False if they are past `cap`.
+    pub fn survey(&mut self, puzzle: &Puzzle, cap: Cap, meter: &mut Meter) -> bool {
+        let (board, cap) = (Board::new(puzzle), cap.at_most(limits::STATES));
         let whole = with_kernel!(|kernel| self.flood_with(kernel, &board, cap));
         meter.charge(TICKS_PER_MAP + self.len as u64 * TICKS_PER_STATE);
         whole
     }
 
     #[inline(always)]
-    fn flood_with(&mut self, kernel: impl Kernel, board: &Board, cap: usize) -> bool {
+    fn flood_with(&mut self, kernel: impl Kernel, board: &Board, cap: Cap) -> bool {
         if board.panels > 16 {
             self.flood::<true>(kernel, board, cap)
         } else {
@@ -141,6 +168,11 @@ impl Map {
 
     pub fn states(&self) -> usize {
         self.len
+    }
+
+    /// See [`Cap::girth`].
+    pub fn girth(&self) -> usize {
+        self.girth
     }
 
     pub fn arrangement(&self, state: usize) -> Arrangement {
@@ -234,12 +266,28 @@ mod tests {
     use crate::tests::random_box;
 
     #[test]
+    fn a_map_is_given_up_just_past_its_girth() {
+        let (mut draws, mut map, meter) = (Draws::new(2), Map::default(), &mut Meter::unlimited());
+        let mut early = 0;
+        for _ in 0..200 {
+            let puzzle = random_box(&mut draws);
+            if map.survey(&puzzle, 3000.into(), meter) && map.girth() > 1 {
+                let (states, girth) = (map.states(), map.girth());
+                assert!(map.survey(&puzzle, Cap { states: 3000, girth }, meter));
+                assert!(!map.survey(&puzzle, Cap { states: 3000, girth: girth - 1 }, meter));
+                early += usize::from(map.states() < states);
+            }
+        }
+        assert!(early > 20, "{early}");
+    }
+
+    #[test]
     fn every_kernel_makes_the_same_map_whatever_the_memory_held() {
         let (mut draws, mut used) = (Draws::new(1), Map::default());
         for _ in 0..300 {
             let (puzzle, mut fresh) = (random_box(&mut draws), Map::default());
             let verdict = used.chart(&puzzle, 3000, &mut Meter::unlimited());
-            let whole = fresh.flood_with(Portable, &Board::new(&puzzle), 3000);
+            let whole = fresh.flood_with(Portable, &Board::new(&puzzle), 3000.into());
             assert_eq!((whole, fresh.len), (verdict != Verdict::Unknown, used.len));
             if whole {
                 assert_eq!(fresh.spread_with(Portable, puzzle.open_stop()), verdict.solved());

@@ -1,0 +1,67 @@
+//! The climb's main step: take out a few panels that touch, and fill the hole anew.
+//!
+//! A crowded box that loses one panel gains a huge, shallow map, and only that panel fits its
+//! place. A larger hole can be filled in other ways, and leaves the box as crowded as it was.
+
+use levelmill_shared::draws::Draws;
+
+use super::recipe::Recipe;
+use crate::{
+    cells::Cells,
+    puzzle::{LID, MOST_PANELS, Puzzle},
+};
+
+const MOST_TAKEN_OUT: u32 = 4;
+
+impl Recipe<'_> {
+    pub fn refill(&self, puzzle: &mut Puzzle, draws: &mut Draws) -> Option<()> {
+        let (hole, mut vacant) = dig(puzzle, draws)?;
+        let mut empty = puzzle.empty_cells();
+        let most_empty = empty.count() + 1;
+        empty |= hole;
+        let mut added = Vec::new();
+        while added.is_empty() || empty.count() > most_empty {
+            let new = puzzle.new_panel(&self.forms, empty & hole.grown(), draws)?;
+            empty = empty & !new.cells(new.stop);
+            if let Some(index) = draws.bit_of(vacant) {
+                vacant ^= 1 << index;
+                puzzle.substitute(index as usize, new, draws);
+                added.push(index as usize);
+            } else {
+                added.push(puzzle.panels.len());
+                (puzzle.panels.len() < MOST_PANELS).then(|| puzzle.panels.push(new))?;
+            }
+        }
+        for panel in added {
+            let may_shorten = (puzzle.short_grooves() as u64) < self.settings.short_grooves.max;
+            if may_shorten && draws.chance(3, 8) {
+                puzzle.regroove(panel, draws);
+            }
+        }
+        let left_over = (0..MOST_PANELS).rev().filter(|index| vacant >> index & 1 == 1);
+        left_over.for_each(|index| puzzle.remove(index));
+        Some(())
+    }
+}
+
+/// Picks panels that touch each other. Returns their cells, and a bit for each of them.
+fn dig(puzzle: &Puzzle, draws: &mut Draws) -> Option<(Cells, u64)> {
+    let mut spared = 1 << LID;
+    // A pin seldom still matters once its panel or its key is another.
+    if draws.chance(3, 4) {
+        for (index, panel) in puzzle.panels.iter().enumerate() {
+            spared |= panel.pin.map_or(0, |pin| 1 << index | 1 << pin.key);
+        }
+    }
+    let (mut hole, mut picked) = (Cells::NONE, 0u64);
+    for _ in 0..draws.between(2, MOST_TAKEN_OUT) {
+        let near = if picked == 0 { !Cells::NONE } else { hole.grown() };
+        let next = puzzle.any_panel(draws, |index, panel| {
+            (picked | spared) >> index & 1 == 0 && panel.cells(panel.stop).meets(near)
+        });
+        let Some(next) = next else { break };
+        hole |= puzzle.panels[next].cells(puzzle.panels[next].stop);
+        picked |= 1 << next;
+    }
+    (picked != 0).then_some((hole, picked))
+}
