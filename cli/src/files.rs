@@ -42,6 +42,10 @@ pub fn campaign_path(path: &Path) -> PathBuf {
 }
 
 pub fn read_campaign(path: &Path) -> Result<Campaign> {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        let cause = "this is a spec; name the campaign that `run` made of it, or its folder";
+        return Err(Failure::input(format!("{}: {cause}", path.display())));
+    }
     let path = campaign_path(path);
     Campaign::parse(&read(&path, limits::FILE_BYTES)?)
         .map_err(|cause| Failure::input(format!("{}: {cause}", path.display())))
