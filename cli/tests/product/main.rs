@@ -47,7 +47,7 @@ max_similarity = 0.6
 [[chapter]]
 name = "Chosen"
 levels = 12
-depth = [16, 18]
+depth = [26, 28]
 candidates = 4
 prefer = ["-states"]
 
@@ -55,7 +55,7 @@ prefer = ["-states"]
 name = "Deepest"
 levels = 3
 depth = "deepest"
-effort = 2500
+effort = 3500
 short_grooves = [0, 3]
 "#;
 
