@@ -9,6 +9,7 @@ pub use self::contract::{
 };
 use crate::{
     campaign::Campaign,
+    draws::Draws,
     family::Registry,
     plan::{Files, Plan},
     planner::{Arrival, Planner, Progress, Report, Urgency},
@@ -80,4 +81,18 @@ pub fn unit(registry: Registry, chapter: &Chapter, level: u32, seed: u64, budget
     };
     let family = registry.get(&chapter.family).expect("the chapter was settled");
     family.search(&order, &Watch::default()).expect("the chapter was settled")
+}
+
+/// The text with a few characters dropped, doubled or replaced by some of `scraps`.
+pub fn mangle(text: &str, scraps: &[&str], draws: &mut Draws) -> String {
+    let mut parts: Vec<String> = text.chars().map(String::from).collect();
+    for _ in 0..draws.between(1, 3) {
+        let at = draws.index(parts.len());
+        parts[at] = match draws.below(4) {
+            0 => String::new(),
+            1 => parts[at].repeat(2),
+            _ => draws.pick(scraps).copied().unwrap_or_default().into(),
+        };
+    }
+    parts.concat()
 }

@@ -1,9 +1,9 @@
 //! The family's tests, and the puzzles that they share.
 
 mod chapters;
+mod formats;
 mod likeness;
 mod play;
-mod reading;
 mod rules;
 mod search;
 mod solving;

@@ -4,7 +4,6 @@ mod chapters;
 mod formats;
 mod likeness;
 mod play;
-mod properties;
 mod rules;
 mod search;
 mod solving;

@@ -1,7 +1,7 @@
 //! The family's tests, and the puzzles that they share.
 
 mod chapters;
-mod files;
+mod formats;
 mod likeness;
 mod meshes;
 mod play;
@@ -97,21 +97,6 @@ fn variation(draws: &mut Draws) -> Puzzle {
         varied = Puzzle::from_layers(&layers).map_or(varied, |(changed, _)| changed);
     }
     varied
-}
-
-/// The text with a few characters dropped, doubled or swapped for awkward ones.
-fn damaged(text: &str, draws: &mut Draws) -> String {
-    let mut marks: Vec<char> = text.chars().collect();
-    let awkward: Vec<char> = "0129#+_-\n ,\"<>/[]xé٣".chars().collect();
-    for _ in 0..draws.between(1, 4) {
-        let at = draws.index(marks.len());
-        match draws.below(3) {
-            0 if marks.len() > 1 => drop(marks.remove(at)),
-            1 => marks.insert(at, marks[at]),
-            _ => marks[at] = *draws.pick(&awkward).unwrap(),
-        }
-    }
-    marks.into_iter().collect()
 }
 
 fn typed(puzzle: &Puzzle, line: &str) -> Result<Vec<Move>, String> {

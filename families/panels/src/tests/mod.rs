@@ -1,7 +1,7 @@
 //! The family's tests, and the puzzles that they share.
 
 mod chapters;
-mod files;
+mod formats;
 mod likeness;
 mod play;
 mod rules;
@@ -56,20 +56,6 @@ pub fn random_box(draws: &mut Draws) -> Puzzle {
         puzzle.pin(draws.index(puzzle.panels.len()), draws);
     }
     puzzle
-}
-
-/// The text with a few characters dropped, doubled or replaced by some of `pieces`.
-fn mangle(text: &str, pieces: &[&str], draws: &mut Draws) -> String {
-    let mut parts: Vec<String> = text.chars().map(String::from).collect();
-    for _ in 0..draws.between(1, 3) {
-        let at = draws.index(parts.len());
-        parts[at] = match draws.below(4) {
-            0 => String::new(),
-            1 => parts[at].repeat(2),
-            _ => draws.pick(pieces).unwrap().to_string(),
-        };
-    }
-    parts.concat()
 }
 
 fn chapter(keys: &str) -> Chapter {

@@ -4,9 +4,10 @@ use levelmill_shared::{
     draws::Draws,
     family::{Refusal as _, Rules},
     play::{Accent, Gesture, Play, svg::REFUSAL},
+    testkit::mangle,
 };
 
-use super::{drawn, mangle, pinned, random_box};
+use super::{drawn, pinned, random_box};
 use crate::{
     Panels,
     puzzle::{Arrangement, Puzzle},

@@ -1,8 +1,7 @@
 //! The family's tests, and the puzzles that they share.
 
 mod chapters;
-mod collections;
-mod hostile;
+mod formats;
 mod likeness;
 mod play;
 mod rules;

@@ -69,6 +69,7 @@ fn other_families_files_are_not_claimed() {
     assert_eq!(Gates::recognise(NEEDS_A_STOP), 9);
 }
 
+/// Aims at the numbers, where a change most often leaves a board that still reads.
 fn garbled(text: &str, draws: &mut Draws) -> String {
     let pieces =
         ["0", "1", "8", "9", "127", "255", "-", "+", "|", "A", "a", "é", ":", ",", "\n", "#", ""];

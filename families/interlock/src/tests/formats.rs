@@ -2,6 +2,7 @@ use levelmill_shared::{
     family::{Formats, replay},
     json::to_text,
     search::Meter,
+    testkit::mangle,
     text::decode_collection,
 };
 
@@ -120,6 +121,12 @@ fn broken_burrtools_files_name_the_cause() {
     }
 }
 
+/// What a damaged file may have in place of a character.
+const SCRAPS: &[&str] = &[
+    "0", "1", "2", "9", "#", "+", "_", "-", "\n", " ", ",", "\"", "<", ">", "/", "[", "]", "x",
+    "é", "٣",
+];
+
 #[test]
 fn damaged_input_is_refused_or_is_a_valid_puzzle() {
     let mut draws = Draws::new(4);
@@ -127,11 +134,11 @@ fn damaged_input_is_refused_or_is_a_valid_puzzle() {
     let (json, solution) = (to_text(&original), to_text(&witness(&original)));
     let (mut accepted, mut replayed) = (0, 0);
     for _ in 0..500 {
-        let texts =
-            [as_text(THREE_PIECES), as_xml(&original)].map(|text| damaged(&text, &mut draws));
+        let texts = [as_text(THREE_PIECES), as_xml(&original)]
+            .map(|text| mangle(&text, SCRAPS, &mut draws));
         let from_files =
             texts.iter().flat_map(|text| read(text)).filter_map(|(_, puzzle)| puzzle.ok());
-        for puzzle in from_files.chain(serde_json::from_str(&damaged(&json, &mut draws))) {
+        for puzzle in from_files.chain(serde_json::from_str(&mangle(&json, SCRAPS, &mut draws))) {
             assert_eq!(serde_json::from_str(&to_text(&puzzle)).ok().as_ref(), Some(&puzzle));
             let brief = Brief { authored: draws.chance(1, 2), ..brief(Settings::default()) };
             if let Ok(level) = Interlock::appraise(&puzzle, &brief, &mut Meter::unlimited()) {
@@ -140,7 +147,7 @@ fn damaged_input_is_refused_or_is_a_valid_puzzle() {
             }
         }
         let renumbered = solution.replacen('1', &draws.below(300).to_string(), draws.index(3));
-        let texts = [damaged(&solution, &mut draws), renumbered];
+        let texts = [mangle(&solution, SCRAPS, &mut draws), renumbered];
         for moves in texts.iter().filter_map(|text| serde_json::from_str(text).ok()) {
             assert!(replay::<Interlock>(&original, &moves).ok().is_none_or(|depth| depth >= 14));
             replayed += 1;

@@ -4,9 +4,10 @@ use levelmill_shared::{
     draws::Draws,
     family::{Family, Formats, SolveOptions},
     json::to_text,
+    testkit::mangle,
 };
 
-use super::{drawn, mangle, pinned, random_box};
+use super::{drawn, pinned, random_box};
 use crate::{Panels, puzzle::Puzzle};
 
 const GRID: &str = "oooQ\nAAoQ\noooo\nxoCC\n";
