@@ -111,7 +111,7 @@ impl Climber<Panels> for BoxClimber<'_> {
         let patience = if resumed { LONGEST_PATIENCE } else { LONGEST_PATIENCE / 4 };
         // To leave a high hill takes more heat, the deeper boxes of this kind get.
         let hottest = if resumed { 2 * reach(self.recipe.settings) as u32 } else { 0 };
-        let percent = draws.between(100, hottest.min(250));
+        let percent = draws.between(100, hottest.min(200));
         Pace { temperature: draws.between(110, 273) * percent / 100, patience }
     }
 
