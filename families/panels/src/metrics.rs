@@ -16,11 +16,14 @@ use crate::{
 /// The largest whole number that every JSON reader holds exactly.
 const MOST_SOLUTIONS: u64 = (1 << 53) - 1;
 
+pub const STATES: &str = "states";
+pub const DENSITY: &str = "density";
+
 const TICKS_PER_STATE_ON_A_WAY: u64 = 20;
 
 pub const ALL: &[Metric] = &[
-    Metric { name: "states", meaning: "arrangements in the map" },
-    Metric { name: "density", meaning: "percent of the board under panels and walls" },
+    Metric { name: STATES, meaning: "arrangements in the map" },
+    Metric { name: DENSITY, meaning: "percent of the board under panels and walls" },
     Metric { name: "shortest_solutions", meaning: "different ways of the fewest moves" },
     Metric { name: "panels_moved", meaning: "panels that the solution moves" },
     Metric {
@@ -56,10 +59,10 @@ pub fn measure(puzzle: &Puzzle, map: &Map, meter: &mut Meter) -> (Vec<Move>, Met
         to = from;
     }
     witness.reverse();
-    let area = u32::from(puzzle.width * puzzle.height);
+
     let metrics = [
-        ("states", map.states() as u64),
-        ("density", ((area - puzzle.empty_cells().count()) * 100 / area).into()),
+        (STATES, map.states() as u64),
+        (DENSITY, puzzle.density().into()),
         ("shortest_solutions", solutions),
         ("panels_moved", moved.count_ones().into()),
         ("backward_moves", ways[end].backward.into()),

@@ -11,6 +11,7 @@ use super::memo::{Memo, Print, Record};
 use crate::{
     checks::Check,
     core::{Cap, Scratch},
+    metrics::STATES,
     puzzle::{Arrangement, Puzzle},
     settings::Settings,
 };
@@ -47,6 +48,8 @@ pub struct Scales<'a> {
     pub memo: Memo,
     /// The check that the climb is trying to mend, which is the likeliest to fail again.
     pub suspect: Option<Check>,
+    /// Crowding makes a box deep, so the climb has to be kept from more than the chapter takes.
+    pub densest: u32,
 }
 
 impl Scales<'_> {
@@ -56,14 +59,14 @@ impl Scales<'_> {
 
     /// The smallest map that the chapter takes.
     pub fn states_wanted(&self) -> u64 {
-        self.brief.require.get("states").map_or(0, |range| range.min)
+        self.brief.require.get(STATES).map_or(0, |range| range.min)
     }
 
     /// How far the map of a changed box may outgrow that of `from`, in eighths of the usual.
     /// Most time would go into larger ones, and hardly any of them is deep.
     pub fn room(&self, from: &Draft, eighths: u64) -> Cap {
         let states = (3 * from.states + 200) * eighths / 8;
-        if from.states < self.states_wanted() || self.brief.order_by == "states" {
+        if from.states < self.states_wanted() || self.brief.order_by == STATES {
             return states.into();
         }
         let tenths = 10 + (from.height.depth as usize / 4).min(12);
@@ -82,7 +85,7 @@ impl Scales<'_> {
         log2(useful + 4) * DOUBLING / 256 - bulk + reward
     }
 
-    /// A draft of the box, unless its map is past `cap` or it is sure to score below `floor`.
+    /// A draft of the box, unless it is too dense, past `cap`, or sure to score below `floor`.
     pub fn weigh(
         &mut self,
         mut puzzle: Puzzle,
@@ -91,6 +94,7 @@ impl Scales<'_> {
         draws: &mut Draws,
         meter: &mut Meter,
     ) -> Option<Draft> {
+        (puzzle.density() <= self.densest).then_some(())?;
         let verdict = self.map.chart(&puzzle, cap.into().at_most(self.brief.max_states), meter);
         let states = self.map.states() as u64;
         let depth = verdict.solved().filter(|&depth| u64::from(depth) <= self.depths.max);

@@ -122,6 +122,12 @@ impl Puzzle {
         self.panels.iter().fold(floor, |empty, panel| empty & !panel.cells(panel.stop))
     }
 
+    /// The percentage of the board under panels and walls.
+    pub fn density(&self) -> u32 {
+        let area = u32::from(self.width * self.height);
+        (area - self.empty_cells().count()) * 100 / area
+    }
+
     /// Takes out a panel other than the lid, and the pins that it keys.
     pub fn remove(&mut self, gone: usize) {
         self.panels.remove(gone);

@@ -23,6 +23,8 @@ fn every_kind_of_chapter_gets_a_sound_level() {
         "depth = 10; short_grooves = [4, 5]; introduces = [\"short_groove\"]",
         "depth = 12; size = 7; shapes = [\"short\", \"block\", \"wide\"]; introduces = [\"block\", \"wide\"]",
         "depth = [6, 12]; require = { cascades = [1, 9], states = [300, 900] }",
+        "depth = [18, 24]; pins = [0, 2]; require = { density = [0, 58] }",
+        "depth = [5, 30]; require = { density = [88, 100] }",
         "depth = \"deepest\"; size = 5; pins = 2; short_grooves = [0, 4]",
     ];
     for keys in kinds {
