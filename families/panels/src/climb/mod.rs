@@ -42,6 +42,10 @@ const LONGEST_PATIENCE: u64 = 200_000_000;
 const MENDING_STEPS: usize = 200;
 
 pub fn search(quest: &mut Quest<'_, Panels>) {
+    let density = match quest.brief.order_by == DENSITY {
+        true => quest.goal.window,
+        false => quest.brief.require.get(DENSITY).copied().unwrap_or(Range::new(0, 100)),
+    };
     let scales = Scales {
         brief: quest.brief,
         depths: quest.depths(),
@@ -50,15 +54,10 @@ pub fn search(quest: &mut Quest<'_, Panels>) {
         map: Scratch::take(),
         memo: Memo::default(),
         suspect: None,
-        densest: 100,
+        density,
     };
     let recipe = Recipe::new(&quest.brief.settings, scales.is_deep(), &mut quest.draws);
-    let density = match quest.brief.order_by == DENSITY {
-        true => quest.goal.window,
-        false => quest.brief.require.get(DENSITY).copied().unwrap_or(Range::new(0, 100)),
-    };
     let mut climber = BoxClimber {
-        density: [density.min, density.max].map(|end| end.min(100) as u32),
         scales,
         mutations: recipe.mutations(),
         recipe,
@@ -73,8 +72,6 @@ struct BoxClimber<'a> {
     scales: Scales<'a>,
     recipe: Recipe<'a>,
     mutations: Vec<Mutation>,
-    /// The least and the most that the slot takes.
-    density: [u32; 2],
     /// The map that a sweep runs on.
     base: Scratch,
     sweep: Sweep,
@@ -105,7 +102,7 @@ impl BoxClimber<'_> {
         let in_vain = self.scales.memo.recall(print).is_some_and(|seen| {
             seen.score < floor || (seen.states == from.states && print == Print::of(&from.puzzle))
         });
-        if in_vain && !draws.chance(1, 20) {
+        if (in_vain && !draws.chance(1, 20)) || self.scales.overcrowds(from, &puzzle) {
             return None;
         }
         let cap = self.scales.room(from, 8);
@@ -137,13 +134,14 @@ impl Climber<Panels> for BoxClimber<'_> {
         let densest = 40 + 3 * depth.min(17) as u32;
         let crowding = (log2(self.layout_cap / FIRST_LAYOUT_CAP) / 32) as u32;
         let percent = draws.between(densest - 20, densest) + crowding;
-        let mut percent = percent.min(90).max(self.density[0].min(96));
-        if percent + 8 > self.density[1] {
+        let Range { min, max } = self.scales.density;
+        let (least, most) = (min.min(96) as u32, max.min(100) as u32);
+        let mut percent = percent.min(90).max(least);
+        if percent + 8 > most {
             // The last panel goes in past the percentage.
-            percent = self.density[1].saturating_sub(draws.below(8));
+            percent = most.saturating_sub(draws.below(8));
         }
         let puzzle = self.recipe.lay_out(percent, draws)?;
-        self.scales.densest = 100;
         let draft = self.scales.weigh(puzzle, self.layout_cap, i64::MIN, draws, meter);
         if self.scales.map.states() as u64 > self.layout_cap {
             self.layout_cap = self.scales.brief.max_states.min(self.layout_cap * 5 / 4);
@@ -153,7 +151,6 @@ impl Climber<Panels> for BoxClimber<'_> {
 
     fn adopt(&mut self, puzzle: &Puzzle, draws: &mut Draws, meter: &mut Meter) -> Option<Draft> {
         meets_settings(puzzle, self.recipe.settings).ok()?;
-        self.scales.densest = 100;
         self.scales.weigh(puzzle.clone(), u64::MAX, i64::MIN, draws, meter)
     }
 
@@ -165,7 +162,6 @@ impl Climber<Panels> for BoxClimber<'_> {
         meter: &mut Meter,
     ) -> Option<Draft> {
         self.scales.suspect = from.failed;
-        self.scales.densest = self.density[1].max(from.puzzle.density());
         if draws.chance(1, if from.failed.is_some() { 3 } else { 16 }) {
             self.rebuild(from, floor, draws, meter)
         } else {
@@ -191,7 +187,7 @@ impl Climber<Panels> for BoxClimber<'_> {
         if !self.scales.hunt {
             return Ok(draft.puzzle.clone());
         }
-        (self.scales.checking, self.scales.densest) = (true, 100);
+        self.scales.checking = true;
         let mut mended = self.scales.weigh(draft.puzzle.clone(), u64::MAX, i64::MIN, draws, meter);
         for _ in 0..MENDING_STEPS {
             let Some(from) = mended.as_ref().filter(|from| !from.height.ready) else { break };

@@ -53,7 +53,9 @@ impl BoxClimber<'_> {
             let made = additions.make(&puzzle, base, finding);
             if let Some(made) = made.filter(|made| recipe.allows(made) && is_news(made)) {
                 tries += 1;
-                if let Some(draft) = scales.weigh(made, u64::MAX, floor, draws, meter) {
+                if !scales.overcrowds(from, &made)
+                    && let Some(draft) = scales.weigh(made, u64::MAX, floor, draws, meter)
+                {
                     return Some(draft);
                 }
             }

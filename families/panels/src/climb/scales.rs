@@ -48,8 +48,8 @@ pub struct Scales<'a> {
     pub memo: Memo,
     /// The check that the climb is trying to mend, which is the likeliest to fail again.
     pub suspect: Option<Check>,
-    /// Crowding makes a box deep, so the climb has to be kept from more than the chapter takes.
-    pub densest: u32,
+    /// What the slot takes, in percent.
+    pub density: Range,
 }
 
 impl Scales<'_> {
@@ -73,6 +73,12 @@ impl Scales<'_> {
         Cap { states, girth: from.girth * tenths * eighths as usize / 80 + 12 }
     }
 
+    /// Crowding makes a box deep, so a step has to be kept from more than the slot takes.
+    pub fn overcrowds(&self, from: &Draft, changed: &Puzzle) -> bool {
+        let density = changed.density();
+        u64::from(density) > self.density.max && density > from.puzzle.density()
+    }
+
     fn is_checked(&self, depth: u32) -> bool {
         self.checking && self.depths.contains(depth.into())
     }
@@ -85,7 +91,7 @@ impl Scales<'_> {
         log2(useful + 4) * DOUBLING / 256 - bulk + reward
     }
 
-    /// A draft of the box, unless it is too dense, past `cap`, or sure to score below `floor`.
+    /// A draft of the box, unless its map is past `cap` or it is sure to score below `floor`.
     pub fn weigh(
         &mut self,
         mut puzzle: Puzzle,
@@ -94,7 +100,6 @@ impl Scales<'_> {
         draws: &mut Draws,
         meter: &mut Meter,
     ) -> Option<Draft> {
-        (puzzle.density() <= self.densest).then_some(())?;
         let verdict = self.map.chart(&puzzle, cap.into().at_most(self.brief.max_states), meter);
         let states = self.map.states() as u64;
         let depth = verdict.solved().filter(|&depth| u64::from(depth) <= self.depths.max);
