@@ -6,11 +6,11 @@ use std::{
 };
 
 use levelmill_coordinator::store::{EmbeddedStore, RedisStore, Store};
+use levelmill_kit::text;
 use levelmill_proto::{
     Backoff, Bearer, Link, SUBMIT_BYTES, cause_of, designer_client::DesignerClient,
     designer_server::SERVICE_NAME, is_passing,
 };
-use levelmill_shared::text;
 use tonic::{
     Code, Response, Status,
     transport::{Certificate, ClientTlsConfig, Endpoint},
@@ -89,8 +89,8 @@ impl ConnectArgs {
         Ok(bearer.unwrap_or_default().on(channel))
     }
 
-    pub fn desk(&self) -> Result<Desk> {
-        Ok(Desk::new(self.link()?, format!("the coordinator at {}", self.coordinator)))
+    pub fn client(&self) -> Result<Client> {
+        Ok(Client::new(self.link()?, format!("the coordinator at {}", self.coordinator)))
     }
 }
 
@@ -139,14 +139,14 @@ pub async fn open_store(redis: Option<&str>, folder: &Path) -> Result<Box<dyn St
 }
 
 /// A designer's end of the connection.
-pub struct Desk {
-    client: DesignerClient<Link>,
+pub struct Client {
+    stub: DesignerClient<Link>,
     place: String,
 }
 
-impl Desk {
+impl Client {
     pub fn new(link: Link, place: String) -> Self {
-        Self { client: DesignerClient::new(link).max_decoding_message_size(SUBMIT_BYTES), place }
+        Self { stub: DesignerClient::new(link).max_decoding_message_size(SUBMIT_BYTES), place }
     }
 
     /// Makes a call, and again after each passing error until `patience` has run out. With some
@@ -158,7 +158,7 @@ impl Desk {
     ) -> std::result::Result<T, Status> {
         let (began, mut backoff) = (Instant::now(), Backoff::default());
         loop {
-            match call(self.client.clone()).await {
+            match call(self.stub.clone()).await {
                 Err(status) if is_passing(&status) && began.elapsed() < patience => {
                     if !backoff.is_failing() && patience > BRIEFLY {
                         tracing::warn!(cause = cause_of(&status), "waiting for {}", self.place);

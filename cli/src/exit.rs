@@ -3,7 +3,8 @@
 use std::fmt::{self, Display};
 
 use levelmill_coordinator::store::StoreError;
-use levelmill_shared::{spec::SpecError, text::printable};
+use levelmill_kit::text::printable;
+use levelmill_spec::SpecError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {

@@ -6,7 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use levelmill_shared::{campaign::Campaign, limits};
+use levelmill_campaign::Campaign;
+use levelmill_kit::limits;
 
 use crate::exit::{Failure, Result};
 

@@ -1,23 +1,5 @@
-//! The one binary.
+//! The `levelmill` binary: the built-in families and no other.
 
-mod commands;
-mod connection;
-mod console;
-mod exit;
-mod families;
-mod files;
-mod job;
-mod logging;
-mod signals;
-
-use std::process::ExitCode;
-
-use clap::Parser;
-
-fn main() -> ExitCode {
-    let exit = commands::Cli::parse().run().unwrap_or_else(|failure| {
-        console::note(&failure);
-        failure.exit
-    });
-    ExitCode::from(exit as u8)
+fn main() -> std::process::ExitCode {
+    levelmill::Mill::new().run()
 }

@@ -1,18 +1,19 @@
 //! The coordinator: it leases units to workers, proves their candidates and keeps jobs in a store.
 //!
-//! This crate is internal to the `levelmill` binary and has no stable interface.
+//! This crate is internal to levelmill and has no stable interface.
 
 mod access;
 mod grpc;
 mod http;
-mod keeper;
+mod persistence;
 mod prover;
 mod scheduler;
 pub mod store;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use levelmill_shared::family::Registry;
+use levelmill_registry::Registry;
+use levelmill_spec::Fingerprints;
 use tokio::sync::{Notify, Semaphore};
 use tokio_util::sync::CancellationToken;
 
@@ -31,8 +32,8 @@ const HEAVY_CALLS: usize = 2;
 
 pub struct Options {
     pub registry: Registry,
-    /// What a worker's own must equal.
-    pub fingerprint: String,
+    /// A worker is given the families for which its own are the same.
+    pub fingerprints: Fingerprints,
     /// Whether to take up the jobs that the store holds, or only those submitted here.
     pub adopts_stored_jobs: bool,
 }
@@ -44,7 +45,7 @@ pub struct Coordinator {
     instance: String,
     scheduler: Mutex<Scheduler>,
     /// Held across every exchange with the store that changes which jobs there are, or their ledgers.
-    books: tokio::sync::Mutex<()>,
+    store_lock: tokio::sync::Mutex<()>,
     heavy_calls: Semaphore,
     /// Wakes one waiting worker, which wakes the next if it found work.
     work_to_lease: Notify,
@@ -62,7 +63,7 @@ impl Coordinator {
             store,
             instance: format!("{:016x}", rand::random::<u64>()),
             scheduler: Mutex::default(),
-            books: tokio::sync::Mutex::default(),
+            store_lock: tokio::sync::Mutex::default(),
             heavy_calls: Semaphore::new(HEAVY_CALLS),
             work_to_lease: Notify::new(),
             work_to_prove: Notify::new(),
@@ -70,7 +71,7 @@ impl Coordinator {
             shutdown: CancellationToken::new(),
         });
         coordinator.sync_catalog().await?;
-        coordinator.spawn(coordinator.clone().keep_books());
+        coordinator.spawn(coordinator.clone().persist());
         coordinator.spawn(coordinator.clone().keep_time());
         for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
             coordinator.spawn(coordinator.clone().prove());
@@ -81,7 +82,7 @@ impl Coordinator {
     /// Stops serving, and writes whatever the store still lacks.
     pub async fn stop(&self) -> Result<(), StoreError> {
         // The lock first, so that no write is dropped half way.
-        let _books = self.books.lock().await;
+        let _store_lock = self.store_lock.lock().await;
         self.shutdown.cancel();
         self.sync_catalog().await?;
         self.save_jobs().await

@@ -1,6 +1,6 @@
 //! The gRPC protocol, and what its clients have in common.
 //!
-//! This crate is internal to the `levelmill` binary and has no stable interface. The protocol
+//! This crate is internal to levelmill and has no stable interface. The protocol
 //! itself, in `levelmill.proto`, is stable.
 
 mod client;

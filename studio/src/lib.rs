@@ -1,6 +1,6 @@
 //! The designer's bench: a campaign's report, play in a browser or a terminal, and exports.
 //!
-//! This crate is internal to the `levelmill` binary and has no stable interface.
+//! This crate is internal to levelmill and has no stable interface.
 
 pub mod export;
 mod outline;

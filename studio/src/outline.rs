@@ -1,9 +1,7 @@
 //! A campaign as a row of slots: its levels, and the gaps between them.
 
-use levelmill_shared::{
-    campaign::{Campaign, CampaignChapter, Level},
-    search::DEPTH,
-};
+use levelmill_campaign::{Campaign, CampaignChapter, Level};
+use levelmill_family::search::DEPTH;
 
 /// A chapter, and where it stands in its campaign.
 pub struct Section<'a> {

@@ -2,12 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use levelmill_shared::{
-    campaign::{Campaign, Level},
-    family::About,
-    json,
-    text::grouped,
-};
+use levelmill_campaign::{Campaign, Level};
+use levelmill_family::About;
+use levelmill_kit::{json, text::grouped};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' \
@@ -43,13 +40,13 @@ pub fn own_name(level: &Level) -> Option<&str> {
 }
 
 pub fn metrics(about: &About, level: &Level) -> Markup {
-    let declared = |name: &str| about.metrics.iter().position(|metric| metric.name == name);
+    let declared = |name: &str| about.metrics().position(|metric| metric.name == name);
     let mut metrics: Vec<_> = level.metrics.iter().collect();
     metrics.sort_by_key(|(name, _)| declared(name));
     html! {
         dl.metrics {
             @for (name, &value) in metrics {
-                dt title=[declared(name).map(|at| about.metrics[at].meaning)] {
+                dt title=[about.metrics().find(|metric| metric.name == name).map(|it| it.meaning)] {
                     (name.replace('_', " "))
                 }
                 dd { (grouped(value)) }

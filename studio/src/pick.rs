@@ -2,13 +2,10 @@
 
 use std::sync::Arc;
 
-use levelmill_shared::{
-    campaign::{Campaign, CampaignChapter, Level},
-    family::{AnyPuzzle, Registry},
-    limits,
-    play::AnyGame,
-    text::printable,
-};
+use levelmill_campaign::{Campaign, CampaignChapter, Level};
+use levelmill_kit::{limits, text::printable};
+use levelmill_play::AnySession;
+use levelmill_registry::{AnyPuzzle, Registry};
 
 /// Fewer digits than this are no start of an id.
 const SHORTEST_ID: usize = 4;
@@ -66,8 +63,11 @@ impl<'a> Pick<'a> {
         asked.unwrap_or(self.puzzle.about().max_states).min(limits::STATES)
     }
 
-    pub fn game(&self) -> Result<Box<dyn AnyGame>, String> {
-        self.puzzle.game(self.level, self.max_states()).map_err(|cause| blame(self.level, &cause))
+    pub fn session(&self) -> Result<Box<dyn AnySession>, String> {
+        self.puzzle
+            .play()
+            .session(self.level, self.max_states())
+            .map_err(|cause| blame(self.level, &cause))
     }
 }
 

@@ -1,10 +1,8 @@
 //! The JSON Schemas of the spec and the campaign file, made from the types that read them.
 
-use levelmill_shared::{
-    campaign::{Campaign, FORMAT},
-    family::Registry,
-    spec::{ChapterKeys, TopKeys},
-};
+use levelmill_campaign::{Campaign, FORMAT};
+use levelmill_registry::Registry;
+use levelmill_spec::{ChapterKeys, TopKeys};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 

@@ -2,12 +2,10 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use levelmill_shared::{
-    campaign::Campaign,
-    family::Registry,
-    play::{Action, AnyGame, Outlook, Sight},
-    text::{count, printable},
-};
+use levelmill_campaign::Campaign;
+use levelmill_kit::text::{count, printable};
+use levelmill_play::{Action, AnySession, GameView, Outlook};
+use levelmill_registry::Registry;
 
 use crate::{
     page::{depth_text, own_name, reject_line},
@@ -93,13 +91,13 @@ fn read_line(input: &mut dyn BufRead) -> Result<Option<String>, Error> {
 struct Table<'a> {
     position: usize,
     pick: Pick<'a>,
-    game: Box<dyn AnyGame>,
+    game: Box<dyn AnySession>,
 }
 
 impl<'a> Table<'a> {
     fn open(campaign: &'a Campaign, registry: Registry, position: usize) -> Result<Self, String> {
         let pick = Pick::at(campaign, position, registry)?;
-        Ok(Self { position, game: pick.game()?, pick })
+        Ok(Self { position, game: pick.session()?, pick })
     }
 
     fn introduce(&self, out: &mut dyn Write, with_help: bool) -> io::Result<()> {
@@ -116,7 +114,7 @@ impl<'a> Table<'a> {
     }
 
     fn help(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "{}\n{COMMANDS}", self.pick.puzzle.manual().how_to_type)
+        writeln!(out, "{}\n{COMMANDS}", self.pick.puzzle.play().manual().how_to_type)
     }
 
     fn board(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -124,7 +122,7 @@ impl<'a> Table<'a> {
     }
 
     fn obey(&mut self, words: &[&str], line: &str, out: &mut dyn Write) -> io::Result<()> {
-        let before = self.game.sight();
+        let before = self.game.view();
         let action = match words {
             [] => return self.board(out),
             ["help" | "?"] => return self.help(out),
@@ -145,14 +143,14 @@ impl<'a> Table<'a> {
         if let Err(cause) = self.game.act(&action) {
             return writeln!(out, "{} Type help for more.", sentence(&printable(&cause)));
         }
-        let sight = self.game.sight();
-        if let Some(hint) = sight.hint.as_ref().filter(|hint| !hint.moves.is_empty()) {
-            return writeln!(out, "Hint: {} ({})", hint.moves.join(" "), self.to_go(sight.outlook));
+        let view = self.game.view();
+        if let Some(hint) = view.hint.as_ref().filter(|hint| !hint.moves.is_empty()) {
+            return writeln!(out, "Hint: {} ({})", hint.moves.join(" "), self.to_go(view.outlook));
         }
         if self.game.text() != board {
             self.board(out)?;
         }
-        writeln!(out, "{}", self.news(&sight).join("\n"))
+        writeln!(out, "{}", self.news(&view).join("\n"))
     }
 
     fn to_go(&self, outlook: Outlook) -> String {
@@ -165,20 +163,20 @@ impl<'a> Table<'a> {
         }
     }
 
-    fn news(&self, sight: &Sight) -> Vec<String> {
-        let made = self.pick.puzzle.about().depth_text(sight.moves.into());
-        let mut lines: Vec<_> = sight.events.iter().map(|event| sentence(event)).collect();
-        lines.extend(sight.praise.map(|word| format!("{word}! {} in a row.", sight.streak)));
-        lines.extend(sight.refused.iter().map(|refused| format!("Refused: {}.", refused.sentence)));
-        lines.push(match (sight.stars, sight.outlook) {
+    fn news(&self, view: &GameView) -> Vec<String> {
+        let made = self.pick.puzzle.about().depth_text(view.moves.into());
+        let mut lines: Vec<_> = view.events.iter().map(|event| sentence(event)).collect();
+        lines.extend(view.praise.map(|word| format!("{word}! {} in a row.", view.streak)));
+        lines.extend(view.refused.iter().map(|refused| format!("Refused: {}.", refused.sentence)));
+        lines.push(match (view.stars, view.outlook) {
             (Some(stars), _) => {
                 let shown = "★".repeat(stars as usize) + &"☆".repeat(3 - stars as usize);
-                let hints = format!(", with {}", count(sight.hints, "hint"));
-                let hints = if sight.hints > 0 { &hints } else { "" };
+                let hints = format!(", with {}", count(view.hints, "hint"));
+                let hints = if view.hints > 0 { &hints } else { "" };
                 format!("Solved in {made}{hints}: {shown} ({})", count(stars, "star"))
             }
             (_, Outlook::Lost) => format!("{made}. There is no way on from here: undo or restart."),
-            _ if sight.hint.is_some() => "No hint: the search was cut short.".into(),
+            _ if view.hint.is_some() => "No hint: the search was cut short.".into(),
             _ => format!("{made} so far."),
         });
         lines

@@ -1,20 +1,21 @@
 //! A worker: it leases units from a coordinator, searches them on a rayon pool, and reports.
 //!
-//! This crate is internal to the `levelmill` binary and has no stable interface.
+//! This crate is internal to levelmill and has no stable interface.
 
 mod pool;
-mod shift;
+mod worker_loop;
 
 use std::time::Duration;
 
 use levelmill_proto::{Link, work_client::WorkClient};
-use levelmill_shared::family::Registry;
+use levelmill_registry::Registry;
+use levelmill_spec::Fingerprints;
 use tokio::sync::watch;
 
 pub struct Options {
     pub name: String,
     pub threads: usize,
-    pub fingerprint: String,
+    pub fingerprints: Fingerprints,
     /// End when no job has been running for this long.
     pub exit_when_idle: Option<Duration>,
     pub registry: Registry,
@@ -42,5 +43,5 @@ pub enum Error {
 pub async fn work(link: Link, options: Options, stop: watch::Receiver<Stop>) -> Result<(), Error> {
     let client = WorkClient::new(link).max_decoding_message_size(levelmill_proto::WORK_BYTES);
     let pool = pool::Pool::new(options.threads, options.registry)?;
-    shift::Shift::new(client, options, pool).run(stop).await
+    worker_loop::WorkerLoop::new(client, options, pool).run(stop).await
 }

@@ -6,19 +6,16 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
+use levelmill_family::search::WorkRequest;
+use levelmill_kit::{budget::CancelToken, json::to_text, limits};
 use levelmill_proto::{Unit, UnitKey, UnitProgress, UnitResult, unit_result};
-use levelmill_shared::{
-    family::Registry,
-    json::to_text,
-    limits,
-    search::{Order, Watch},
-};
+use levelmill_registry::Registry;
 use tokio::sync::mpsc;
 
-type Waiting = (Unit, Arc<Watch>);
+type Waiting = (Unit, Arc<CancelToken>);
 
 struct InHand {
-    watch: Arc<Watch>,
+    token: Arc<CancelToken>,
     likely_effort: u32,
 }
 
@@ -29,8 +26,8 @@ pub struct Pool {
     /// The pool has one task for each of these, which takes whichever is first by then.
     waiting: Arc<Mutex<VecDeque<Waiting>>>,
     /// Holds at most one message for each unit that was started.
-    sender: mpsc::UnboundedSender<(Arc<Watch>, UnitResult)>,
-    finished: mpsc::UnboundedReceiver<(Arc<Watch>, UnitResult)>,
+    sender: mpsc::UnboundedSender<(Arc<CancelToken>, UnitResult)>,
+    finished: mpsc::UnboundedReceiver<(Arc<CancelToken>, UnitResult)>,
 }
 
 impl Pool {
@@ -54,7 +51,7 @@ impl Pool {
         let Some(key) = unit.key.clone().filter(|key| !self.in_hand.contains_key(key)) else {
             return;
         };
-        let watch = Arc::new(Watch::default());
+        let token = Arc::new(CancelToken::default());
         let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
         // A slot's second try holds up every level after it, so it goes ahead of first tries.
         let is_retry = |unit: &Unit| unit.key.as_ref().is_some_and(|key| key.index > 0);
@@ -64,22 +61,22 @@ impl Pool {
             waiting.len()
         };
         self.in_hand
-            .insert(key, InHand { watch: watch.clone(), likely_effort: unit.likely_effort });
-        waiting.insert(place, (unit, watch));
+            .insert(key, InHand { token: token.clone(), likely_effort: unit.likely_effort });
+        waiting.insert(place, (unit, token));
         let (waiting, sender, registry) =
             (self.waiting.clone(), self.sender.clone(), self.registry);
         self.threads.spawn(move || {
             let next = waiting.lock().unwrap_or_else(PoisonError::into_inner).pop_front();
-            let Some((unit, watch)) = next.filter(|(_, watch)| !watch.is_cancelled()) else {
+            let Some((unit, token)) = next.filter(|(_, token)| !token.is_cancelled()) else {
                 return;
             };
-            let result = match search(&unit.order, registry, &watch) {
+            let result = match search(&unit.order, registry, &token) {
                 Ok(outcome) => unit_result::Result::Outcome(outcome),
                 Err(failure) => unit_result::Result::Failure(failure),
             };
             // The receiver is gone only when the worker has ended, and then nobody wants this.
             _ = sender.send((
-                watch,
+                token,
                 UnitResult { key: unit.key, stamp: unit.stamp, result: Some(result) },
             ));
         });
@@ -88,8 +85,8 @@ impl Pool {
     /// The next result of a unit that was not cancelled.
     pub async fn finished(&mut self) -> UnitResult {
         loop {
-            let (watch, result) = self.finished.recv().await.expect("the pool keeps a sender");
-            if let Some(key) = result.key.as_ref().filter(|_| !watch.is_cancelled()) {
+            let (token, result) = self.finished.recv().await.expect("the pool keeps a sender");
+            if let Some(key) = result.key.as_ref().filter(|_| !token.is_cancelled()) {
                 self.in_hand.remove(key);
                 return result;
             }
@@ -98,7 +95,7 @@ impl Pool {
 
     pub fn cancel(&mut self, key: &UnitKey) {
         if let Some(unit) = self.in_hand.remove(key) {
-            unit.watch.cancel();
+            unit.token.cancel();
         }
     }
 
@@ -112,30 +109,30 @@ impl Pool {
 
     /// A guess at the work that waits for a thread.
     pub fn queued_effort(&self) -> u32 {
-        let waiting = self.in_hand.values().filter(|unit| unit.watch.ticks() == 0);
+        let waiting = self.in_hand.values().filter(|unit| unit.token.ticks() == 0);
         waiting.fold(0, |sum, unit| unit.likely_effort.saturating_add(sum))
     }
 
     pub fn progress(&self) -> impl Iterator<Item = UnitProgress> {
         self.in_hand
             .iter()
-            .map(|(key, unit)| UnitProgress { key: Some(key.clone()), ticks: unit.watch.ticks() })
+            .map(|(key, unit)| UnitProgress { key: Some(key.clone()), ticks: unit.token.ticks() })
     }
 }
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        self.in_hand.values().for_each(|unit| unit.watch.cancel());
+        self.in_hand.values().for_each(|unit| unit.token.cancel());
     }
 }
 
 /// The outcome as JSON. A panic fails the unit, not the worker.
-fn search(order: &str, registry: Registry, watch: &Watch) -> Result<String, String> {
-    let order: Order =
-        serde_json::from_str(order).map_err(|error| format!("the order is unreadable: {error}"))?;
-    let family = registry.get(&order.chapter.family)?;
+fn search(request: &str, registry: Registry, token: &CancelToken) -> Result<String, String> {
+    let request: WorkRequest = serde_json::from_str(request)
+        .map_err(|error| format!("the order is unreadable: {error}"))?;
+    let family = registry.get(&request.chapter.family)?;
     let outcome =
-        catch_unwind(AssertUnwindSafe(|| family.search(&order, watch))).map_err(|panic| {
+        catch_unwind(AssertUnwindSafe(|| family.search(&request, token))).map_err(|panic| {
             let message = panic
                 .downcast_ref::<String>()
                 .map(String::as_str)

@@ -5,6 +5,7 @@
 //! screens, stores and proves as it always does.
 
 use std::{
+    collections::HashMap,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -16,13 +17,13 @@ use levelmill_proto::{
     HeartbeatRequest, JoinRequest, LeaseRequest, ReportRequest, UnitResult, unit_result,
     work_client::WorkClient,
 };
-use levelmill_shared::search::fingerprint;
+use levelmill_spec::Fingerprints;
 use serde_json::json;
 use tokio::time::sleep_until;
 
 use crate::{
     Options,
-    families::REGISTRY,
+    families::BUILT_IN,
     measure::{cost_of, cpu_so_far, levels_made, mib},
     support::{Sandbox, cluster::Cluster, redis::Redis},
 };
@@ -36,7 +37,7 @@ const SAMPLE_EVERY: Duration = Duration::from_secs(10);
 
 struct Crowd {
     url: String,
-    fingerprint: String,
+    families: HashMap<String, String>,
     outcomes: Vec<String>,
     results: AtomicU64,
 }
@@ -60,7 +61,7 @@ pub fn run(options: &Options) {
     cluster.submit("load.toml");
     let crowd = Arc::new(Crowd {
         url: cluster.url.clone(),
-        fingerprint: fingerprint(REGISTRY),
+        families: Fingerprints::of(BUILT_IN).unwrap().listed(),
         outcomes,
         results: 0.into(),
     });
@@ -106,7 +107,8 @@ async fn work(crowd: Arc<Crowd>, number: u32) -> Result<(), tonic::Status> {
         name,
         threads: 1,
         version: String::new(),
-        fingerprint: crowd.fingerprint.clone(),
+        fingerprint: String::new(),
+        families: crowd.families.clone(),
     };
     let worker = client.join(joining).await?.into_inner().worker;
     for round in number.. {

@@ -11,7 +11,6 @@ mod scaling;
 mod specs;
 
 #[path = "../../src/families.rs"]
-#[allow(dead_code, reason = "only the registry is needed")]
 mod families;
 
 use clap::Parser;

@@ -29,7 +29,7 @@ pub fn run(options: &Options) {
 }
 
 fn measure(name: &str, spec: &str, options: &Options) {
-    let parsed = levelmill_shared::testkit::spec(crate::families::REGISTRY, spec);
+    let parsed = levelmill_testkit::spec(crate::families::BUILT_IN, spec);
     let is_hunt = parsed
         .chapters
         .iter()
@@ -50,7 +50,7 @@ fn measure(name: &str, spec: &str, options: &Options) {
         let measures = if is_hunt { format!(" {}", deepest["metrics"]) } else { String::new() };
         println!(
             "{name}, seed {seed}: {} up to {}; {cost}; verify {verify:.2} s, replay {replay:.2} s{measures}",
-            levelmill_shared::text::count(levels.len(), "level"),
+            levelmill_kit::text::count(levels.len(), "level"),
             deepest["depth"]
         );
         figures.push(if is_hunt {

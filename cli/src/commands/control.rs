@@ -18,14 +18,14 @@ pub struct Args {
 
 pub async fn cancel(Args { id, connection }: Args) -> Result {
     let job = || JobRequest { id: id.clone() };
-    connection.desk()?.ask(async |mut client| client.cancel(job()).await).await?;
+    connection.client()?.ask(async |mut stub| stub.cancel(job()).await).await?;
     console::note(format_args!("cancelled {id}; submitting it again resumes it"));
     Ok(Exit::Done)
 }
 
 pub async fn delete(Args { id, connection }: Args) -> Result {
     let job = || JobRequest { id: id.clone() };
-    connection.desk()?.ask(async |mut client| client.delete(job()).await).await?;
+    connection.client()?.ask(async |mut stub| stub.delete(job()).await).await?;
     console::note(format_args!("deleted {id}"));
     Ok(Exit::Done)
 }

@@ -1,16 +1,16 @@
 use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
 use levelmill_coordinator::{Access, Coordinator, Options, Tls};
-use levelmill_shared::search::fingerprint;
+use levelmill_spec::Fingerprints;
 use tokio::net::{TcpListener, TcpSocket};
 
 use crate::{
     connection::{self, SECRET_BYTES},
     console,
     exit::{Exit, Failure, Result},
-    families::REGISTRY,
     files,
     logging::LogArgs,
+    program::registry,
     signals,
 };
 
@@ -96,8 +96,8 @@ pub async fn run(args: Args) -> Result {
         tracing::info!("the state is kept in {}", folder.display());
     }
     let options = Options {
-        registry: REGISTRY,
-        fingerprint: fingerprint(REGISTRY),
+        registry: registry(),
+        fingerprints: Fingerprints::of(registry()).map_err(Failure::input)?,
         adopts_stored_jobs: true,
     };
     let coordinator = Coordinator::start(store, options).await?;

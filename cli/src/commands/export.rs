@@ -13,8 +13,8 @@ use super::ThreadArgs;
 use crate::{
     console,
     exit::{Exit, Failure, Result},
-    families::REGISTRY,
     files,
+    program::registry,
 };
 
 #[derive(clap::Args)]
@@ -47,13 +47,12 @@ pub fn run(args: Args) -> Result {
     let write = |path: &Path, bytes: &[u8]| {
         files::write_atomically(path, bytes).map_err(|failure| failure.to_string())
     };
-    let summary =
-        export::export(&campaign, REGISTRY, &request, &out, &write).map_err(
-            |error| match error {
-                Error::Input(cause) => Failure::input(cause),
-                Error::Disk(cause) => Failure::surroundings(cause),
-            },
-        )?;
+    let summary = export::export(&campaign, registry(), &request, &out, &write).map_err(
+        |error| match error {
+            Error::Input(cause) => Failure::input(cause),
+            Error::Disk(cause) => Failure::surroundings(cause),
+        },
+    )?;
     summary.written.iter().try_for_each(|line| console::say(line).map(drop))?;
     summary.notes.iter().for_each(|note| console::note(format_args!("note: {note}")));
     if campaign.complete {
@@ -65,7 +64,7 @@ pub fn run(args: Args) -> Result {
 
 fn formats() -> PossibleValuesParser {
     let value = |(name, help): (&'static str, &'static str)| PossibleValue::new(name).help(help);
-    export::formats(REGISTRY).into_iter().map(value).into()
+    export::formats(registry()).into_iter().map(value).into()
 }
 
 fn date(text: &str) -> std::result::Result<Date, String> {
@@ -78,7 +77,7 @@ struct Options(BTreeMap<String, f64>);
 
 impl clap::Args for Options {
     fn augment_args(command: Command) -> Command {
-        command.args(export::options(REGISTRY).into_iter().map(|option| {
+        command.args(export::options(registry()).into_iter().map(|option| {
             Arg::new(option.name)
                 .long(option.name)
                 .value_name("NUMBER")
@@ -96,7 +95,9 @@ impl clap::Args for Options {
 impl FromArgMatches for Options {
     fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
         let given = |name: &str| Some((name.to_owned(), *matches.get_one(name)?));
-        Ok(Self(export::options(REGISTRY).iter().filter_map(|option| given(option.name)).collect()))
+        Ok(Self(
+            export::options(registry()).iter().filter_map(|option| given(option.name)).collect(),
+        ))
     }
 
     fn update_from_arg_matches(

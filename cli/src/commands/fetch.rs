@@ -24,9 +24,9 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> Result {
-    let (folder, desk) = (Folder::new(&args.out, args.force)?, args.connection.desk()?);
+    let (folder, client) = (Folder::new(&args.out, args.force)?, args.connection.client()?);
     let (bytes, status) =
-        job::fetch(&desk, &args.id, BRIEFLY).await.map_err(|status| desk.failure(&status))?;
+        job::fetch(&client, &args.id, BRIEFLY).await.map_err(|status| client.failure(&status))?;
     let campaign = folder.write(&bytes, status.state == state::FINISHED)?;
     let resume = if status.state == state::RUNNING { "the cluster" } else { "`levelmill submit`" };
     let (summary, exit) = job::conclude(&campaign, &status, &folder, resume);

@@ -1,17 +1,17 @@
 use crate::{
     console,
     exit::{Exit, Failure, Result},
-    families::{self, REGISTRY},
+    program::{family_names, registry},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The kind of puzzle
-    #[arg(long, default_value = REGISTRY.default_name(), value_parser = families::names())]
+    #[arg(long, default_value = registry().default_name(), value_parser = family_names())]
     family: String,
 }
 
 pub fn run(args: &Args) -> Result {
-    console::say(REGISTRY.get(&args.family).map_err(Failure::input)?.about().starter.trim_end())?;
+    console::say(registry().get(&args.family).map_err(Failure::input)?.starter().trim_end())?;
     Ok(Exit::Done)
 }

@@ -21,20 +21,28 @@ use std::{num::NonZero, time::Duration};
 use clap::{Parser, Subcommand};
 use tokio::runtime::Builder;
 
-use crate::exit::{Failure, Result};
+use crate::{
+    exit::{Failure, Result},
+    program::NAME,
+};
 
-const AFTER_HELP: &str = "\
+fn after_help() -> String {
+    let program = &*NAME;
+    format!(
+        "\
 Start with:
-  levelmill init > spec.toml
-  levelmill run spec.toml --out out
-  levelmill view out
+  {program} init > spec.toml
+  {program} run spec.toml --out out
+  {program} view out
 
 Exit status: 0 done; 1 a check failed; 2 bad input; 3 incomplete or unknown;
-4 the network, the store, the disk or a token failed.";
+4 the network, the store, the disk or a token failed."
+    )
+}
 
 /// Searches for puzzle levels, proves them, and assembles them into campaigns that never get easier.
 #[derive(Parser)]
-#[command(name = "levelmill", version, after_help = AFTER_HELP)]
+#[command(name = "levelmill", version, after_help = after_help())]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -7,8 +7,8 @@ use levelmill_studio::terminal::{Error, play};
 
 use crate::{
     exit::{Exit, Failure, Result},
-    families::REGISTRY,
     files,
+    program::registry,
 };
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub fn run(args: &Args) -> Result {
     let campaign = files::read_campaign(&args.campaign)?;
     let prompt = if io::stdin().is_terminal() { "> " } else { "" };
     let (input, out) = (&mut io::stdin().lock(), &mut io::stdout());
-    match play(&campaign, REGISTRY, args.level.as_deref(), input, out, prompt) {
+    match play(&campaign, registry(), args.level.as_deref(), input, out, prompt) {
         Err(Error::Input(cause)) => Err(Failure::input(cause)),
         Err(Error::Io(error)) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Failure::surroundings(format!("cannot use the terminal: {error}")))

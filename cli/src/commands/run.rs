@@ -5,18 +5,20 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use hyper_util::rt::TokioIo;
 use levelmill_coordinator::{Coordinator, serve_in_process};
 use levelmill_proto::{Bearer, Link, state};
+use levelmill_spec::Fingerprints;
 use levelmill_worker::Stop;
 use tokio::sync::watch;
 use tonic::transport::Endpoint;
 
 use super::ThreadArgs;
 use crate::{
-    connection::{self, BRIEFLY, Desk},
+    connection::{self, BRIEFLY, Client},
     console,
     exit::{Failure, Result},
-    families::REGISTRY,
     job::{self, Folder, Follower, SpecArgs, Submission},
-    logging, signals,
+    logging,
+    program::registry,
+    signals,
 };
 
 /// How long a Redis that is down is waited for.
@@ -52,28 +54,28 @@ pub async fn run(args: Args) -> Result {
 
     let redis = args.redis.as_deref().filter(|url| !url.is_empty());
     let store = connection::open_store(redis, &folder.data()).await?;
-    // Both sides are this build, so there is no fingerprint to compare.
+
     let options = levelmill_coordinator::Options {
-        registry: REGISTRY,
-        fingerprint: String::new(),
+        registry: registry(),
+        fingerprints: Fingerprints::blank(registry()),
         adopts_stored_jobs: false,
     };
     let coordinator = Coordinator::start(store, options).await?;
     let link = link_to(&coordinator);
-    let desk = Desk::new(link.clone(), "the job".into());
+    let client = Client::new(link.clone(), "the job".into());
     let id = coordinator.open_own(&submission.plan, submission.time_left_ms()).await?;
 
     let threads = args.threads.count();
     let options = levelmill_worker::Options {
         name: format!("run-{}", std::process::id()),
         threads,
-        fingerprint: String::new(),
+        fingerprints: Fingerprints::blank(registry()),
         exit_when_idle: None,
-        registry: REGISTRY,
+        registry: registry(),
     };
     let (_never, stop) = watch::channel(Stop::No);
     let alone = Some(if redis.is_some() { REDIS_PATIENCE } else { Duration::ZERO });
-    let mut follower = Follower { desk: &desk, submission: &submission, id: id.clone(), alone };
+    let mut follower = Follower { client: &client, submission: &submission, id: id.clone(), alone };
     let fetched = tokio::select! {
         fetched = follower.follow() => Some(fetched?),
         Err(error) = levelmill_worker::work(link, options, stop) => return Err(Failure::surroundings(error)),
@@ -81,7 +83,9 @@ pub async fn run(args: Args) -> Result {
     };
     let (bytes, status) = match fetched {
         Some(fetched) => fetched,
-        None => job::fetch(&desk, &id, BRIEFLY).await.map_err(|status| desk.failure(&status))?,
+        None => {
+            job::fetch(&client, &id, BRIEFLY).await.map_err(|status| client.failure(&status))?
+        }
     };
     let saved = coordinator.stop().await;
     let campaign =

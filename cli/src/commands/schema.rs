@@ -3,7 +3,7 @@ use levelmill_studio::schema;
 use crate::{
     console,
     exit::{Exit, Result},
-    families::REGISTRY,
+    program::registry,
 };
 
 #[derive(clap::Args)]
@@ -21,8 +21,8 @@ enum File {
 
 pub fn run(args: &Args) -> Result {
     let schema = match args.file {
-        File::Spec => schema::spec(REGISTRY),
-        File::Campaign => schema::campaign(REGISTRY),
+        File::Spec => schema::spec(registry()),
+        File::Campaign => schema::campaign(registry()),
     };
     console::say(schema.trim_end())?;
     Ok(Exit::Done)

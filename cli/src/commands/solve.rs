@@ -7,13 +7,17 @@ use std::{
     },
 };
 
-use levelmill_shared::{
-    collection::{self, AnyReading},
-    family::{Search, SolveOptions, Solved, Verdict},
+use levelmill_family::{Search, SolveOptions};
+use levelmill_kit::{
     json::{Json, to_text},
     limits,
-    plan::campaign_of,
     text::{count, printable},
+    verdict::Verdict,
+};
+use levelmill_planner::plan::campaign_of;
+use levelmill_registry::{
+    Solved,
+    collection::{self, AnyReading},
 };
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -22,8 +26,8 @@ use super::ThreadArgs;
 use crate::{
     console,
     exit::{Exit, Failure, Result},
-    families::{self, REGISTRY},
     files,
+    program::{family_names, registry},
 };
 
 #[derive(clap::Args)]
@@ -31,7 +35,7 @@ pub struct Args {
     /// A puzzle collection, a campaign, or puzzle objects one a line; `-` for standard input
     file: PathBuf,
     /// The kind of puzzle [default: told from the content]
-    #[arg(long, value_parser = families::names())]
+    #[arg(long, value_parser = family_names())]
     family: Option<String>,
     /// Also explore each puzzle's whole map, for its size and its greatest depth
     #[arg(long)]
@@ -74,11 +78,11 @@ pub fn run(args: &Args) -> Result {
     let family = args
         .family
         .as_deref()
-        .map(|name| REGISTRY.get(name))
+        .map(|name| registry().get(name))
         .transpose()
         .map_err(Failure::input)?;
     let file = files::campaign_path(&args.file);
-    let readings = collection::read(&files::read(&file, limits::FILE_BYTES)?, family, REGISTRY)
+    let readings = collection::read(&files::read(&file, limits::FILE_BYTES)?, family, registry())
         .map_err(|cause| Failure::input(format!("{}: {cause}", file.display())))?;
     match &args.campaign {
         Some(path) => write_campaign(args, &readings, path),
@@ -98,7 +102,7 @@ fn write_campaign(args: &Args, readings: &[AnyReading], path: &Path) -> Result {
         .file_stem()
         .filter(|stem| *stem != "-")
         .map_or("Puzzles".into(), |stem| stem.to_string_lossy());
-    let campaign = campaign_of(&name, readings, args.max_states, REGISTRY)
+    let campaign = campaign_of(&name, readings, args.max_states, registry())
         .map_err(|cause| Failure::input(format!("{}: {cause}", args.file.display())))?;
     files::write_atomically(path, &campaign.to_bytes())?;
     console::say(format_args!("{}: {}", path.display(), count(readings.len(), "level")))?;

@@ -1,14 +1,15 @@
-use levelmill_proto::{ChapterStatus, JobStatus, StatusReply, StatusRequest, WorkerStatus, state};
-use levelmill_shared::{
+use levelmill_kit::{
     json::to_text,
     text::{count, printable},
 };
+use levelmill_proto::{ChapterStatus, JobStatus, StatusReply, StatusRequest, WorkerStatus, state};
 
 use crate::{
     connection::ConnectArgs,
     console,
     exit::{Exit, Result},
     job::{chapter_line, time_left},
+    program::NAME,
 };
 
 const WORKERS_SHOWN: usize = 40;
@@ -25,9 +26,9 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> Result {
-    let desk = args.connection.desk()?;
+    let client = args.connection.client()?;
     let request = StatusRequest { id: args.id.unwrap_or_default(), ..StatusRequest::default() };
-    let reply = desk.ask(async |mut client| client.status(request.clone()).await).await?;
+    let reply = client.ask(async |mut stub| stub.status(request.clone()).await).await?;
     let text = || lines(&reply).iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n");
     console::say(if args.json { to_text(&reply) } else { text() })?;
     Ok(Exit::Done)
@@ -56,7 +57,7 @@ fn lines(reply: &StatusReply) -> Vec<String> {
         count(reply.threads, "thread")
     ));
     if reply.backlog > 0 && reply.workers_connected == 0 {
-        lines.push("  work is waiting; start one with `levelmill worker`".into());
+        lines.push(format!("  work is waiting; start one with `{} worker`", *NAME));
     }
     lines.extend(reply.workers.iter().take(WORKERS_SHOWN).map(worker_line));
     if reply.workers.len() > WORKERS_SHOWN {

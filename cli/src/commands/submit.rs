@@ -32,13 +32,14 @@ pub async fn run(args: Args) -> Result {
     let submission = Submission::read(&args.spec, None)?;
     let folder = args.out.map(|path| Folder::new(&path, args.force)).transpose()?;
     folder.iter().try_for_each(|folder| folder.expect(&submission))?;
-    let desk = args.connection.desk()?;
-    let id = submission.send(&desk, if folder.is_some() { FIRST_CONTACT } else { BRIEFLY }).await?;
+    let client = args.connection.client()?;
+    let id =
+        submission.send(&client, if folder.is_some() { FIRST_CONTACT } else { BRIEFLY }).await?;
     let stop = signals::listen()?;
     console::say(&id)?;
     let Some(folder) = folder else { return Ok(Exit::Done) };
 
-    let mut follower = Follower { desk: &desk, submission: &submission, id, alone: None };
+    let mut follower = Follower { client: &client, submission: &submission, id, alone: None };
     let (bytes, status) = tokio::select! {
         fetched = follower.follow() => fetched?,
         () = signals::stopped(stop) => {

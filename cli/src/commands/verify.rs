@@ -1,18 +1,16 @@
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
-use levelmill_shared::{
-    text::count,
-    verify::{Scope, verify},
-};
+use levelmill_kit::text::count;
+use levelmill_verify::{Scope, verify};
 use serde_json::json;
 
 use super::ThreadArgs;
 use crate::{
     console,
     exit::{Exit, Result},
-    families::REGISTRY,
     files,
+    program::registry,
 };
 
 #[derive(clap::Args)]
@@ -35,7 +33,7 @@ pub fn run(args: &Args) -> Result {
     let levels = campaign.levels().count();
     let scope = if args.replay_only { Scope::Replay } else { Scope::Everything };
     let bar = ProgressBar::new(levels as u64);
-    let findings = verify(&campaign, REGISTRY, scope, &|| bar.inc(1));
+    let findings = verify(&campaign, registry(), scope, &|| bar.inc(1));
     bar.finish_and_clear();
 
     let unproven = campaign.levels().filter(|(_, level)| !level.proven).count();

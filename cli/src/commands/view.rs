@@ -1,14 +1,15 @@
 use std::{net::Ipv4Addr, path::PathBuf};
 
-use levelmill_shared::text::{count, printable};
+use levelmill_kit::text::{count, printable};
 use levelmill_studio::view::serve;
 use tokio::net::TcpListener;
 
 use crate::{
     console,
     exit::{Exit, Failure, Result},
-    families::REGISTRY,
-    files, signals,
+    files,
+    program::registry,
+    signals,
 };
 
 #[derive(clap::Args)]
@@ -31,7 +32,7 @@ pub async fn run(args: Args) -> Result {
     console::note(format_args!("Serving {} ({levels}) until Ctrl-C at", printable(&campaign.name)));
     console::say(format_args!("http://{}/", listener.local_addr().map_err(failed)?))?;
     tokio::select! {
-        served = serve(listener, campaign, REGISTRY) => served.map_err(failed)?,
+        served = serve(listener, campaign, registry()) => served.map_err(failed)?,
         () = signals::stopped(stop) => {}
     }
     Ok(Exit::Done)

@@ -1,14 +1,14 @@
 use std::time::Duration;
 
-use levelmill_shared::search::fingerprint;
+use levelmill_spec::Fingerprints;
 use levelmill_worker::{Options, Stop};
 
 use super::ThreadArgs;
 use crate::{
     connection::ConnectArgs,
     exit::{Exit, Failure, Result},
-    families::REGISTRY,
     logging::LogArgs,
+    program::registry,
     signals,
 };
 
@@ -41,9 +41,9 @@ pub async fn run(args: Args) -> Result {
     let options = Options {
         name: args.name.unwrap_or_else(|| format!("{}-{}", host.display(), std::process::id())),
         threads: args.threads.count(),
-        fingerprint: fingerprint(REGISTRY),
+        fingerprints: Fingerprints::of(registry()).map_err(Failure::input)?,
         exit_when_idle: args.exit_when_idle,
-        registry: REGISTRY,
+        registry: registry(),
     };
     levelmill_worker::work(link, options, stop).await.map_err(Failure::surroundings)?;
     Ok(Exit::Done)

@@ -2,18 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use levelmill_shared::{
-    campaign::{Campaign, CampaignChapter},
-    spec::Chapter,
-    text::printable,
-};
+use levelmill_campaign::{Campaign, CampaignChapter};
+use levelmill_family::chapter::Chapter;
+use levelmill_kit::text::printable;
 
 use super::Submission;
 use crate::{
     console,
     exit::{Failure, Result},
-    families::REGISTRY,
     files::{self, CAMPAIGN_FILE},
+    program::registry,
 };
 
 pub struct Folder {
@@ -61,10 +59,15 @@ impl Folder {
         if self.force || !path.exists() {
             return Ok(None);
         }
+        let rules = if registry().all().all(|it| it.about().is_built_in) {
+            ""
+        } else {
+            ", or of other rules"
+        };
         let holds = match files::read_campaign(&path) {
             Ok(campaign) if campaign.spec == spec => return Ok(Some(campaign)),
             Ok(campaign) => format!(
-                "holds the campaign \"{}\" of another spec or seed",
+                "holds the campaign \"{}\" of another spec or seed{rules}",
                 printable(&campaign.name)
             ),
             Err(_) => "is there already, and is no campaign of this spec".into(),
@@ -96,7 +99,7 @@ impl Folder {
         files::write_atomically(&self.campaign_file(), bytes)?;
         files::write_atomically(
             &self.path.join("report.html"),
-            levelmill_studio::report(&campaign, REGISTRY).as_bytes(),
+            levelmill_studio::report(&campaign, registry()).as_bytes(),
         )?;
         Ok(campaign)
     }

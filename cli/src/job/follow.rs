@@ -7,7 +7,7 @@ use tonic::{Code, Status};
 
 use super::{Submission, progress::Progress};
 use crate::{
-    connection::Desk,
+    connection::Client,
     exit::{Failure, Result},
 };
 
@@ -17,24 +17,25 @@ const OVERTIME: Duration = Duration::from_secs(30);
 
 /// The campaign file, and the job at the moment that it shows.
 pub async fn fetch(
-    desk: &Desk,
+    client: &Client,
     id: &str,
     patience: Duration,
 ) -> std::result::Result<(Vec<u8>, JobStatus), Status> {
-    desk.call(patience, async |mut client| {
-        let mut chunks = client.fetch(JobRequest { id: id.into() }).await?.into_inner();
-        let (mut bytes, mut status) = (Vec::new(), None);
-        while let Some(chunk) = chunks.message().await? {
-            bytes.extend(chunk.data);
-            status = status.or(chunk.status);
-        }
-        Ok((bytes, status.unwrap_or_default()))
-    })
-    .await
+    client
+        .call(patience, async |mut stub| {
+            let mut chunks = stub.fetch(JobRequest { id: id.into() }).await?.into_inner();
+            let (mut bytes, mut status) = (Vec::new(), None);
+            while let Some(chunk) = chunks.message().await? {
+                bytes.extend(chunk.data);
+                status = status.or(chunk.status);
+            }
+            Ok((bytes, status.unwrap_or_default()))
+        })
+        .await
 }
 
 pub struct Follower<'a> {
-    pub desk: &'a Desk,
+    pub client: &'a Client,
     pub submission: &'a Submission,
     pub id: String,
     /// How long the store may be out of use, if nobody but this process can go on with the job.
@@ -51,8 +52,8 @@ impl Follower<'_> {
             let request =
                 StatusRequest { id: self.id.clone(), wait_ms: POLL_MS, without_workers: true };
             let reply = self
-                .desk
-                .call(self.patience(), async |mut client| client.status(request.clone()).await)
+                .client
+                .call(self.patience(), async |mut stub| stub.status(request.clone()).await)
                 .await;
             let Some(reply) = self.unless_forgotten(reply).await?.map(tonic::Response::into_inner)
             else {
@@ -63,9 +64,9 @@ impl Follower<'_> {
             self.check_health(job, &reply, &mut troubled_since)?;
             if job.state == state::OUT_OF_TIME && !self.is_past(Duration::ZERO) {
                 // Somebody else's limit has ended, or the store has lost ours.
-                self.id = self.submission.send(self.desk, self.patience()).await?;
+                self.id = self.submission.send(self.client, self.patience()).await?;
             } else if self.is_over(job) {
-                let fetched = fetch(self.desk, &self.id, self.patience()).await;
+                let fetched = fetch(self.client, &self.id, self.patience()).await;
                 // A job can go back to work, when it finds that a worker has lied to it.
                 if let Some(fetched) =
                     self.unless_forgotten(fetched).await?.filter(|(_, job)| self.is_over(job))
@@ -100,10 +101,10 @@ impl Follower<'_> {
             Ok(answer) => Ok(Some(answer)),
             Err(status) if status.code() == Code::NotFound => {
                 tracing::warn!("the coordinator has forgotten the campaign; submitting it again");
-                self.id = self.submission.send(self.desk, self.patience()).await?;
+                self.id = self.submission.send(self.client, self.patience()).await?;
                 Ok(None)
             }
-            Err(status) => Err(self.desk.failure(&status)),
+            Err(status) => Err(self.client.failure(&status)),
         }
     }
 

@@ -6,11 +6,11 @@ use std::{
 };
 
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use levelmill_kit::text::{count, printable};
 use levelmill_proto::{JobStatus, StatusReply, state};
-use levelmill_shared::text::{count, printable};
 
 use super::summary::{chapter_line, depth_reached, time_left};
-use crate::console;
+use crate::{console, program::NAME};
 
 const PLAIN_EVERY: Duration = Duration::from_secs(2);
 const NAME_WIDTH: usize = 28;
@@ -40,7 +40,7 @@ impl Progress {
 
     pub fn show(&mut self, job: &JobStatus, cluster: &StatusReply, is_remote: bool) {
         let unmanned = (is_remote && cluster.workers_connected == 0 && job.state == state::RUNNING)
-            .then(|| "no worker is connected; start one with `levelmill worker`".to_owned());
+            .then(|| format!("no worker is connected; start one with `{} worker`", *NAME));
         let warning = cluster
             .store_problem
             .clone()

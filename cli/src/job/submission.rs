@@ -5,16 +5,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use levelmill_proto::{SUBMIT_BYTES, SubmitRequest};
-use levelmill_shared::{
-    family::Defect,
+use levelmill_family::chapter::Defect;
+use levelmill_kit::{
     limits,
-    plan::{Files, Plan},
-    spec::Spec,
     text::{count, printable},
 };
+use levelmill_planner::plan::{Files, Plan};
+use levelmill_proto::{SUBMIT_BYTES, SubmitRequest};
+use levelmill_spec::Spec;
 
-use crate::{connection::Desk, console, exit::Result, families::REGISTRY, files};
+use crate::{connection::Client, console, exit::Result, files, program::registry};
 
 #[derive(clap::Args)]
 pub struct SpecArgs {
@@ -48,7 +48,7 @@ impl Submission {
         let deadline = args.time_limit.map(|limit| Instant::now() + limit);
         let (spec_path, bytes) =
             (args.spec.display().to_string(), files::read(&args.spec, limits::SPEC_BYTES)?);
-        let mut spec = Spec::parse(&spec_path, &bytes, REGISTRY)?;
+        let mut spec = Spec::parse(&spec_path, &bytes, registry())?;
         spec.seed = args.seed.unwrap_or(spec.seed);
         let beside = |path: &str| args.spec.parent().unwrap_or(Path::new("")).join(path);
         let campaign_at = |path: &str| files::campaign_path(&beside(path));
@@ -63,7 +63,7 @@ impl Submission {
             room -= bytes.len();
             contents.insert(path.into(), bytes);
         }
-        let mut plan = Plan::build(&spec, &contents, REGISTRY)?;
+        let mut plan = Plan::build(&spec, &contents, registry())?;
         announce_edition(&spec, &plan);
         sample.into_iter().for_each(|each| plan.sample(each));
         let files = contents.into_iter().collect();
@@ -74,6 +74,7 @@ impl Submission {
             seed: args.seed,
             time_limit_ms: None,
             sample,
+            default_family: registry().default_name().into(),
         };
         Ok(Self {
             request,
@@ -89,12 +90,12 @@ impl Submission {
     }
 
     /// Returns the job's id. Sending it again joins the same job, with the time that is left.
-    pub async fn send(&self, desk: &Desk, patience: Duration) -> Result<String> {
-        let submit = desk.call(patience, async |mut client| {
+    pub async fn send(&self, client: &Client, patience: Duration) -> Result<String> {
+        let submit = client.call(patience, async |mut stub| {
             let time_limit_ms = self.time_left_ms();
-            client.submit(SubmitRequest { time_limit_ms, ..self.request.clone() }).await
+            stub.submit(SubmitRequest { time_limit_ms, ..self.request.clone() }).await
         });
-        Ok(submit.await.map_err(|status| desk.failure(&status))?.into_inner().id)
+        Ok(submit.await.map_err(|status| client.failure(&status))?.into_inner().id)
     }
 }
 

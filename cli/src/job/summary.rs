@@ -1,16 +1,14 @@
 //! What a job came to, in words: its levels, why some are missing, and what a sample foretells.
 
+use levelmill_campaign::{Campaign, CampaignChapter};
+use levelmill_kit::text::{count, duration, printable};
 use levelmill_proto::{ChapterStatus, JobStatus, state};
-use levelmill_shared::{
-    campaign::{Campaign, CampaignChapter},
-    text::{count, duration, printable},
-};
 
 use super::Folder;
-use crate::{console, exit::Exit, families::REGISTRY};
+use crate::{console, exit::Exit, program::registry};
 
 fn depth_text(family: &str, depth: u32) -> String {
-    REGISTRY
+    registry()
         .get(family)
         .map_or_else(|_| format!("depth {depth}"), |family| family.about().depth_text(depth.into()))
 }

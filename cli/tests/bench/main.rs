@@ -3,9 +3,9 @@
 #[path = "../support/browser.rs"]
 mod browser;
 mod daily;
-mod desk;
 mod export;
 mod page;
+mod project;
 mod report;
 mod schema;
 mod server;

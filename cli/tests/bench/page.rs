@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::{
     browser::Browser,
-    desk::{AWKWARD, Desk, Served, assert_has},
+    project::{AWKWARD, Project, Served, assert_has},
 };
 
 const TAB: &str = "\u{e004}";
@@ -66,15 +66,15 @@ impl Page {
 /// One browser serves every scene, since it takes longer to start than they do to play.
 #[test]
 fn a_pinned_level_is_played_in_a_browser() {
-    let desk = Desk::with_pinned_box();
-    let (served, page) = (desk.view("out"), Page(Browser::start()));
+    let project = Project::with_pinned_box();
+    let (served, page) = (project.view("out"), Page(Browser::start()));
     for scene in [refusals, three_stars_with_a_hint, a_detour, keys, playback, the_map, touch] {
         page.open(&served, 1);
         scene(&page);
     }
-    rejecting(&page, &served, &desk);
-    the_report_offline(&page, &desk);
-    a_late_picture(&page, &desk);
+    rejecting(&page, &served, &project);
+    the_report_offline(&page, &project);
+    a_late_picture(&page, &project);
     assert_eq!(page.0.errors(), [""; 0]);
 }
 
@@ -152,8 +152,8 @@ fn touch(page: &Page) {
     assert_eq!(page.0.eval("document.documentElement.scrollWidth"), 360);
 }
 
-fn rejecting(page: &Page, served: &Served, desk: &Desk) {
-    let levels = desk.levels("out");
+fn rejecting(page: &Page, served: &Served, project: &Project) {
+    let levels = project.levels("out");
     page.click("[data-reject]");
     assert_eq!(page.0.text("#reject-line"), format!("reject = [{}]", levels[0]["id"]));
     page.open(served, 3);
@@ -164,8 +164,8 @@ fn rejecting(page: &Page, served: &Served, desk: &Desk) {
     assert_eq!(page.0.text("#reject-line"), line);
 }
 
-fn the_report_offline(page: &Page, desk: &Desk) {
-    page.0.visit(&format!("file://{}", desk.path("out/report.html").display()));
+fn the_report_offline(page: &Page, project: &Project) {
+    page.0.visit(&format!("file://{}", project.path("out/report.html").display()));
     assert_eq!(page.0.text("h1"), AWKWARD);
     assert_eq!((page.0.count(".level .picture svg"), page.0.count(".ramp rect")), (3, 3));
     assert_eq!(page.0.eval("performance.getEntriesByType('resource').length"), 0);
@@ -174,16 +174,16 @@ fn the_report_offline(page: &Page, desk: &Desk) {
     page.0.click("#level-1 summary");
     assert_has(&page.0.text("#level-1 details"), &["C+1 B+2 A+3"]);
     page.0.click("#level-1 [data-reject]");
-    assert_has(&page.0.text("#reject-line"), &[desk.levels("out")[0]["id"].as_str().unwrap()]);
+    assert_has(&page.0.text("#reject-line"), &[project.levels("out")[0]["id"].as_str().unwrap()]);
 }
 
-fn a_late_picture(page: &Page, desk: &Desk) {
-    desk.alter("long.json", |campaign| {
+fn a_late_picture(page: &Page, project: &Project) {
+    project.alter("long.json", |campaign| {
         let levels = campaign["chapters"][1]["levels"].as_array_mut().unwrap();
         *levels = vec![levels[0].clone(); 220];
         levels.iter_mut().zip(2..).for_each(|(level, number)| level["number"] = number.into());
     });
-    let served = desk.view("long.json");
+    let served = project.view("long.json");
     page.0.visit(&served.url);
     assert_eq!(page.0.count("#level-221 svg"), 0);
     page.0.centre("#level-221");
@@ -192,11 +192,11 @@ fn a_late_picture(page: &Page, desk: &Desk) {
 
 #[test]
 fn every_family_shows_its_board_a_hint_its_solution_and_its_map() {
-    let (desk, browser) = (Desk::new(), Browser::start());
+    let (project, browser) = (Project::new(), Browser::start());
     let settle = || browser.wait_for("$('#play').ariaBusy === 'false'");
-    for family in desk.families() {
-        desk.mill_starter(&family);
-        let served = desk.view(&family);
+    for family in project.families() {
+        project.mill_starter(&family);
+        let served = project.view(&family);
         browser.visit(&format!("{}/play/1", served.url));
         browser.wait_for("!$('#chart .waiting')");
         settle();
@@ -207,20 +207,20 @@ fn every_family_shows_its_board_a_hint_its_solution_and_its_map() {
         browser.click("#step");
         browser.press("\u{e010}");
         settle();
-        let depth = desk.levels(&family)[0]["depth"].to_string();
+        let depth = project.levels(&family)[0]["depth"].to_string();
         assert_has(&browser.text("#message"), &["Solved in ", &depth]);
         assert_eq!((browser.count("#chart .way circle") - 1).to_string(), depth, "{family}");
         assert_eq!(browser.errors(), [""; 0], "{family}");
 
-        follow_hints(&desk, &family);
+        follow_hints(&project, &family);
     }
 }
 
 /// Every hint can be typed back, and a game of nothing else earns three stars.
-fn follow_hints(desk: &Desk, family: &str) {
+fn follow_hints(project: &Project, family: &str) {
     let mut typed = String::new();
     for _ in 0..200 {
-        let out = desk
+        let out = project
             .run_with_input(&format!("play {family}"), &format!("{typed}hint\n"))
             .exits(0)
             .stdout;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     browser::agent,
-    desk::{Desk, Served, assert_has},
+    project::{Project, Served, assert_has},
 };
 
 fn get(served: &Served, path: &str, (header, value): (&str, &str)) -> (u16, String) {
@@ -31,8 +31,8 @@ pub fn page(served: &Served, path: &str) -> (u16, String) {
 
 #[test]
 fn it_answers_only_its_own_pages_on_loopback() {
-    let desk = Desk::with_pinned_box();
-    let served = desk.view("out/campaign.json");
+    let project = Project::with_pinned_box();
+    let served = project.view("out/campaign.json");
     assert!(served.url.starts_with("http://127.0.0.1:"));
     for (header, status) in [
         (("host", "localhost:9"), 200),
@@ -44,14 +44,14 @@ fn it_answers_only_its_own_pages_on_loopback() {
         assert_eq!(get(&served, "/", header).0, status, "{header:?}");
     }
     let port = served.url.rsplit(':').next().unwrap();
-    assert_has(&desk.run(&format!("view out --port {port}")).exits(4).stderr, &[port]);
-    assert_has(&desk.run("view nowhere").exits(2).stderr, &["nowhere"]);
+    assert_has(&project.run(&format!("view out --port {port}")).exits(4).stderr, &[port]);
+    assert_has(&project.run("view nowhere").exits(2).stderr, &["nowhere"]);
 }
 
 #[test]
 fn nonsense_is_refused_and_leaves_the_game_as_it_was() {
-    let desk = Desk::with_pinned_box();
-    let served = desk.view("out");
+    let project = Project::with_pinned_box();
+    let served = project.view("out");
     let game = open(&served);
     assert_eq!(post(&served, &game, &json!({"moves": [{"panel": 2, "to": 3}]})).1["moves"], 1);
     for (action, status) in [
@@ -74,8 +74,8 @@ fn nonsense_is_refused_and_leaves_the_game_as_it_was() {
 
 #[test]
 fn only_the_games_played_last_are_kept() {
-    let desk = Desk::with_pinned_box();
-    let served = desk.view("out");
+    let project = Project::with_pinned_box();
+    let served = project.view("out");
     let (idle, played) = (open(&served), open(&served));
     for _ in 0..70 {
         open(&served);
@@ -86,10 +86,10 @@ fn only_the_games_played_last_are_kept() {
 
 #[test]
 fn a_big_map_is_summarised_by_distance_and_agrees_with_the_search() {
-    let desk =
-        Desk::with("[[chapter]]\nlevels = 1\ndepth = 9\nrequire = { states = [1000, 9000] }");
-    let (_, chart) = post(&desk.view("out"), "/api/levels/1/map", &Value::Null);
-    let (chart, states) = (chart.as_str().unwrap(), &desk.levels("out")[0]["metrics"]["states"]);
+    let project =
+        Project::with("[[chapter]]\nlevels = 1\ndepth = 9\nrequire = { states = [1000, 9000] }");
+    let (_, chart) = post(&project.view("out"), "/api/levels/1/map", &Value::Null);
+    let (chart, states) = (chart.as_str().unwrap(), &project.levels("out")[0]["metrics"]["states"]);
     assert_eq!(chart.matches("data-distance").count(), 10);
     assert_has(&chart.replace(',', ""), &[&format!("{states} positions"), "shortest way"]);
 }

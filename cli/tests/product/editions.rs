@@ -100,10 +100,7 @@ fn rejected_and_avoided_levels_never_appear() {
     let other =
         made(&sandbox, "other", &format!("avoid = [\"first/campaign.json\"]\n{SHORT_SPEC}"));
     let sketch = |level: &Value| {
-        crate::REGISTRY
-            .puzzle(&levelmill_shared::json::Json::of(&level["puzzle"]))
-            .unwrap()
-            .sketch()
+        crate::REGISTRY.puzzle(&levelmill_kit::json::Json::of(&level["puzzle"])).unwrap().sketch()
     };
     assert!(
         other.iter().all(|new| first.iter().all(|old| sketch(new).likeness(&sketch(old)) <= 700))
@@ -177,10 +174,10 @@ fn a_chapter_places_the_designers_own_puzzles() {
 #[test]
 fn families_mix_in_one_campaign() {
     let mut spec = String::new();
-    for about in crate::REGISTRY.all().map(|family| family.about()) {
-        let first = about.starter.split("[[chapter]]").nth(1).unwrap();
-        let defaults = about
-            .starter
+    for family in crate::REGISTRY.all() {
+        let (about, starter) = (family.about(), family.starter());
+        let first = starter.split("[[chapter]]").nth(1).unwrap();
+        let defaults = starter
             .split_once("[defaults]")
             .map_or("", |(_, rest)| rest.split("[[chapter]]").next().unwrap());
         let mut keys: std::collections::BTreeMap<_, _> = defaults

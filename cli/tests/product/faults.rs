@@ -1,6 +1,6 @@
 //! Workers and coordinators that die, freeze or are told to stop.
 
-use levelmill_shared::draws::Draws;
+use levelmill_kit::rng::Rng;
 use nix::sys::signal::Signal;
 
 use crate::{
@@ -113,13 +113,13 @@ fn fifty_random_kills_end_in_the_same_bytes() {
     let mut cluster = on_redis(&sandbox, &redis);
     let mut follower = cluster.spawn("submit spec.toml --out out");
     let mut workers = [cluster.worker("w0"), cluster.worker("w1")];
-    let mut draws = Draws::new(50);
+    let mut rng = Rng::new(50);
     cluster.wait_for_levels(1);
     // A killed worker's units stay out for seconds, so the job outlasts the kills.
     for kill in 0..50 {
         // Not to wait for anything: it moves the kill to another point of the run.
-        std::thread::sleep(std::time::Duration::from_millis(draws.below(60).into()));
-        match draws.below(8) {
+        std::thread::sleep(std::time::Duration::from_millis(rng.below(60).into()));
+        match rng.below(8) {
             0 | 1 => cluster.restart(),
             2 => redis.restart(),
             3 => follower = cluster.spawn("submit spec.toml --out out"),

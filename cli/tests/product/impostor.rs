@@ -1,10 +1,13 @@
 //! A worker that speaks the real protocol, and does whatever a test tells it.
 
+use std::collections::HashMap;
+
+use levelmill_family::search::Outcome;
 use levelmill_proto::{
     HeartbeatRequest, JoinRequest, LeaseRequest, ReportRequest, Unit, UnitProgress, UnitResult,
     unit_result, work_client::WorkClient,
 };
-use levelmill_shared::search::{Order, Outcome, Watch, fingerprint};
+use levelmill_spec::Fingerprints;
 use tonic::{Status, transport::Channel};
 
 use crate::{REGISTRY, support::cluster::Cluster};
@@ -16,16 +19,22 @@ pub struct Impostor<'a> {
 
 impl<'a> Impostor<'a> {
     pub fn join(cluster: &'a Cluster<'a>, name: &str) -> Result<Self, Status> {
-        Self::join_as(cluster, name, fingerprint(*REGISTRY))
+        Self::join_as(cluster, name, String::new(), Fingerprints::of(*REGISTRY).unwrap().listed())
     }
 
     pub fn join_as(
         cluster: &'a Cluster<'a>,
         name: &str,
         fingerprint: String,
+        families: HashMap<String, String>,
     ) -> Result<Self, Status> {
-        let request =
-            JoinRequest { name: name.into(), threads: 4, version: "0.0.1".into(), fingerprint };
+        let request = JoinRequest {
+            name: name.into(),
+            threads: 4,
+            version: "0.0.1".into(),
+            fingerprint,
+            families,
+        };
         let reply =
             cluster.runtime.block_on(WorkClient::new(cluster.channel.clone()).join(request))?;
         Ok(Self { cluster, worker: reply.into_inner().worker })
@@ -64,6 +73,5 @@ impl<'a> Impostor<'a> {
 }
 
 pub fn honest_outcome(unit: &Unit) -> Outcome {
-    let order: Order = serde_json::from_str(&unit.order).unwrap();
-    REGISTRY.get(&order.chapter.family).unwrap().search(&order, &Watch::default()).unwrap()
+    levelmill_testkit::search(*REGISTRY, &serde_json::from_str(&unit.order).unwrap())
 }

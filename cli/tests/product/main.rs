@@ -8,7 +8,7 @@ mod cluster;
 mod compatibility;
 mod editions;
 mod faults;
-mod fuzz;
+
 mod impostor;
 mod reading;
 mod rogue_workers;
@@ -22,14 +22,13 @@ mod verify;
 
 use std::sync::LazyLock;
 
-use levelmill_shared::family::Registry;
+use levelmill_registry::Registry;
 use support::Sandbox;
 
 #[path = "../../src/families.rs"]
-#[allow(dead_code, reason = "only the registry is needed")]
 mod families;
 
-static REGISTRY: &Registry = &families::REGISTRY;
+static REGISTRY: &Registry = &families::BUILT_IN;
 
 /// A few seconds of work with every kind of slot in it: many quick ones, lookalikes, a choice
 /// among candidates, and a hunt whose units descend from one another.

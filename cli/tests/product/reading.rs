@@ -1,6 +1,9 @@
 //! Files that are untidy, and small files that would take all the time or memory there is.
 
-use levelmill_shared::{campaign::Campaign, collection, limits, spec::Spec};
+use levelmill_campaign::Campaign;
+use levelmill_kit::limits;
+use levelmill_registry::collection;
+use levelmill_spec::Spec;
 use serde_json::{Value, json};
 
 use crate::REGISTRY;

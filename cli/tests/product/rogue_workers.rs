@@ -1,7 +1,7 @@
 //! Workers that hang, lie, fail, or run another build.
 
+use levelmill_kit::json::{Json, to_text};
 use levelmill_proto::unit_result;
-use levelmill_shared::json::{Json, to_text};
 use serde_json::{Value, json};
 use tonic::Code;
 
@@ -81,12 +81,12 @@ fn malformed_results_shut_their_worker_out_at_once() {
 }
 
 #[test]
-fn a_false_candidate_that_replays_is_struck_with_all_that_its_worker_sent() {
+fn a_false_candidate_that_replays_is_invalidated_with_all_that_its_worker_sent() {
     does_no_harm(|cluster| {
         let liar = Impostor::join(cluster, "liar").unwrap();
         let units = liar.lease(3);
         // Withholding cannot be told from bad luck, and would change the level if it stood.
-        liar.report(&units[2], to_text(&levelmill_shared::search::Outcome::default())).unwrap();
+        liar.report(&units[2], to_text(&levelmill_family::search::Outcome::default())).unwrap();
         let mut outcome = honest_outcome(&units[0]);
         outcome.candidates[0].metrics.insert("states".into(), 1);
         liar.report(&units[0], to_text(&outcome)).unwrap();
@@ -95,8 +95,9 @@ fn a_false_candidate_that_replays_is_struck_with_all_that_its_worker_sent() {
         };
         let status = cluster.wait_until("the lie to be found", is_named);
         assert!(status.workers[0].reason.as_ref().unwrap().contains("false candidate"));
-        cluster
-            .wait_until("its results to be struck", |status| status.jobs[0].chapters[0].units == 0);
+        cluster.wait_until("its results to be invalidated", |status| {
+            status.jobs[0].chapters[0].units == 0
+        });
 
         cluster.restart();
         cluster.worker("liar").wait().exits(4).says(&["shut out", "--name"]);
@@ -128,7 +129,8 @@ fn a_unit_that_fails_on_three_workers_is_reported_and_waits() {
 fn a_worker_of_another_build_is_refused_with_the_remedy() {
     let sandbox = Sandbox::new();
     let cluster = Cluster::start(&sandbox, "--data data");
-    let refusal = Impostor::join_as(&cluster, "old", "0-0123456789abcdef".into()).err().unwrap();
+    let refusal =
+        Impostor::join_as(&cluster, "old", "0-0123456789abcdef".into(), [].into()).err().unwrap();
     assert!(!levelmill_proto::is_passing(&refusal));
     assert!(
         refusal.message().contains(concat!("install levelmill ", env!("CARGO_PKG_VERSION"))),
@@ -138,7 +140,7 @@ fn a_worker_of_another_build_is_refused_with_the_remedy() {
 }
 
 #[test]
-fn a_lie_in_a_hunt_is_struck_too() {
+fn a_lie_in_a_hunt_is_invalidated_too() {
     does_no_harm_to("[[chapter]]\nlevels = 1\ndepth = \"deepest\"\neffort = 100", |cluster| {
         let liar = Impostor::join(cluster, "liar").unwrap();
         let unit = liar.lease(1).remove(0);

@@ -5,14 +5,14 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use levelmill_shared::{
-    campaign::Campaign,
-    draws::Draws,
+use levelmill_campaign::Campaign;
+use levelmill_family::search::Outcome;
+use levelmill_kit::rng::Rng;
+use levelmill_planner::{
+    Arrival, Entry, Planner, Report, UnitId, Urgency, Work,
     plan::{Files, Plan},
-    planner::{Arrival, Entry, Planner, Report, UnitId, Urgency},
-    search::{Order, Outcome, Watch},
-    testkit,
 };
+use levelmill_testkit as testkit;
 use rayon::prelude::*;
 
 use crate::REGISTRY;
@@ -53,19 +53,12 @@ struct World<'a> {
 
 impl World<'_> {
     fn lease(&mut self, urgency: Urgency) {
-        let Some(unit) = self.planner.next_unit(urgency) else { return };
-        let order: Order = self.planner.order(unit).unwrap();
-        let search = || {
-            REGISTRY.get(&order.chapter.family).unwrap().search(&order, &Watch::default()).unwrap()
-        };
-        let outcome = self
-            .outcomes
-            .lock()
-            .unwrap()
-            .entry((unit, order.stamp()))
-            .or_insert_with(search)
-            .clone();
-        self.flying.push(Report { unit, stamp: order.stamp(), author: "worker".into(), outcome });
+        let Some(unit) = self.planner.next_unit(urgency, |_| true) else { return };
+        let Work { request, stamp } = self.planner.work(unit).unwrap();
+        let search = || testkit::search(*REGISTRY, &request);
+        let outcome =
+            self.outcomes.lock().unwrap().entry((unit, stamp)).or_insert_with(search).clone();
+        self.flying.push(Report { unit, stamp, author: "worker".into(), outcome });
     }
 
     fn deliver(&mut self, report: Report) {
@@ -76,47 +69,47 @@ impl World<'_> {
     }
 
     /// The coordinator dies, and the store has only some of what it knew.
-    fn crash(&mut self, draws: &mut Draws) {
+    fn crash(&mut self, rng: &mut Rng) {
         let fresh = Planner::new(self.planner.plan().clone(), *REGISTRY).unwrap();
         let old = std::mem::replace(&mut self.planner, fresh);
-        let stored = old.settled().len().saturating_sub(draws.index(3));
+        let stored = old.settled().len().saturating_sub(rng.index(3));
         old.settled()[..stored]
             .iter()
             .for_each(|settlement| self.planner.adopt((**settlement).clone()).unwrap());
         self.proving.clear();
-        for report in self.landed.clone().into_iter().filter(|_| draws.chance(4, 5)) {
+        for report in self.landed.clone().into_iter().filter(|_| rng.chance(4, 5)) {
             self.deliver(report);
         }
     }
 
-    fn step(&mut self, draws: &mut Draws, appetite: u32) {
-        match draws.below(100 + appetite) {
+    fn step(&mut self, rng: &mut Rng, appetite: u32) {
+        match rng.below(100 + appetite) {
             0..30 if !self.flying.is_empty() => {
-                let report = self.flying.swap_remove(draws.index(self.flying.len()));
+                let report = self.flying.swap_remove(rng.index(self.flying.len()));
                 self.landed.push(report.clone());
                 self.deliver(report);
             }
             30..36 if !self.flying.is_empty() => {
                 // Given up on, and half of the time it still arrives later.
-                let at = draws.index(self.flying.len());
+                let at = rng.index(self.flying.len());
                 self.planner.on_lost(self.flying[at].unit);
-                if draws.chance(1, 2) {
+                if rng.chance(1, 2) {
                     self.flying.swap_remove(at);
                 }
             }
             36..41 if !self.landed.is_empty() => {
-                let report = draws.pick(&self.landed).unwrap().clone();
+                let report = rng.pick(&self.landed).unwrap().clone();
                 self.planner
                     .on_arrival(Arrival::admit(report, self.planner.plan(), *REGISTRY).unwrap());
             }
             41..60 => self.proving.extend(self.planner.next_proof()),
             60..80 if !self.proving.is_empty() => {
-                let entry = self.proving.swap_remove(draws.index(self.proving.len()));
+                let entry = self.proving.swap_remove(rng.index(self.proving.len()));
                 entry.prove();
                 self.planner.on_proved(entry.unit().slot);
             }
-            80 if draws.chance(1, 5) => self.crash(draws),
-            81 if draws.chance(1, 5) => _ = self.planner.draft().assemble(),
+            80 if rng.chance(1, 5) => self.crash(rng),
+            81 if rng.chance(1, 5) => _ = self.planner.snapshot().assemble(),
             82..90 => self.lease(Urgency::Needed),
             90.. => self.lease(Urgency::Spare),
             _ => {}
@@ -125,16 +118,16 @@ impl World<'_> {
 }
 
 fn simulate(plan: &Arc<Plan>, outcomes: &Outcomes, seed: u64) -> Campaign {
-    let mut draws = Draws::new(seed);
+    let mut rng = Rng::new(seed);
     let planner = Planner::new(plan.clone(), *REGISTRY).unwrap();
     let mut world =
         World { planner, outcomes, flying: Vec::new(), landed: Vec::new(), proving: Vec::new() };
-    let appetite = draws.below(80);
+    let appetite = rng.below(80);
     for _ in 0..100_000 {
         if world.planner.is_finished() {
-            return world.planner.draft().assemble();
+            return world.planner.snapshot().assemble();
         }
-        world.step(&mut draws, appetite);
+        world.step(&mut rng, appetite);
     }
     panic!("the planner is stuck with seed {seed}");
 }

@@ -130,7 +130,7 @@ fn every_example_and_benchmark_is_a_sound_spec() {
             specs.filter(|path| path.extension().is_some_and(|ending| ending == "toml")).collect();
         assert!(!specs.is_empty());
         for path in specs {
-            levelmill_shared::testkit::spec(*REGISTRY, &std::fs::read_to_string(path).unwrap());
+            levelmill_testkit::spec(*REGISTRY, &std::fs::read_to_string(path).unwrap());
         }
     }
 }

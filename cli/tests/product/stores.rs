@@ -3,7 +3,7 @@
 use levelmill_coordinator::store::{
     Batch, Cursor, EmbeddedStore, Fill, PAGE, RedisStore, Rung, Store, Written,
 };
-use levelmill_shared::planner::UnitId;
+use levelmill_planner::UnitId;
 
 use crate::support::{Sandbox, redis::Redis};
 

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use levelmill_shared::{campaign::Stars, json::Json};
+use levelmill_campaign::Stars;
+use levelmill_kit::json::Json;
 use serde_json::{Value, json};
 
 use crate::{REGISTRY, SHORT_SPEC, support::Sandbox};

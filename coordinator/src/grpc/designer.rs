@@ -2,17 +2,14 @@
 
 use std::{pin::Pin, time::Duration};
 
+use levelmill_kit::{json::to_text, text::printable};
+use levelmill_planner::plan::Plan;
 use levelmill_proto::{
     Empty, FetchChunk, JobRequest, StatusReply, StatusRequest, SubmitReply, SubmitRequest,
     designer_server::Designer,
 };
-use levelmill_shared::{
-    family::Registry,
-    json::to_text,
-    plan::Plan,
-    spec::{Spec, SpecError},
-    text::printable,
-};
+use levelmill_registry::Registry;
+use levelmill_spec::{Spec, SpecError};
 use tokio_stream::Stream;
 use tonic::{Request, Response, Status};
 use tracing::info;
@@ -24,6 +21,7 @@ use crate::{
     store::StoreError,
 };
 
+const DEFAULT_FAMILY: &str = "panels";
 const MOST_JOBS: usize = 1_000;
 const CHUNK_BYTES: usize = 1 << 20;
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
@@ -55,7 +53,7 @@ impl Front {
             scheduler.jobs.contains_key(id) || scheduler.damaged.contains_key(id)
         };
         if !is_known() {
-            let _books = self.0.books.lock().await;
+            let _store_lock = self.0.store_lock.lock().await;
             self.0.sync_catalog().await?;
         }
         if is_known() { Ok(()) } else { Err(no_such_job(id)) }
@@ -74,6 +72,15 @@ impl Designer for Front {
         request: Request<SubmitRequest>,
     ) -> Result<Response<SubmitReply>, Status> {
         let (request, registry) = (request.into_inner(), self.0.options.registry);
+        // The spec means what it meant to the program that sent it.
+        let default = Some(request.default_family.as_str()).filter(|name| !name.is_empty());
+        let default = default.unwrap_or(DEFAULT_FAMILY);
+        let registry = registry.with_default(default).map_err(|_| {
+            let name: String = printable(default).chars().take(64).collect();
+            Status::invalid_argument(format!(
+                "the coordinator has no family `{name}`; run it from the program that has that game"
+            ))
+        })?;
         let control = Control::from_now(request.time_limit_ms);
         let _turn = self.0.heavy_calls.acquire().await;
         let planned = blocking(move || {
@@ -139,9 +146,9 @@ impl Designer for Front {
             .scheduler()
             .jobs
             .get(&*id)
-            .map(|job| (job.planner.draft(), job.status(&id, Now::read())));
-        let (draft, status) = taken.ok_or_else(|| self.unusable(&id))?;
-        let bytes = blocking(move || draft.assemble().to_bytes()).await;
+            .map(|job| (job.planner.snapshot(), job.status(&id, Now::read())));
+        let (snapshot, status) = taken.ok_or_else(|| self.unusable(&id))?;
+        let bytes = blocking(move || snapshot.assemble().to_bytes()).await;
         let mut status = Some(status);
         let chunks = (0..bytes.len()).step_by(CHUNK_BYTES).map(move |start| {
             Ok(FetchChunk {
@@ -155,7 +162,7 @@ impl Designer for Front {
     async fn cancel(&self, request: Request<JobRequest>) -> Result<Response<Empty>, Status> {
         let id = request.into_inner().id;
         self.find(&id).await?;
-        let _books = self.0.books.lock().await;
+        let _store_lock = self.0.store_lock.lock().await;
         let control = self
             .0
             .scheduler()
@@ -174,7 +181,7 @@ impl Designer for Front {
     async fn delete(&self, request: Request<JobRequest>) -> Result<Response<Empty>, Status> {
         let id = request.into_inner().id;
         self.find(&id).await?;
-        let _books = self.0.books.lock().await;
+        let _store_lock = self.0.store_lock.lock().await;
         if self.0.scheduler().jobs.get(&*id).is_some_and(|job| job.is_running(Now::read())) {
             return Err(Status::failed_precondition(
                 "the campaign is still running; cancel it first",

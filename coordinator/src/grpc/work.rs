@@ -2,18 +2,13 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use levelmill_kit::{json::to_text, limits, text::printable};
+use levelmill_planner::{Arrival, Report, UnitId, plan::Plan};
 use levelmill_proto::{
     Directions, Empty, HeartbeatRequest, JoinReply, JoinRequest, LeaseReply, LeaseRequest,
     LeaveRequest, ReportRequest, Unit, UnitKey, UnitResult, unit_result, work_server::Work,
 };
-use levelmill_shared::{
-    family::Registry,
-    json::to_text,
-    limits,
-    plan::Plan,
-    planner::{Arrival, Report, UnitId},
-    text::printable,
-};
+use levelmill_registry::Registry;
 use tokio::time::{Instant, timeout_at};
 use tonic::{Request, Response, Status};
 use tracing::warn;
@@ -99,7 +94,7 @@ impl Front {
             .iter()
             .for_each(|grant| by_job.entry(grant.task.0.clone()).or_default().push(grant.task.1));
         for (job, units) in by_job {
-            // Without claims, the worst is that a unit runs twice; the keeper reports the outage.
+            // Without claims, the worst is that a unit runs twice; saving reports the outage.
             for unit in self.0.store.claim(&job, &self.0.instance, &units).await.unwrap_or_default()
             {
                 let task = (job.clone(), unit);
@@ -109,8 +104,8 @@ impl Front {
         }
         let units = grants.into_iter().map(|grant| Unit {
             key: Some(key_of(&grant.task)),
-            order: to_text(&grant.order),
-            stamp: grant.order.stamp(),
+            order: to_text(&grant.work.request),
+            stamp: grant.work.stamp,
             likely_effort: grant.likely_effort as u32,
         });
         Ok(Some(units.collect()))
@@ -120,7 +115,7 @@ impl Front {
 #[tonic::async_trait]
 impl Work for Front {
     async fn join(&self, request: Request<JoinRequest>) -> Result<Response<JoinReply>, Status> {
-        let JoinRequest { name, threads, version, fingerprint } = request.into_inner();
+        let JoinRequest { name, threads, version, fingerprint, families } = request.into_inner();
         if name.is_empty()
             || name.chars().count() > limits::NAME_CHARS
             || name.contains(char::is_control)
@@ -132,7 +127,8 @@ impl Work for Front {
                 "a worker has 1 to {MOST_THREADS} threads"
             )));
         }
-        if fingerprint != self.0.options.fingerprint {
+        let families = self.0.options.fingerprints.shared_with(&families, &fingerprint);
+        if families.is_empty() {
             let version: String = printable(&version).chars().take(40).collect();
             warn!(worker = name, version, "a worker of an incompatible build was refused");
             return Err(Status::failed_precondition(format!(
@@ -144,8 +140,13 @@ impl Work for Front {
         // Random, so that one worker cannot speak for another.
         let worker = rand::random();
         let mut scheduler = self.0.scheduler();
-        scheduler.join(worker, &name, threads, Now::read())?;
-        Ok(Response::new(JoinReply { worker, directions: Some(directions(&scheduler, &[])) }))
+        scheduler.join(worker, &name, threads, families.clone(), Now::read())?;
+        let families = families.into_iter().map(String::from).collect();
+        Ok(Response::new(JoinReply {
+            worker,
+            families,
+            directions: Some(directions(&scheduler, &[])),
+        }))
     }
 
     async fn lease(&self, request: Request<LeaseRequest>) -> Result<Response<LeaseReply>, Status> {
@@ -163,7 +164,7 @@ impl Work for Front {
                 return Err(Status::unavailable("the coordinator is stopping"));
             }
         };
-        let jobs_running = self.0.scheduler().jobs_running(Now::read()) as u32;
+        let jobs_running = self.0.scheduler().jobs_running_for(worker, Now::read()) as u32;
         Ok(Response::new(LeaseReply { units, jobs_running }))
     }
 

@@ -1,7 +1,7 @@
 //! The dashboard's two pictures: a track's ramp, and the throughput.
 
+use levelmill_kit::text::grouped;
 use levelmill_proto::ChapterStatus;
-use levelmill_shared::text::grouped;
 use maud::{Markup, html};
 
 use super::history::{SAMPLES, STEP};

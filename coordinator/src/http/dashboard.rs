@@ -1,7 +1,7 @@
 //! The dashboard's page. It is whole without its script, which only fetches it again and again.
 
+use levelmill_kit::text::{count, duration, grouped};
 use levelmill_proto::{ChapterStatus, JobStatus, StatusReply, WorkerStatus, state};
-use levelmill_shared::text::{count, duration, grouped};
 use maud::{DOCTYPE, Markup, html};
 
 use super::charts::{self, HUES};
@@ -75,9 +75,7 @@ impl View {
         }
         if self.counters.disagreements > 0 {
             let dropped = count(self.counters.disagreements, "candidate");
-            problems.push(format!(
-                "The two solvers disagreed on {dropped}. That is a bug; see the log."
-            ));
+            problems.push(format!("The proof failed for {dropped}. That is a bug; see the log."));
         }
         let of_job = |job: &JobStatus| Some(format!("{}: {}", title(job), job.problem.as_ref()?));
         problems.extend(jobs.iter().filter_map(of_job));

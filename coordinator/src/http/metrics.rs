@@ -57,8 +57,8 @@ fn register_totals(registry: &mut Registry, counters: Counters) {
     registry.register("effort", help, ConstCounter::new(counters.effort));
     for (name, help, value) in [
         ("units", "Units whose result arrived", counters.results),
-        ("proofs", "Candidates solved again by the reference search", counters.proofs),
-        ("disagreements", "Candidates on which the two solvers differed", counters.disagreements),
+        ("proofs", "Candidates solved again by the plain rules", counters.proofs),
+        ("disagreements", "Honest candidates whose proof failed", counters.disagreements),
         ("unit_failures", "Units whose search failed on a worker", counters.failures),
         ("leases_lost", "Units taken from a silent or hung worker", counters.leases_lost),
     ] {

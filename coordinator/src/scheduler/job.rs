@@ -6,8 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use levelmill_planner::{Planner, UnitId};
 use levelmill_proto::state;
-use levelmill_shared::planner::{Planner, UnitId};
 use serde::{Deserialize, Serialize};
 
 use super::{Now, Rate, WorkerId, ledger::Ledger};
@@ -20,9 +20,9 @@ const CLAIM_PATIENCE: Duration = Duration::from_secs(1);
 
 /// How far a hunt goes back to be rid of a worker's results. Its picks are proven in any case, and
 /// one bad result must not cost it a weekend.
-const STRUCK_FROM_HUNTS: usize = 256;
+const INVALIDATED_IN_HUNTS: usize = 256;
 /// Stored in place of a result. It does not parse, so the unit is run again.
-const STRUCK: &str = "struck";
+const INVALIDATED: &str = "struck";
 
 /// What designers have said about a job. The last word counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,21 +110,21 @@ impl Job {
             self.authors.insert(author);
             return;
         }
-        if self.recent.len() == STRUCK_FROM_HUNTS {
+        if self.recent.len() == INVALIDATED_IN_HUNTS {
             self.recent.pop_front();
         }
         self.recent.push_back((unit, author));
     }
 
     /// Has the job loaded again without a worker's results for slots, and its latest for hunts.
-    pub(super) fn strike(&mut self, name: &str, now: Now) {
+    pub(super) fn invalidate(&mut self, name: &str, now: Now) {
         // A hunt that is cancelled or out of time would not run again what it lost.
         if matches!(self.state(now), state::CANCELLED | state::OUT_OF_TIME) {
             self.recent.clear();
         }
         self.wants_reload |= self.authors.contains(name);
         for (unit, _) in self.recent.iter().filter(|(_, author)| &**author == name) {
-            self.ledger.note(*unit, STRUCK.into());
+            self.ledger.note(*unit, INVALIDATED.into());
             self.wants_reload = true;
         }
         self.recent.retain(|(_, author)| &**author != name);

@@ -2,11 +2,8 @@
 
 use std::time::Duration;
 
-use levelmill_shared::{
-    planner::{Arrival, UnitId, Urgency},
-    search::{Order, TICKS_PER_EFFORT},
-    text::printable,
-};
+use levelmill_kit::{budget::TICKS_PER_EFFORT, text::printable};
+use levelmill_planner::{Arrival, UnitId, Urgency, Work};
 use tracing::error;
 
 use super::{Job, JobId, Now, Scheduler, Task, WorkerId, workers::Worker};
@@ -32,7 +29,7 @@ pub struct Ask {
 
 pub struct Grant {
     pub task: Task,
-    pub order: Order,
+    pub work: Work,
     pub likely_effort: u64,
 }
 
@@ -68,7 +65,7 @@ impl Scheduler {
             let (job_id, job) = &mut jobs[next];
             let urgency =
                 if ask.idle_threads > 0 || shared { Urgency::Spare } else { Urgency::Needed };
-            let Some((unit, order)) = fresh_unit(job_id, job, worker, urgency) else {
+            let Some((unit, work)) = fresh_unit(job_id, job, worker, urgency) else {
                 jobs.swap_remove(next);
                 continue;
             };
@@ -87,19 +84,19 @@ impl Scheduler {
             job.served += likely_effort;
             job.hold(unit, id, now);
             worker.take(((*job_id).clone(), unit), likely_effort, now);
-            grants.push(Grant { task: ((*job_id).clone(), unit), order, likely_effort });
+            grants.push(Grant { task: ((*job_id).clone(), unit), work, likely_effort });
         }
         for (job_id, job) in
             self.jobs.iter_mut().filter(|(_, job)| self.store_problem.is_none() && is_open(job))
         {
             while ask.idle_threads > 0
                 && worker.room() > 0
-                && let Some((unit, order)) = overdue_unit(job_id, job, worker, now)
+                && let Some((unit, work)) = overdue_unit(job_id, job, worker, now)
             {
                 ask.idle_threads -= 1;
                 job.hold(unit, id, now);
                 worker.take((job_id.clone(), unit), 0, now);
-                grants.push(Grant { task: (job_id.clone(), unit), order, likely_effort: 0 });
+                grants.push(Grant { task: (job_id.clone(), unit), work, likely_effort: 0 });
             }
         }
         grants
@@ -107,9 +104,10 @@ impl Scheduler {
 
     /// Another coordinator has claimed a unit that was just granted. It is asked for again later.
     pub fn on_claimed_elsewhere(&mut self, id: WorkerId, task: &Task) {
-        let held = self.workers.get_mut(&id).and_then(|worker| worker.held.remove(task));
+        let assigned = self.workers.get_mut(&id).and_then(|worker| worker.assigned.remove(task));
         let Some(job) = self.jobs.get_mut(&task.0) else { return };
-        job.served = job.served.saturating_sub(held.map_or(0, |held| held.likely_effort));
+        job.served =
+            job.served.saturating_sub(assigned.map_or(0, |assigned| assigned.likely_effort));
         if let Some(lease) = job.leases.get_mut(&task.1) {
             lease.holders.retain(|holder| *holder != id);
         }
@@ -117,7 +115,7 @@ impl Scheduler {
 
     pub fn on_delivery(&mut self, id: WorkerId, task: &Task, delivery: Delivery, now: Now) {
         let Some(worker) = self.workers.get_mut(&id) else { return };
-        let charged = worker.held.remove(task).map_or(0, |held| held.likely_effort);
+        let charged = worker.assigned.remove(task).map_or(0, |assigned| assigned.likely_effort);
         worker.on_progress(now);
         let Some(job) = self.jobs.get_mut(&task.0) else { return };
         match delivery {
@@ -154,7 +152,7 @@ impl Scheduler {
 }
 
 fn suits(id: &JobId, job: &Job, unit: UnitId, worker: &Worker) -> bool {
-    !job.has_failed_on(unit, &worker.name) && !worker.held.contains_key(&(id.clone(), unit))
+    !job.has_failed_on(unit, &worker.name) && !worker.assigned.contains_key(&(id.clone(), unit))
 }
 
 fn fresh_unit(
@@ -162,23 +160,24 @@ fn fresh_unit(
     job: &mut Job,
     worker: &Worker,
     urgency: Urgency,
-) -> Option<(UnitId, Order)> {
+) -> Option<(UnitId, Work)> {
     let mut passed_over = Vec::new();
     let unit = loop {
-        match job.planner.next_unit(urgency) {
+        match job.planner.next_unit(urgency, |family| worker.serves(family)) {
             Some(unit) if !suits(id, job, unit, worker) => passed_over.push(unit),
             found => break found,
         }
     };
     passed_over.into_iter().for_each(|unit| job.planner.on_lost(unit));
-    unit.and_then(|unit| Some((unit, job.planner.order(unit)?)))
+    unit.and_then(|unit| Some((unit, job.planner.work(unit)?)))
 }
 
-fn overdue_unit(id: &JobId, job: &Job, worker: &Worker, now: Now) -> Option<(UnitId, Order)> {
+fn overdue_unit(id: &JobId, job: &Job, worker: &Worker, now: Now) -> Option<(UnitId, Work)> {
     job.leases.iter().take(REPEATABLE).find_map(|(&unit, lease)| {
         let overdue = now.steady.saturating_duration_since(lease.since)
             >= REPEAT_AFTER * lease.holders.len().max(1) as u32;
         let wanted = overdue && job.planner.matters(unit) && suits(id, job, unit, worker);
-        Some((unit, wanted.then(|| job.planner.order(unit))??))
+        let work = wanted.then(|| job.planner.work(unit))??;
+        worker.serves(&work.request.chapter.family).then_some((unit, work))
     })
 }

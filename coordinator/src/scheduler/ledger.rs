@@ -2,11 +2,10 @@
 
 use std::collections::VecDeque;
 
-use levelmill_shared::{
-    digest::Digest,
-    json::to_text,
+use levelmill_kit::{digest::Digest, json::to_text};
+use levelmill_planner::{
+    Planner, UnitId,
     plan::{Placed, Plan},
-    planner::{Planner, UnitId},
 };
 
 use crate::store::{Batch, Cursor, Fill, PAGE, Rung};

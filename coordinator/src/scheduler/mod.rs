@@ -15,7 +15,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use levelmill_shared::planner::{Entry, Proof, UnitId};
+use levelmill_planner::{Entry, Proof, UnitId};
 use tracing::error;
 
 pub use self::{
@@ -102,7 +102,7 @@ impl Scheduler {
                     job = id,
                     cause,
                     puzzle,
-                    "the two solvers disagree, which is a bug; the candidate is dropped"
+                    "a proof failed, which is a bug in the family; the candidate is dropped"
                 );
             }
             Proof::Lie(cause) => {
@@ -114,7 +114,7 @@ impl Scheduler {
             }
         }
         if let Some(job) = self.jobs.get_mut(id) {
-            // A slot waits on a lie until it is struck, whenever its author was shut out.
+            // A slot waits on a lie until it is invalidated, whenever its author was shut out.
             job.wants_reload |=
                 matches!(proof, Proof::Lie(_)) && !job.planner.plan().is_hunt(entry.unit().slot);
             job.planner.on_proved(entry.unit().slot);

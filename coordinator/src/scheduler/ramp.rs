@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use levelmill_shared::search::DEPTH;
+use levelmill_family::search::DEPTH;
 
 use super::{Job, Scheduler};
 

@@ -1,7 +1,10 @@
 //! What `status`, the dashboard and the metrics show.
 
+use std::collections::BTreeSet;
+
+use levelmill_family::chapter::Chapter;
+use levelmill_planner::Progress;
 use levelmill_proto::{ChapterStatus, JobStatus, StatusReply, TurnedAway, WorkerStatus, state};
-use levelmill_shared::{planner::Progress, spec::Chapter};
 
 use super::{Job, Now, Scheduler, workers::Worker};
 
@@ -13,7 +16,7 @@ pub struct Counters {
     pub results: u64,
     pub effort: f64,
     pub proofs: u64,
-    /// Candidates on which the core and the reference search differed.
+    /// Candidates that a unit really gives and whose proof failed: a bug in their family.
     pub disagreements: u64,
     /// Units whose search failed on a worker.
     pub failures: u64,
@@ -29,8 +32,10 @@ impl Scheduler {
     /// Of one job, or of all.
     pub fn status(&self, only: Option<&str>, with_workers: bool, now: Now) -> StatusReply {
         let wanted = |id: &str| only.is_none_or(|only| only == id);
-        let loaded =
-            self.jobs.iter().filter(|(id, _)| wanted(id)).map(|(id, job)| job.status(id, now));
+        let loaded = self.jobs.iter().filter(|(id, _)| wanted(id)).map(|(id, job)| {
+            let status = job.status(id, now);
+            JobStatus { problem: status.problem.or_else(|| self.unserved(job, now)), ..status }
+        });
         let damaged =
             self.damaged.iter().filter(|(id, _)| wanted(id)).map(|(id, cause)| JobStatus {
                 id: id.to_string(),
@@ -49,6 +54,20 @@ impl Scheduler {
         }
     }
 
+    /// Names a family that a running job needs and no worker has. With no worker at all, the
+    /// counts already say what is wrong.
+    fn unserved(&self, job: &Job, now: Now) -> Option<String> {
+        if self.workers.is_empty() || !job.is_running(now) {
+            return None;
+        }
+        let needed: BTreeSet<_> = job.planner.open_families().collect();
+        let is_served = |family: &str| self.workers.values().any(|worker| worker.serves(family));
+        let family = needed.into_iter().find(|family| !is_served(family))?;
+        Some(format!(
+            "no connected worker has the family `{family}` as the coordinator has it; start one from the same program"
+        ))
+    }
+
     fn worker_list(&self) -> Vec<WorkerStatus> {
         let shut_out =
             self.shut_out.iter().take(MOST_LISTED / 2).map(|(name, reason)| WorkerStatus {
@@ -65,7 +84,7 @@ impl Scheduler {
 
 impl Worker {
     fn status(&self) -> WorkerStatus {
-        let state = match (self.hung, self.held.is_empty()) {
+        let state = match (self.hung, self.assigned.is_empty()) {
             (true, _) => "hung",
             (_, true) => "idle",
             _ => "working",
@@ -74,10 +93,11 @@ impl Worker {
             name: self.name.to_string(),
             state: state.into(),
             threads: self.threads,
-            units_held: self.held.len() as u32,
+            units_held: self.assigned.len() as u32,
             units_done: self.units_done,
             effort_per_second: self.effort_rate.per_second(),
             reason: None,
+            families: self.families.iter().map(|&family| family.into()).collect(),
         }
     }
 }

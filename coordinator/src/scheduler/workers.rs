@@ -6,10 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use levelmill_shared::text::printable;
+use levelmill_kit::text::printable;
 use tracing::{info, warn};
 
-use super::{Now, Rate, Scheduler, Task};
+use super::{Job, Now, Rate, Scheduler, Task};
 
 /// A worker that has not called for this long is gone.
 const SILENCE: Duration = Duration::from_secs(12);
@@ -32,7 +32,7 @@ pub enum Refusal {
     Full,
 }
 
-pub(super) struct Held {
+pub(super) struct Assignment {
     pub likely_effort: u64,
     ticks: u64,
     granted: Instant,
@@ -44,7 +44,9 @@ pub(super) struct Held {
 pub(super) struct Worker {
     pub name: Arc<str>,
     pub threads: u32,
-    pub held: HashMap<Task, Held>,
+    /// Those that it searches as this build does.
+    pub families: Vec<&'static str>,
+    pub assigned: HashMap<Task, Assignment>,
     /// It gets no more units until it shows progress.
     pub hung: bool,
     pub units_done: u64,
@@ -53,14 +55,20 @@ pub(super) struct Worker {
 }
 
 impl Worker {
+    pub fn serves(&self, family: &str) -> bool {
+        self.families.contains(&family)
+    }
+
     pub fn room(&self) -> usize {
-        (self.threads as usize * UNITS_PER_THREAD).min(MOST_UNITS).saturating_sub(self.held.len())
+        (self.threads as usize * UNITS_PER_THREAD)
+            .min(MOST_UNITS)
+            .saturating_sub(self.assigned.len())
     }
 
     pub fn take(&mut self, task: Task, likely_effort: u64, now: Now) {
-        self.held.insert(
+        self.assigned.insert(
             task,
-            Held {
+            Assignment {
                 likely_effort,
                 ticks: 0,
                 granted: now.steady,
@@ -73,10 +81,10 @@ impl Worker {
     /// Units that wait for a thread are in good hands as long as the worker gets on with others.
     pub fn on_progress(&mut self, now: Now) {
         self.hung = false;
-        self.held
+        self.assigned
             .values_mut()
-            .filter(|held| held.ticks == 0)
-            .for_each(|held| held.progressed = now.steady);
+            .filter(|assigned| assigned.ticks == 0)
+            .for_each(|assigned| assigned.progressed = now.steady);
     }
 }
 
@@ -86,6 +94,7 @@ impl Scheduler {
         id: WorkerId,
         name: &str,
         threads: u32,
+        families: Vec<&'static str>,
         now: Now,
     ) -> Result<(), Refusal> {
         if let Some(reason) = self.shut_out.get(name) {
@@ -98,7 +107,8 @@ impl Scheduler {
         let worker = Worker {
             name: name.into(),
             threads,
-            held: HashMap::new(),
+            families,
+            assigned: HashMap::new(),
             hung: false,
             units_done: 0,
             effort_rate: Rate::default(),
@@ -112,6 +122,15 @@ impl Scheduler {
         self.workers.len()
     }
 
+    /// The running jobs that have work in one of a worker's families.
+    pub fn jobs_running_for(&self, id: WorkerId, now: Now) -> usize {
+        let Some(worker) = self.workers.get(&id) else { return 0 };
+        // A job that is about to be loaded again may have work that its planner no longer shows.
+        let can_help =
+            |job: &Job| job.wants_reload || job.planner.open_families().any(|it| worker.serves(it));
+        self.jobs.values().filter(|job| job.is_running(now) && can_help(job)).count()
+    }
+
     /// Notes that a worker is alive, and returns its name.
     pub fn greet(&mut self, id: WorkerId, now: Now) -> Result<Arc<str>, Refusal> {
         let worker = self.workers.get_mut(&id).ok_or(Refusal::Unknown)?;
@@ -121,8 +140,8 @@ impl Scheduler {
 
     pub fn leave(&mut self, id: WorkerId) {
         let Some(worker) = self.workers.remove(&id) else { return };
-        info!(worker = &*worker.name, units = worker.held.len(), "a worker is gone");
-        worker.held.keys().for_each(|task| self.release(task, id));
+        info!(worker = &*worker.name, units = worker.assigned.len(), "a worker is gone");
+        worker.assigned.keys().for_each(|task| self.release(task, id));
     }
 
     /// Shuts a worker out, and has the jobs that read its results start over without them.
@@ -140,7 +159,7 @@ impl Scheduler {
             .map(|(id, _)| *id)
             .collect();
         ids.into_iter().for_each(|id| self.leave(id));
-        self.jobs.values_mut().for_each(|job| job.strike(name, now));
+        self.jobs.values_mut().for_each(|job| job.invalidate(name, now));
         reason
     }
 
@@ -154,19 +173,20 @@ impl Scheduler {
     pub fn on_heartbeat(&mut self, id: WorkerId, units: Vec<(Task, u64)>, now: Now) -> Vec<Task> {
         let Some(worker) = self.workers.get_mut(&id) else { return Vec::new() };
         let listed: HashSet<_> = units.iter().map(|(task, _)| task).collect();
-        let is_missing = |task: &Task, held: &mut Held| {
-            !listed.contains(task) && now.steady - held.granted >= CROSSING
+        let is_missing = |task: &Task, assigned: &mut Assignment| {
+            !listed.contains(task) && now.steady - assigned.granted >= CROSSING
         };
-        let missing: Vec<_> = worker.held.extract_if(is_missing).map(|(task, _)| task).collect();
+        let missing: Vec<_> =
+            worker.assigned.extract_if(is_missing).map(|(task, _)| task).collect();
         let (mut progressed, mut unwanted) = (false, Vec::new());
         for (task, ticks) in units {
             let job = self
                 .jobs
                 .get_mut(&task.0)
                 .filter(|job| job.is_running(now) && job.planner.matters(task.1));
-            match (worker.held.get_mut(&task), job) {
-                (Some(held), _) if ticks > held.ticks => {
-                    (held.ticks, held.progressed, progressed) = (ticks, now.steady, true);
+            match (worker.assigned.get_mut(&task), job) {
+                (Some(assigned), _) if ticks > assigned.ticks => {
+                    (assigned.ticks, assigned.progressed, progressed) = (ticks, now.steady, true);
                 }
                 (Some(_), _) => {}
                 (None, None) => unwanted.push(task),
@@ -180,7 +200,7 @@ impl Scheduler {
                 }
             }
         }
-        if progressed || worker.held.is_empty() {
+        if progressed || worker.assigned.is_empty() {
             worker.on_progress(now);
         }
         missing.iter().for_each(|task| self.release(task, id));
@@ -191,10 +211,11 @@ impl Scheduler {
     /// Takes back the units of a worker that can no longer matter.
     pub fn withdraw_unwanted(&mut self, id: WorkerId, now: Now) -> Vec<Task> {
         let Some(worker) = self.workers.get_mut(&id) else { return Vec::new() };
-        let is_unwanted = |(job, unit): &Task, _: &mut Held| {
+        let is_unwanted = |(job, unit): &Task, _: &mut Assignment| {
             self.jobs.get(job).is_none_or(|job| !job.is_running(now) || !job.planner.matters(*unit))
         };
-        let unwanted: Vec<_> = worker.held.extract_if(is_unwanted).map(|(task, _)| task).collect();
+        let unwanted: Vec<_> =
+            worker.assigned.extract_if(is_unwanted).map(|(task, _)| task).collect();
         unwanted.iter().for_each(|task| self.release(task, id));
         unwanted
     }
@@ -204,14 +225,16 @@ impl Scheduler {
         for (&id, worker) in &mut self.workers {
             worker.effort_rate.pass(elapsed);
             if now.steady.saturating_duration_since(worker.seen) >= SILENCE {
-                self.counters.leases_lost += worker.held.len() as u64;
+                self.counters.leases_lost += worker.assigned.len() as u64;
                 silent.push(id);
                 continue;
             }
             let before = stalled.len();
-            for (task, held) in &mut worker.held {
-                if !held.revoked && now.steady.saturating_duration_since(held.progressed) >= STALL {
-                    held.revoked = true;
+            for (task, assigned) in &mut worker.assigned {
+                if !assigned.revoked
+                    && now.steady.saturating_duration_since(assigned.progressed) >= STALL
+                {
+                    assigned.revoked = true;
                     stalled.push((task.clone(), id));
                 }
             }

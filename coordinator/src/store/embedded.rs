@@ -7,7 +7,7 @@ use std::{
 };
 
 use async_trait::async_trait;
-use levelmill_shared::planner::UnitId;
+use levelmill_planner::UnitId;
 use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition, WriteTransaction};
 
 use super::{

@@ -7,7 +7,7 @@ mod embedded;
 mod redis;
 
 use async_trait::async_trait;
-use levelmill_shared::planner::UnitId;
+use levelmill_planner::UnitId;
 
 pub use self::{embedded::EmbeddedStore, redis::RedisStore};
 
@@ -27,7 +27,7 @@ fn check_format(place: &str, found: &str) -> Result<()> {
     if found == FORMAT.to_string() {
         return Ok(());
     }
-    let found = levelmill_shared::text::printable(found);
+    let found = levelmill_kit::text::printable(found);
     Err(StoreError(format!(
         "{place} has format {found}, and this levelmill reads format {FORMAT}; upgrade levelmill"
     )))

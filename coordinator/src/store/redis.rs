@@ -3,7 +3,8 @@
 use std::{collections::BTreeMap, sync::LazyLock, time::Duration};
 
 use async_trait::async_trait;
-use levelmill_shared::{json::to_text, planner::UnitId};
+use levelmill_kit::json::to_text;
+use levelmill_planner::UnitId;
 use redis::{
     AsyncConnectionConfig, Client, Cmd, FromRedisValue, RedisError, Script, ScriptInvocation,
     aio::MultiplexedConnection, cmd,

@@ -1,9 +1,7 @@
 //! Holding a board to its chapter: the settings, and the checks that take something away.
 
-use levelmill_shared::{
-    family::{Appraisal, Brief, Failure, Rules, Verdict},
-    search::Meter,
-};
+use levelmill_family::{Appraisal, Failure, OrFail, Rules, chapter::ChapterConfig};
+use levelmill_kit::{budget::Budget, verdict::Verdict};
 
 use crate::{
     Gates,
@@ -26,34 +24,34 @@ const MINIMAL: &str = "every brick matters";
 
 pub fn appraise(
     puzzle: &Puzzle,
-    brief: &Brief<Settings>,
-    meter: &mut Meter,
+    config: &ChapterConfig<Settings>,
+    budget: &mut Budget,
 ) -> Result<Appraisal<Vec<Move>>, Failure> {
-    let asked = (!brief.authored).then(|| Asked::of(brief));
+    let asked = (!config.authored).then(|| Asked::of(config));
     if let Some(asked) = &asked {
         meets_settings(puzzle, asked)?;
     }
-    let max_states = brief.max_states;
+    let max_states = config.max_states;
     let (mut core, board) = (Core::default(), Board::new(puzzle));
-    let exact = core.exact(&board, max_states, meter);
+    let exact = core.exact(&board, max_states, budget);
     let mut depth = Bounds::of_exact(&exact);
     let proven = depth.is_exact();
     let verdict = if proven || asked.as_ref().is_some_and(|asked| asked.proven) {
         exact.verdict
     } else {
-        core.quick(&board, max_states, meter)
+        core.quick(&board, max_states, budget)
     };
     let path = verdict.or_fail(max_states)?;
     depth.most = path.len() as u32;
     if let Some(asked) = &asked {
-        let mut trial = Trial { core: &mut core, meter, setup: puzzle, depth, max_states };
+        let mut trial = Trial { core: &mut core, budget, setup: puzzle, depth, max_states };
         trial.is_not_padded()?;
         asked.introduces.iter().try_for_each(|&mechanic| trial.matters(mechanic))?;
-        if brief.minimal {
+        if config.minimal {
             (0..puzzle.brick_count()).try_for_each(|brick| trial.brick_matters(brick))?;
         }
     }
-    let census = proven.then(|| core.census(&board, max_states, meter)).flatten();
+    let census = proven.then(|| core.census(&board, max_states, budget)).flatten();
     if asked.is_some_and(|asked| asked.never_stuck) {
         let Census { states, stuck } = census.ok_or_else(|| Failure::unknown(max_states))?;
         if stuck > 0 {
@@ -85,7 +83,7 @@ pub fn meets_settings(setup: &Setup, asked: &Asked) -> Result<(), Failure> {
 /// A solved board under its checks. They reason with bounds, so unknown never passes.
 pub struct Trial<'a, 'm> {
     pub core: &'a mut Core,
-    pub meter: &'a mut Meter<'m>,
+    pub budget: &'a mut Budget<'m>,
     pub setup: &'a Setup,
     pub depth: Bounds,
     pub max_states: u64,
@@ -93,7 +91,7 @@ pub struct Trial<'a, 'm> {
 
 impl Trial<'_, '_> {
     fn bounds(&mut self, board: &Board) -> Bounds {
-        Bounds::of_exact(&self.core.exact(board, self.max_states, self.meter))
+        Bounds::of_exact(&self.core.exact(board, self.max_states, self.budget))
     }
 
     /// Whether a changed board is sure to differ in depth from `expected`; `None` if unknown.
@@ -102,7 +100,7 @@ impl Trial<'_, '_> {
         if !found.is_exact()
             && !found.is_apart_from(expected)
             && let Verdict::Solved(path) =
-                self.core.glance(board, self.max_states, self.meter).verdict
+                self.core.glance(board, self.max_states, self.budget).verdict
         {
             found.most = path.len() as u32;
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use levelmill_shared::bits::ones;
+use levelmill_kit::bits::ones;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,6 @@
 //! Telling boards apart, under every mirror, turn and recolouring.
 
-use levelmill_shared::likeness::Sketch;
+use levelmill_family::likeness::Sketch;
 
 use crate::{
     grid::{Cells, Colour, Rect},

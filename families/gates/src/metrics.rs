@@ -1,6 +1,6 @@
 //! The numbers that a level carries.
 
-use levelmill_shared::family::{Metric, Metrics, metrics_of};
+use levelmill_family::{Metric, Metrics, metrics_of};
 
 use crate::{
     core::{Board, Census},

@@ -1,18 +1,13 @@
 //! Turning what a player does into moves.
 
-use levelmill_shared::{
-    family::Verdict,
-    json::Json,
-    play::{Accent, Gesture, Play, typed_words},
-    text::printable,
-};
+use levelmill_family::{Highlight, Input, Play, typed_words};
+use levelmill_kit::{json::Json, text::printable};
 
 use crate::{
     Gates, draw, formats,
     grid::Direction,
     puzzle::Puzzle,
     rules::{Move, Place, State},
-    solver,
     words::letter,
 };
 
@@ -25,8 +20,8 @@ impl Play for Gates {
     const HOW_TO_TYPE: &'static str =
         "Type a brick's letter and a direction, such as `A left`, or `Al Bu` for two moves.";
 
-    fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
-        draw::picture(puzzle, state, accent)
+    fn draw(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Self>) -> String {
+        draw::picture(puzzle, state, highlight)
     }
 
     /// One number for each brick, then the clock. Maps run to a million states, so it is terse.
@@ -43,12 +38,12 @@ impl Play for Gates {
         formats::write(puzzle, state)
     }
 
-    fn interpret(_: &Puzzle, _: &State, gesture: &Gesture) -> Vec<Move> {
+    fn interpret(_: &Puzzle, _: &State, gesture: &Input) -> Vec<Move> {
         let (brick, dx, dy) = match *gesture {
-            Gesture::Drag { piece, dx, dy } if dx.abs().max(dy.abs()) >= LEAST_DRAG => {
+            Input::Drag { piece, dx, dy } if dx.abs().max(dy.abs()) >= LEAST_DRAG => {
                 (piece, dx, dy)
             }
-            Gesture::Arrow { piece: Some(piece), dx, dy } if (dx, dy) != (0, 0) => {
+            Input::Arrow { piece: Some(piece), dx, dy } if (dx, dy) != (0, 0) => {
                 (piece, dx.into(), dy.into())
             }
             _ => return Vec::new(),
@@ -85,9 +80,5 @@ impl Play for Gates {
 
     fn describe(_: &Puzzle, _: &State, chosen: &Move) -> String {
         format!("{} {}", letter(chosen.brick), chosen.direction.name())
-    }
-
-    fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
-        solver::finish(puzzle, state, max_states)
     }
 }

@@ -6,7 +6,8 @@
 
 use std::collections::{VecDeque, hash_map::Entry};
 
-use levelmill_shared::family::{Rules, Verdict};
+use levelmill_family::Rules;
+use levelmill_kit::verdict::Verdict;
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -31,7 +32,7 @@ pub fn depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
         })
         .sum()
     };
-    let start = Gates::fold(puzzle, &Gates::start(puzzle));
+    let start = Gates::normalise(puzzle, &Gates::start(puzzle));
     let mut fewest = FxHashMap::from_iter([(start.clone(), 0)]);
     let mut total = estimate(&start);
     let mut waiting = vec![Vec::new(); total];

@@ -1,6 +1,6 @@
 //! The plain rules. [`play`] is the one transition behind play, replay and the reference search.
 
-use levelmill_shared::family::{Rules, Step, Verdict};
+use levelmill_family::{Rules, Step};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,6 @@ use crate::{
     Gates,
     grid::{Colour, Direction, Rect},
     puzzle::{Brick, Gate, Puzzle},
-    reference,
     words::Named,
 };
 
@@ -259,11 +258,7 @@ impl Rules for Gates {
         neighbours
     }
 
-    fn fold(puzzle: &Puzzle, state: &State) -> State {
+    fn normalise(puzzle: &Puzzle, state: &State) -> State {
         folded(puzzle, state.clone())
-    }
-
-    fn reference_depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
-        reference::depth(puzzle, max_states)
     }
 }

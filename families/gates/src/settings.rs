@@ -1,6 +1,7 @@
 //! The chapter keys, their defaults, and what they ask of a board.
 
-use levelmill_shared::{family::Brief, range::Range};
+use levelmill_family::chapter::ChapterConfig;
+use levelmill_kit::range::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -114,8 +115,8 @@ fn ordered<T: Ord + Clone>(items: &[T]) -> Vec<T> {
 }
 
 impl Asked {
-    pub fn of(brief: &Brief<Settings>) -> Self {
-        let given = &brief.settings;
+    pub fn of(config: &ChapterConfig<Settings>) -> Self {
+        let given = &config.settings;
         let size = given.size.unwrap_or([6, 6]);
         let cells = u64::from(size[0]) * u64::from(size[1]);
         let counts =
@@ -127,7 +128,7 @@ impl Asked {
         });
         let [locks, ice, generators, cycling, timed] = mechanics.map(|range| range.min);
         let bricks = given.bricks.unwrap_or_else(|| {
-            let shortest = if brief.hunt { u64::MAX } else { brief.depth.min };
+            let shortest = if config.hunt { u64::MAX } else { config.depth.min };
             let suits = (shortest / 2).min(cells / 4).clamp(1, 4).saturating_sub(generators.min(1));
             let needed = [ice.saturating_add(1), locks.min(1) + 1, cycling.min(1) + 1]
                 .into_iter()

@@ -1,9 +1,7 @@
 //! Solving a board: exactly where the budget allows, and else with the quick solver.
 
-use levelmill_shared::{
-    family::{Rules, Search, SolveOptions, Verdict},
-    search::Meter,
-};
+use levelmill_family::{Rules, Search, SolveOptions};
+use levelmill_kit::{budget::Budget, verdict::Verdict};
 
 use crate::{
     Gates,
@@ -28,17 +26,17 @@ pub fn witness(puzzle: &Puzzle, mut state: State, path: &[Bytes]) -> Vec<Move> {
 }
 
 pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
-    let (mut core, board, meter) = (Core::default(), Board::new(puzzle), &mut Meter::unlimited());
+    let (mut core, board, budget) = (Core::default(), Board::new(puzzle), &mut Budget::unlimited());
     let mut facts = Vec::new();
     let (verdict, proven) = if options.quick {
-        let verdict = core.quick(&board, options.max_states, meter);
+        let verdict = core.quick(&board, options.max_states, budget);
         (verdict, false)
     } else {
-        let exact = core.exact(&board, options.max_states, meter);
+        let exact = core.exact(&board, options.max_states, budget);
         match exact.verdict {
             Verdict::Unknown => {
                 facts.push(("at_least", exact.rank.into()));
-                (core.quick(&board, options.max_states, meter), false)
+                (core.quick(&board, options.max_states, budget), false)
             }
             verdict => (verdict, true),
         }
@@ -49,7 +47,8 @@ pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
         let reason = format!("{} can reach no gate that would take it", Named(brick));
         facts = vec![("reason", reason.into())];
     }
-    if let Some(map) = options.map.then(|| core.map(&board, options.max_states, 0, meter)).flatten()
+    if let Some(map) =
+        options.map.then(|| core.map(&board, options.max_states, 0, budget)).flatten()
     {
         facts.push(("states", map.census.states.into()));
         facts.extend(map.deepest.map(|deepest| ("deepest", deepest.into())));
@@ -61,15 +60,15 @@ pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
 
 /// A shortest way on from a state of play. Where the start is too big to prove, so that no level
 /// claims the fewest, any way will do.
-pub fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
-    let (mut core, meter) = (Core::default(), &mut Meter::unlimited());
+pub fn solve_from(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
+    let (mut core, budget) = (Core::default(), &mut Budget::unlimited());
     let board = Board::new(puzzle).starting_at(bytes_of(state));
-    let mut verdict = core.exact(&board, max_states, meter).verdict;
+    let mut verdict = core.exact(&board, max_states, budget).verdict;
     if verdict == Verdict::Unknown
         && (*state == Gates::start(puzzle)
-            || core.exact(&Board::new(puzzle), max_states, meter).verdict == Verdict::Unknown)
+            || core.exact(&Board::new(puzzle), max_states, budget).verdict == Verdict::Unknown)
     {
-        verdict = core.quick(&board, max_states, meter);
+        verdict = core.quick(&board, max_states, budget);
     }
     verdict.map(|path| witness(puzzle, state.clone(), &path))
 }

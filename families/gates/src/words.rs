@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use levelmill_shared::{family, text::count};
+use levelmill_kit::text::count;
 
 use crate::rules::{Event, Obstacle, Refusal, Shut};
 
@@ -72,7 +72,7 @@ impl fmt::Display for Refusal {
     }
 }
 
-impl family::Refusal for Refusal {
+impl levelmill_family::Refusal for Refusal {
     fn reason(&self) -> &'static str {
         match self {
             Self::NoSuchBrick(_) => "no_such_brick",

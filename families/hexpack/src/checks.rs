@@ -1,9 +1,7 @@
 //! Holding a board to its chapter.
 
-use levelmill_shared::{
-    family::{Appraisal, Brief, Failure, Verdict},
-    search::Meter,
-};
+use levelmill_family::{Appraisal, Failure, OrFail, chapter::ChapterConfig};
+use levelmill_kit::{budget::Budget, verdict::Verdict};
 
 use crate::{
     core::{Board, Cells, Solver, Spot, run_bot},
@@ -21,23 +19,23 @@ const RULES_TICKS: u64 = 150;
 
 pub fn appraise(
     puzzle: &Puzzle,
-    brief: &Brief<Settings>,
-    meter: &mut Meter,
+    config: &ChapterConfig<Settings>,
+    budget: &mut Budget,
 ) -> Result<Appraisal<Vec<Move>>, Failure> {
-    let asked = (!brief.authored).then(|| Asked::of(brief));
+    let asked = (!config.authored).then(|| Asked::of(config));
     if let Some(asked) = &asked {
         meets_settings(puzzle, asked)?;
     }
     let (board, mut solver) = (Board::of(puzzle), Solver::default());
-    let verdict = solver.turns(&board, brief.max_states);
-    meter.charge(solver.ticks(&board) + RULES_TICKS * puzzle.pieces().len() as u64);
-    let turns = verdict.or_fail(brief.max_states)?;
+    let verdict = solver.turns(&board, config.max_states);
+    budget.charge(solver.ticks(&board) + RULES_TICKS * puzzle.pieces().len() as u64);
+    let turns = verdict.or_fail(config.max_states)?;
     let bot = Scorecard::of(puzzle, &bot_moves(puzzle));
     if let Some(asked) = &asked {
         check_game(&bot, asked.kind)?;
-        if brief.minimal {
+        if config.minimal {
             let depth = turns.len() as u32;
-            let idle = idle_piece(&board, depth, asked, brief.max_states, &mut solver, meter)?;
+            let idle = idle_piece(&board, depth, asked, config.max_states, &mut solver, budget)?;
             if let Some(spot) = idle {
                 let cell = board.lanes.cell(spot);
                 let detail = format!("it is as deep a lock without the piece at {cell}");
@@ -92,18 +90,18 @@ pub fn idle_piece(
     asked: &Asked,
     max_states: u64,
     solver: &mut Solver,
-    meter: &mut Meter,
+    budget: &mut Budget,
 ) -> Result<Option<Spot>, Failure> {
     for spot in board.pieces().spots() {
         let mut without = *board;
         without.take(Cells::only(spot));
         let run = run_bot(&without, |_, freed| u64::from(freed) >= asked.release);
-        meter.charge(run.ticks(&without));
+        budget.charge(run.ticks(&without));
         if !run.cleared || run.turns < depth {
             continue;
         }
         let verdict = solver.depth(&without, max_states);
-        meter.charge(solver.ticks(&without));
+        budget.charge(solver.ticks(&without));
         match verdict {
             Verdict::Unknown => return Err(Failure::unknown(max_states)),
             Verdict::Solved(found) if found == depth => return Ok(Some(spot)),

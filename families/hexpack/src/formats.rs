@@ -1,9 +1,7 @@
 //! Boards as text: a line for each row, and in it a dot or a heading for each cell.
 
-use levelmill_shared::{
-    family::{Export, Formats, Reading},
-    text::printable,
-};
+use levelmill_family::{Export, Formats, Reading};
+use levelmill_kit::text::printable;
 
 use crate::{
     Hexpack,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use levelmill_shared::range::Range;
+use levelmill_kit::range::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,6 @@
 //! Tap-to-leave hex boards: packed ones, built backwards, and deep locks, climbed for turns.
 //!
-//! This crate is internal to the `levelmill` binary and has no stable interface.
+//! This crate is internal to levelmill and has no stable interface.
 
 mod checks;
 mod climb;
@@ -13,24 +13,17 @@ mod metrics;
 mod play;
 mod puzzle;
 mod reference;
+mod resolve;
 mod rules;
 mod settings;
-mod settle;
 mod solver;
 #[cfg(test)]
 mod tests;
 
-use levelmill_shared::{
-    family::{
-        About, AnyFamily, Appraisal, Brief, Defect, Erased, Failure, Family, Search, SolveOptions,
-    },
-    likeness::Sketch,
-    search::{Goal, Meter, Quest},
-};
+use levelmill_family::{About, Engine, Family};
+use levelmill_registry::{AnyFamily, ErasedFamily};
 
-use crate::{puzzle::Puzzle, rules::Move, settings::Settings};
-
-pub static FAMILY: &dyn AnyFamily = &Erased::<Hexpack>::FAMILY;
+pub const FAMILY: &dyn AnyFamily = &ErasedFamily::<Hexpack>::FAMILY;
 
 struct Hexpack;
 
@@ -39,48 +32,27 @@ impl Family for Hexpack {
         name: "hexpack",
         summary: "tap-to-leave hex boards that turn",
         depth_unit: ["turn", "turns"],
-        starter: include_str!("starter.toml"),
-        metrics: metrics::ALL,
+        search_version: 2,
+        is_built_in: true,
+        metrics: &[metrics::ALL],
         max_states: 20_000,
         solve_states: 1_000_000,
         max_similarity: 700,
     };
 
-    type Settings = Settings;
+    const ENGINE: Engine<Self> = Engine {
+        starter: || include_str!("starter.toml").into(),
+        resolve: resolve::resolve,
+        typical_effort: climb::typical_effort,
+        search: climb::search,
+        appraise: checks::appraise,
+        solve: solver::solve,
+        solve_from: solver::solve_from,
+        reference_depth: reference::depth,
+        sketch: likeness::sketch,
+        canonical: |puzzle, _| likeness::canonical(puzzle),
+        encode: puzzle::Puzzle::encode,
+    };
 
-    fn settle(brief: &mut Brief<Settings>) -> Vec<Defect> {
-        settle::settle(brief)
-    }
-
-    fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
-        climb::typical_effort(brief, goal)
-    }
-
-    fn search(quest: &mut Quest<'_, Self>) {
-        climb::search(quest);
-    }
-
-    fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
-        solver::solve(puzzle, options)
-    }
-
-    fn appraise(
-        puzzle: &Puzzle,
-        brief: &Brief<Settings>,
-        meter: &mut Meter,
-    ) -> Result<Appraisal<Vec<Move>>, Failure> {
-        checks::appraise(puzzle, brief, meter)
-    }
-
-    fn sketch(puzzle: &Puzzle) -> Sketch {
-        likeness::sketch(puzzle)
-    }
-
-    fn canonical(puzzle: &Puzzle, _max_states: u64) -> Vec<u8> {
-        likeness::canonical(puzzle)
-    }
-
-    fn encode(puzzle: &Puzzle) -> String {
-        puzzle.encode()
-    }
+    type Settings = settings::Settings;
 }

@@ -1,6 +1,6 @@
 //! Boards compared under their six rotations and six mirrors, whichever way is out at the start.
 
-use levelmill_shared::likeness::Sketch;
+use levelmill_family::likeness::Sketch;
 
 use crate::{
     grid::Symmetry,

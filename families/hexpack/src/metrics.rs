@@ -1,6 +1,6 @@
 //! What is measured on every level, most of it by watching the rule bot play.
 
-use levelmill_shared::family::{Metric, Metrics, Rules, metrics_of};
+use levelmill_family::{Metric, Metrics, Rules, metrics_of};
 
 use crate::{
     Hexpack,

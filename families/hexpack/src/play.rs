@@ -1,18 +1,13 @@
 //! Playing a board on the page and in the terminal.
 
-use levelmill_shared::{
-    family::Verdict,
-    json::Json,
-    play::{Accent, Control, Gesture, Play, typed_words},
-    text::printable,
-};
+use levelmill_family::{Control, Highlight, Input, Play, typed_words};
+use levelmill_kit::{json::Json, text::printable};
 
 use crate::{
     Hexpack, draw,
     grid::Turn,
     puzzle::Puzzle,
     rules::{Move, State},
-    solver,
 };
 
 fn parse_move(word: &str) -> Option<Move> {
@@ -34,8 +29,8 @@ impl Play for Hexpack {
         Control { name: Turn::Right.name(), label: "↻ Turn right" },
     ];
 
-    fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
-        draw::picture(puzzle, state, accent)
+    fn draw(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Self>) -> String {
+        draw::picture(puzzle, state, highlight)
     }
 
     fn listed(_: &Puzzle, state: &State) -> Json {
@@ -46,16 +41,17 @@ impl Play for Hexpack {
         draw::text(puzzle, state)
     }
 
-    fn interpret(_: &Puzzle, _: &State, gesture: &Gesture) -> Vec<Move> {
+    fn interpret(_: &Puzzle, _: &State, gesture: &Input) -> Vec<Move> {
         let chosen = match *gesture {
-            Gesture::Tap { piece, .. } => piece.map(Move::Tap),
-            Gesture::Drag { piece, .. } => Some(Move::Tap(piece)),
-            Gesture::Arrow { dx: -1, .. } => Some(Move::Turn(Turn::Left)),
-            Gesture::Arrow { dx: 1, .. } => Some(Move::Turn(Turn::Right)),
-            Gesture::Arrow { .. } => None,
-            Gesture::Control { ref name } => {
+            Input::Tap { piece, .. } => piece.map(Move::Tap),
+            Input::Drag { piece, .. } => Some(Move::Tap(piece)),
+            Input::Arrow { dx: -1, .. } => Some(Move::Turn(Turn::Left)),
+            Input::Arrow { dx: 1, .. } => Some(Move::Turn(Turn::Right)),
+
+            Input::Control { ref name } => {
                 Turn::BOTH.into_iter().find(|turn| turn.name() == name).map(Move::Turn)
             }
+            _ => None,
         };
         chosen.into_iter().collect()
     }
@@ -74,9 +70,5 @@ impl Play for Hexpack {
 
     fn describe(_: &Puzzle, _: &State, chosen: &Move) -> String {
         chosen.to_string()
-    }
-
-    fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
-        solver::finish(puzzle, state, max_states)
     }
 }

@@ -1,6 +1,7 @@
 //! The reference search: breadth first over the plain rules, less the states that are outdone.
 
-use levelmill_shared::family::{Rules, Verdict};
+use levelmill_family::Rules;
+use levelmill_kit::verdict::Verdict;
 
 use crate::{Hexpack, puzzle::Puzzle, rules::State};
 
@@ -11,7 +12,7 @@ fn is_as_good(state: &State, other: &State) -> bool {
 
 /// It keeps the same states as the core, so `max_states` cuts both short at the same point.
 pub fn depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
-    let mut layer = vec![Hexpack::fold(puzzle, &Hexpack::start(puzzle))];
+    let mut layer = vec![Hexpack::normalise(puzzle, &Hexpack::start(puzzle))];
     let mut seen: Vec<State> = Vec::new();
     let mut depth = 0;
     while !layer.is_empty() {

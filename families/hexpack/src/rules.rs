@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use levelmill_shared::family::{self, Rules, Step, Verdict};
+use levelmill_family::{Rules, Step};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,6 @@ use crate::{
     Hexpack,
     grid::{Heading, Turn},
     puzzle::Puzzle,
-    reference,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -75,7 +74,7 @@ impl fmt::Display for Refusal {
     }
 }
 
-impl family::Refusal for Refusal {
+impl levelmill_family::Refusal for Refusal {
     fn reason(&self) -> &'static str {
         match self {
             Self::NoPiece { .. } => "no_piece",
@@ -159,17 +158,13 @@ impl Rules for Hexpack {
     }
 
     fn neighbours(puzzle: &Puzzle, state: &State) -> Vec<State> {
-        Turn::BOTH.map(|turn| Self::fold(puzzle, &state.after(turn))).into()
+        Turn::BOTH.map(|turn| Self::normalise(puzzle, &state.after(turn))).into()
     }
 
     /// A tap costs nothing and only opens lanes, so it never pays to hold one back.
-    fn fold(puzzle: &Puzzle, state: &State) -> State {
+    fn normalise(puzzle: &Puzzle, state: &State) -> State {
         let mut folded = State { turned: state.turned.rem_euclid(6), ..state.clone() };
         tap_all(puzzle, &mut folded);
         folded
-    }
-
-    fn reference_depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
-        reference::depth(puzzle, max_states)
     }
 }

@@ -1,6 +1,7 @@
 //! The chapter keys, their defaults, and what they ask of a board.
 
-use levelmill_shared::{family::Brief, range::Range, search::DEPTH};
+use levelmill_family::{chapter::ChapterConfig, search::DEPTH};
+use levelmill_kit::range::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -45,21 +46,21 @@ pub struct Asked {
 }
 
 impl Asked {
-    pub fn of(brief: &Brief<Settings>) -> Self {
-        let settings = &brief.settings;
-        let by_crowding = [DENSITY, PIECES].contains(&brief.order_by.as_str());
+    pub fn of(config: &ChapterConfig<Settings>) -> Self {
+        let settings = &config.settings;
+        let by_crowding = [DENSITY, PIECES].contains(&config.order_by.as_str());
         let kind = settings.kind.unwrap_or(if by_crowding { Kind::Packed } else { Kind::Lock });
         let grid =
-            settings.radius.and_then(Grid::new).unwrap_or_else(|| suitable_grid(brief, kind));
+            settings.radius.and_then(Grid::new).unwrap_or_else(|| suitable_grid(config, kind));
         let pieces = settings.pieces.unwrap_or(Range::new(1, grid.interior()));
-        let release = brief.require.get(RELEASE).map_or(0, |range| range.min).max(RELEASE_GATE);
+        let release = config.require.get(RELEASE).map_or(0, |range| range.min).max(RELEASE_GATE);
         Self { kind, grid, pieces, release }
     }
 
     /// The numbers of pieces that suit a level with this window on its track.
-    pub fn counts(&self, brief: &Brief<Settings>, window: Range) -> Option<Range> {
-        let bounds = brief.require.iter().map(|(name, range)| (name.as_str(), *range));
-        let bounds = bounds.chain([(brief.order_by.as_str(), window)]);
+    pub fn counts(&self, config: &ChapterConfig<Settings>, window: Range) -> Option<Range> {
+        let bounds = config.require.iter().map(|(name, range)| (name.as_str(), *range));
+        let bounds = bounds.chain([(config.order_by.as_str(), window)]);
         let suits = |count: &u64| {
             bounds.clone().all(|(name, range)| match name {
                 DENSITY => range.contains(self.grid.density(*count)),
@@ -81,12 +82,12 @@ impl Asked {
     }
 }
 
-fn suitable_grid(brief: &Brief<Settings>, kind: Kind) -> Grid {
-    let turns = brief.demand(DEPTH, brief.depth);
-    let required = brief.require.get(PIECES).map(|&range| brief.demand(PIECES, range));
-    let pieces = brief.settings.pieces.map(|range| range.max).max(required).unwrap_or(0);
+fn suitable_grid(config: &ChapterConfig<Settings>, kind: Kind) -> Grid {
+    let turns = config.demand(DEPTH, config.depth);
+    let required = config.require.get(PIECES).map(|&range| config.demand(PIECES, range));
+    let pieces = config.settings.pieces.map(|range| range.max).max(required).unwrap_or(0);
     // On radius 3 a hunt reaches the limit at once.
-    let smallest = if brief.hunt { 4 } else { 3 };
+    let smallest = if config.hunt { 4 } else { 3 };
     let suits = |grid: &Grid| {
         grid.radius() >= smallest && grid.interior() >= pieces && easy_depth(*grid, kind) >= turns
     };

@@ -1,6 +1,7 @@
 //! Solving any valid puzzle with the core, for `solve` and for hints.
 
-use levelmill_shared::family::{Rules, Search, SolveOptions, Verdict};
+use levelmill_family::{Rules, Search, SolveOptions};
+use levelmill_kit::verdict::Verdict;
 
 use crate::{
     Hexpack,
@@ -23,12 +24,12 @@ pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
     if options.quick && bot.cleared {
         return Search { verdict: Verdict::Solved(game), proven: false, facts };
     }
-    let verdict = finish(puzzle, &Hexpack::start(puzzle), options.max_states);
+    let verdict = solve_from(puzzle, &Hexpack::start(puzzle), options.max_states);
     Search::exact(verdict, facts)
 }
 
 /// A shortest way on from a state of play.
-pub fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
+pub fn solve_from(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
     let board = Board::in_play(puzzle, state);
     Solver::default().turns(&board, max_states).map(|turns| board.moves(puzzle, &turns))
 }

@@ -1,10 +1,7 @@
 //! Holding a puzzle to its chapter.
 
-use levelmill_shared::{
-    family::{Appraisal, Brief, Failure, FailureKind},
-    search::Meter,
-    text::count,
-};
+use levelmill_family::{Appraisal, Failure, FailureKind, OrFail, chapter::ChapterConfig};
+use levelmill_kit::{budget::Budget, text::count};
 
 use crate::{
     assemblies::{Assemblies, Limit, Mould},
@@ -21,23 +18,23 @@ const EVERY_PIECE_MATTERS: &str = "every piece matters";
 
 pub fn appraise(
     puzzle: &Puzzle,
-    brief: &Brief<Settings>,
-    meter: &mut Meter,
+    config: &ChapterConfig<Settings>,
+    budget: &mut Budget,
 ) -> Result<Appraisal<Vec<Move>>, Failure> {
-    if !brief.authored {
-        meets_settings(puzzle, &brief.settings)?;
+    if !config.authored {
+        meets_settings(puzzle, &config.settings)?;
     }
     let mut solver = Solver::of(puzzle);
-    let solved = solve(&mut solver, puzzle, brief);
-    meter.charge(solver.take_ticks());
+    let solved = solve(&mut solver, puzzle, config);
+    budget.charge(solver.take_ticks());
     let (reach, solution) = solved?;
-    let in_shape = if brief.authored {
+    let in_shape = if config.authored {
         metrics::count(Mould::shape_of(puzzle), puzzle)
     } else {
-        only_assembly(puzzle, meter)?
+        only_assembly(puzzle, budget)?
     };
     let in_box = metrics::count(Mould::box_of(puzzle), puzzle);
-    meter.charge(in_box.ticks);
+    budget.charge(in_box.ticks);
     let metrics = metrics::measure(puzzle, &solution, reach.states, [&in_shape, &in_box]);
     Ok(Appraisal { solution, proven: true, metrics })
 }
@@ -45,12 +42,12 @@ pub fn appraise(
 fn solve(
     solver: &mut Solver,
     puzzle: &Puzzle,
-    brief: &Brief<Settings>,
+    config: &ChapterConfig<Settings>,
 ) -> Result<(Reach, Vec<Move>), Failure> {
-    let (whole, max_states) = (puzzle.everything(), brief.max_states);
+    let (whole, max_states) = (puzzle.everything(), config.max_states);
     let (reach, verdict) = solver.solve(whole, max_states);
     let solution = verdict.or_fail(max_states)?;
-    if brief.minimal && !brief.authored && whole.len() > 2 {
+    if config.minimal && !config.authored && whole.len() > 2 {
         for piece in whole.pieces().map(|piece| Group::from_iter([piece])) {
             let rest = solver.separate(whole - piece, max_states);
             if rest.end == End::CutShort {
@@ -66,10 +63,10 @@ fn solve(
     Ok((reach, solution))
 }
 
-pub fn only_assembly(puzzle: &Puzzle, meter: &mut Meter) -> Result<Assemblies, Failure> {
+pub fn only_assembly(puzzle: &Puzzle, budget: &mut Budget) -> Result<Assemblies, Failure> {
     let limit = Limit { assemblies: 2, ticks: 4 * metrics::COUNT_TICKS };
     let assemblies = Mould::shape_of(puzzle).assemble(puzzle.pieces(), limit);
-    meter.charge(assemblies.ticks);
+    budget.charge(assemblies.ticks);
     if assemblies.found.len() > 1 {
         Err(Failure::check(ONE_ASSEMBLY, "its pieces fill its shape in more than one way"))
     } else if assemblies.complete {

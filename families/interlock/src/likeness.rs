@@ -1,6 +1,6 @@
 //! Duplicates and likeness, under the cube's symmetries and any numbering of the pieces.
 
-use levelmill_shared::likeness::Sketch;
+use levelmill_family::likeness::Sketch;
 
 use crate::{
     puzzle::{MOST_PIECES, Puzzle},

@@ -1,6 +1,6 @@
 //! The numbers that every level carries.
 
-use levelmill_shared::family::{Metric, Metrics, metrics_of};
+use levelmill_family::{Metric, Metrics, metrics_of};
 
 use crate::{
     assemblies::{Assemblies, Limit, Mould},

@@ -1,14 +1,10 @@
 //! Playing on the page and in the terminal.
 
-use levelmill_shared::{
-    family::Verdict,
-    json::Json,
-    play::{Accent, Gesture, Play},
-    text::printable,
-};
+use levelmill_family::{Highlight, Input, Play};
+use levelmill_kit::{json::Json, text::printable};
 use serde_json::Value;
 
-use crate::{Interlock, draw, moves::Move, puzzle::Puzzle, rules::State, solver, space::Direction};
+use crate::{Interlock, draw, moves::Move, puzzle::Puzzle, rules::State, space::Direction};
 
 impl Play for Interlock {
     const HOW_TO_PLAY: &'static str = "Take the puzzle apart. Drag beside it to turn it. Tap \
@@ -23,12 +19,12 @@ impl Play for Interlock {
         ("pose.js", include_str!("board/pose.js")),
     ];
 
-    fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
-        draw::picture(puzzle, state, accent)
+    fn draw(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Self>) -> String {
+        draw::picture(puzzle, state, highlight)
     }
 
-    fn scene(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> Value {
-        draw::scene(puzzle, state, accent)
+    fn scene(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Self>) -> Value {
+        draw::scene(puzzle, state, highlight)
     }
 
     fn listed(_: &Puzzle, state: &State) -> Json {
@@ -39,11 +35,11 @@ impl Play for Interlock {
         draw::text(puzzle, state)
     }
 
-    fn interpret(_: &Puzzle, _: &State, gesture: &Gesture) -> Vec<Move> {
+    fn interpret(_: &Puzzle, _: &State, gesture: &Input) -> Vec<Move> {
         let (piece, (axis, voxels)) = match *gesture {
-            Gesture::Drag { piece, dx, dy } => (piece, draw::dragged(dx, dy)),
-            Gesture::Arrow { piece: Some(piece), dx: 0, dy } => (piece, (1, f64::from(dy))),
-            Gesture::Arrow { piece: Some(piece), dx, .. } => (piece, (0, f64::from(dx))),
+            Input::Drag { piece, dx, dy } => (piece, draw::dragged(dx, dy)),
+            Input::Arrow { piece: Some(piece), dx: 0, dy } => (piece, (1, f64::from(dy))),
+            Input::Arrow { piece: Some(piece), dx, .. } => (piece, (0, f64::from(dx))),
             _ => return Vec::new(),
         };
         let (Ok(digit), distance @ 1..) =
@@ -71,14 +67,10 @@ impl Play for Interlock {
         chosen.text(&[])
     }
 
-    fn merge(_: &State, first: &Move, second: &Move) -> Option<Move> {
+    fn merge(_: &Puzzle, _: &State, first: &Move, second: &Move) -> Option<Move> {
         let distance = first.distance?.checked_add(second.distance?)?;
         let is_one_slide = (&first.pieces, first.direction) == (&second.pieces, second.direction);
         is_one_slide.then(|| Move { distance: Some(distance), ..first.clone() })
-    }
-
-    fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
-        solver::finish(puzzle, state, max_states)
     }
 }
 

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use levelmill_shared::{
-    family::{self, Rules, Step, Verdict},
-    text::count,
-};
+use levelmill_family::{Rules, Step};
+use levelmill_kit::text::count;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -13,7 +11,6 @@ use crate::{
     Interlock,
     moves::{Group, Move},
     puzzle::{MOST_PIECES, Puzzle},
-    reference,
     space::{Direction, Point, minus, plus},
 };
 
@@ -207,17 +204,13 @@ impl Rules for Interlock {
                 }
             }
         }
-        neighbours.iter().map(|next| Self::fold(puzzle, next)).collect()
+        neighbours.iter().map(|next| Self::normalise(puzzle, next)).collect()
     }
 
-    fn fold(_: &Puzzle, state: &State) -> State {
+    fn normalise(_: &Puzzle, state: &State) -> State {
         state.parts.iter().fold(state.clone(), |folded, part| {
             folded.slid(part.pieces, minus([0; 3], state.offsets[part.pieces.first()]))
         })
-    }
-
-    fn reference_depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
-        reference::depth(puzzle, max_states)
     }
 }
 
@@ -239,7 +232,7 @@ impl fmt::Display for Refusal {
     }
 }
 
-impl family::Refusal for Refusal {
+impl levelmill_family::Refusal for Refusal {
     fn reason(&self) -> &'static str {
         match self {
             Self::NoSuchPiece(_) => "no_such_piece",

@@ -1,6 +1,7 @@
 //! Solving any valid puzzle with the core, for `solve` and for hints.
 
-use levelmill_shared::family::{Rules, Search, SolveOptions, Verdict};
+use levelmill_family::{Rules, Search, SolveOptions};
+use levelmill_kit::verdict::Verdict;
 
 use crate::{
     Interlock,
@@ -36,8 +37,8 @@ pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
 }
 
 /// A shortest way on from a state of play.
-pub fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
-    let State { offsets, parts } = Interlock::fold(puzzle, state);
+pub fn solve_from(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
+    let State { offsets, parts } = Interlock::normalise(puzzle, state);
     if offsets.as_flattened().iter().any(|offset| offset.abs() > CORE_SPREAD) {
         return Verdict::Unknown;
     }

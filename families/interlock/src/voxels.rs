@@ -5,7 +5,7 @@ use std::{
     ops::{BitAnd, BitOr, Sub},
 };
 
-use levelmill_shared::bits::ones;
+use levelmill_kit::bits::ones;
 
 use crate::space::{self, Direction, Point, Symmetry};
 

@@ -8,12 +8,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use levelmill_shared::{
-    family::{Registry, SolveOptions, Verdict},
-    testkit,
-};
+use levelmill_family::SolveOptions;
+use levelmill_kit::verdict::Verdict;
+use levelmill_registry::Registry;
+use levelmill_testkit as testkit;
 
-const REGISTRY: Registry = Registry(&[levelmill_panels::FAMILY]);
+const REGISTRY: Registry = Registry::new(&[levelmill_panels::FAMILY]);
 const BOXES: u64 = 40;
 const ROUNDS: usize = 5;
 const MAX_STATES: u64 = 100_000;

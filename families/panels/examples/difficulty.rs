@@ -4,10 +4,12 @@
 
 use std::{collections::BTreeMap, error::Error};
 
+use levelmill_family::search::Candidate;
 use levelmill_panels::FAMILY;
-use levelmill_shared::{family::Registry, search::Candidate, testkit};
+use levelmill_registry::Registry;
+use levelmill_testkit as testkit;
 
-const REGISTRY: Registry = Registry(&[levelmill_panels::FAMILY]);
+const REGISTRY: Registry = Registry::new(&[levelmill_panels::FAMILY]);
 
 /// Ranks from 1, with ties sharing their mean, less the mean of all ranks.
 fn centred_ranks(values: &[f64]) -> Vec<f64> {
@@ -59,9 +61,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let name = depth.map_or("all".into(), |depth| format!("{depth} moves"));
         print!("{:>16}", format!("{name} ({})", rows.len()));
     }
-    for metric in
-        ["depth"].into_iter().chain(FAMILY.about().metrics.iter().map(|metric| metric.name))
-    {
+    for metric in ["depth"].into_iter().chain(FAMILY.about().metrics().map(|metric| metric.name)) {
         print!("\n{metric:20}");
         groups.values().for_each(|rows| print!("{:16.2}", spearman(rows, metric)));
     }

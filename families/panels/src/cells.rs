@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
-use levelmill_shared::bits::ones;
+use levelmill_kit::bits::ones;
 
 /// One bit a cell, eight to a row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,10 +1,7 @@
 //! Holds a box to its chapter: first the settings, then the checks that take something away.
 
-use levelmill_shared::{
-    family::{Appraisal, Brief, Failure, Verdict},
-    range::Range,
-    search::Meter,
-};
+use levelmill_family::{Appraisal, Failure, OrFail, chapter::ChapterConfig};
+use levelmill_kit::{budget::Budget, range::Range, verdict::Verdict};
 
 use crate::{
     core::{Map, START, Scratch},
@@ -25,13 +22,13 @@ pub enum Check {
 
 impl Check {
     /// All that a chapter puts to this box.
-    pub fn all(puzzle: &Puzzle, brief: &Brief<Settings>) -> Vec<Self> {
+    pub fn all(puzzle: &Puzzle, config: &ChapterConfig<Settings>) -> Vec<Self> {
         let panels = 0..puzzle.panels.len();
         let pinned = panels.clone().filter(|&panel| puzzle.panels[panel].pin.is_some());
         let mut checks: Vec<_> = pinned.map(Self::Pin).collect();
-        checks.extend(brief.settings.introduces_short_groove().then_some(Self::ShortGrooves));
-        checks.extend(brief.settings.new_shapes().map(Self::NewShape));
-        checks.extend(panels.filter(|&panel| brief.minimal && panel != LID).map(Self::Panel));
+        checks.extend(config.settings.introduces_short_groove().then_some(Self::ShortGrooves));
+        checks.extend(config.settings.new_shapes().map(Self::NewShape));
+        checks.extend(panels.filter(|&panel| config.minimal && panel != LID).map(Self::Panel));
         checks
     }
 
@@ -42,12 +39,12 @@ impl Check {
         depth: u32,
         max_states: u64,
         map: &mut Map,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Option<bool> {
         // Holding a shape still must lose every way of this depth; the rest must open a shorter.
         let must_open = !matches!(self, Self::NewShape(_));
         let most_moves = depth.saturating_sub(must_open.into());
-        match map.way_within(&self.taken_from(puzzle), most_moves, max_states, meter) {
+        match map.way_within(&self.taken_from(puzzle), most_moves, max_states, budget) {
             Verdict::Solved(_) => Some(must_open),
             Verdict::Unsolvable => Some(!must_open),
             Verdict::Unknown => None,
@@ -136,22 +133,22 @@ pub fn meets_settings(puzzle: &Puzzle, settings: &Settings) -> Result<(), Failur
 
 pub fn appraise(
     puzzle: &Puzzle,
-    brief: &Brief<Settings>,
-    meter: &mut Meter,
+    config: &ChapterConfig<Settings>,
+    budget: &mut Budget,
 ) -> Result<Appraisal<Vec<Move>>, Failure> {
-    if !brief.authored {
-        meets_settings(puzzle, &brief.settings)?;
+    if !config.authored {
+        meets_settings(puzzle, &config.settings)?;
     }
     let mut map = Scratch::take();
-    let deepest = map.chart(puzzle, brief.max_states, meter).or_fail(brief.max_states)?;
+    let deepest = map.chart(puzzle, config.max_states, budget).or_fail(config.max_states)?;
     let depth = map.distance(START);
-    let (solution, metrics) = metrics::measure(puzzle, &map, meter);
-    if !brief.authored {
-        for check in Check::all(puzzle, brief) {
-            match check.passes(puzzle, depth, brief.max_states, &mut map, meter) {
+    let (solution, metrics) = metrics::measure(puzzle, &map, budget);
+    if !config.authored {
+        for check in Check::all(puzzle, config) {
+            match check.passes(puzzle, depth, config.max_states, &mut map, budget) {
                 Some(true) => {}
                 Some(false) => return Err(check.failure()),
-                None => return Err(Failure::unknown(brief.max_states)),
+                None => return Err(Failure::unknown(config.max_states)),
             }
         }
         if depth < deepest {

@@ -1,6 +1,6 @@
 //! A simulated player, who wanders while far from open and sees the way better close to it.
 
-use levelmill_shared::{draws::Draws, search::Meter};
+use levelmill_kit::{budget::Budget, rng::Rng};
 
 use crate::core::{Map, START};
 
@@ -12,14 +12,14 @@ const PATIENCE: u64 = 50;
 const TICKS_PER_MOVE: u64 = 8;
 
 /// The mean number of moves that the player takes.
-pub fn difficulty(map: &Map, meter: &mut Meter) -> u64 {
-    let mut draws = Draws::new(0);
-    let moves: u64 = (0..GAMES).map(|_| game(map, &mut draws)).sum();
-    meter.charge(moves * TICKS_PER_MOVE);
+pub fn difficulty(map: &Map, budget: &mut Budget) -> u64 {
+    let mut rng = Rng::new(0);
+    let moves: u64 = (0..GAMES).map(|_| game(map, &mut rng)).sum();
+    budget.charge(moves * TICKS_PER_MOVE);
     moves.div_ceil(GAMES)
 }
 
-fn game(map: &Map, draws: &mut Draws) -> u64 {
+fn game(map: &Map, rng: &mut Rng) -> u64 {
     let most = u64::from(map.distance(START)) * PATIENCE;
     let (mut at, mut last_panel, mut moves) = (START, usize::MAX, 0);
     let mut choices = Vec::new();
@@ -31,7 +31,7 @@ fn game(map: &Map, draws: &mut Draws) -> u64 {
             total += if slide.panel == last_panel { 1 } else { 8 * (distance + insight) };
             (total, slide)
         }));
-        let drawn = draws.below(total);
+        let drawn = rng.below(total);
         let (_, slide) = choices[choices.partition_point(|choice| choice.0 <= drawn)];
         (at, last_panel, moves) = (slide.to, slide.panel, moves + 1);
     }

@@ -1,6 +1,6 @@
 //! Sliding puzzle boxes: panels in grooves, some of them pinned, and a lid to slide open.
 //!
-//! This crate is internal to the `levelmill` binary and has no stable interface.
+//! This crate is internal to levelmill and has no stable interface.
 
 mod cells;
 mod checks;
@@ -13,24 +13,17 @@ mod likeness;
 mod metrics;
 mod play;
 mod puzzle;
+mod resolve;
 mod rules;
 mod settings;
-mod settle;
 mod solver;
 #[cfg(test)]
 mod tests;
 
-use levelmill_shared::{
-    family::{
-        About, AnyFamily, Appraisal, Brief, Defect, Erased, Failure, Family, Search, SolveOptions,
-    },
-    likeness::Sketch,
-    search::{Goal, Meter, Quest},
-};
+use levelmill_family::{About, Engine, Family, reference_depth};
+use levelmill_registry::{AnyFamily, ErasedFamily};
 
-use crate::{puzzle::Puzzle, rules::Move, settings::Settings};
-
-pub static FAMILY: &dyn AnyFamily = &Erased::<Panels>::FAMILY;
+pub const FAMILY: &dyn AnyFamily = &ErasedFamily::<Panels>::FAMILY;
 
 struct Panels;
 
@@ -39,48 +32,27 @@ impl Family for Panels {
         name: "panels",
         summary: "sliding puzzle boxes with grooves and pins; Rush Hour is a special case",
         depth_unit: ["move", "moves"],
-        starter: include_str!("starter.toml"),
-        metrics: metrics::ALL,
+        search_version: 2,
+        is_built_in: true,
+        metrics: &[metrics::ALL],
         max_states: 50_000,
         solve_states: 5_000_000,
         max_similarity: 700,
     };
 
-    type Settings = Settings;
+    const ENGINE: Engine<Self> = Engine {
+        starter: || include_str!("starter.toml").into(),
+        resolve: resolve::resolve,
+        typical_effort: climb::typical_effort,
+        search: climb::search,
+        appraise: checks::appraise,
+        solve: solver::solve,
+        solve_from: solver::solve_from,
+        reference_depth: reference_depth::<Self>,
+        sketch: likeness::sketch,
+        canonical: likeness::canonical,
+        encode: puzzle::Puzzle::encode,
+    };
 
-    fn settle(brief: &mut Brief<Settings>) -> Vec<Defect> {
-        settle::settle(brief)
-    }
-
-    fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
-        climb::typical_effort(brief, goal)
-    }
-
-    fn search(quest: &mut Quest<'_, Self>) {
-        climb::search(quest);
-    }
-
-    fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
-        solver::solve(puzzle, options)
-    }
-
-    fn appraise(
-        puzzle: &Puzzle,
-        brief: &Brief<Settings>,
-        meter: &mut Meter,
-    ) -> Result<Appraisal<Vec<Move>>, Failure> {
-        checks::appraise(puzzle, brief, meter)
-    }
-
-    fn sketch(puzzle: &Puzzle) -> Sketch {
-        likeness::sketch(puzzle)
-    }
-
-    fn canonical(puzzle: &Puzzle, max_states: u64) -> Vec<u8> {
-        likeness::canonical(puzzle, max_states)
-    }
-
-    fn encode(puzzle: &Puzzle) -> String {
-        puzzle.encode()
-    }
+    type Settings = settings::Settings;
 }

@@ -1,6 +1,7 @@
 //! Boxes under the mirrors and turns of their board.
 
-use levelmill_shared::{family::Verdict, likeness::Sketch, search::Meter};
+use levelmill_family::likeness::Sketch;
+use levelmill_kit::{budget::Budget, verdict::Verdict};
 
 use crate::{
     core::Scratch,
@@ -77,7 +78,7 @@ pub fn sketch(puzzle: &Puzzle) -> Sketch {
 /// is past `max_states`, the start that it has stands for it.
 pub fn canonical(puzzle: &Puzzle, max_states: u64) -> Vec<u8> {
     let mut map = Scratch::take();
-    let whole = map.chart(puzzle, max_states, &mut Meter::unlimited()) != Verdict::Unknown;
+    let whole = map.chart(puzzle, max_states, &mut Budget::unlimited()) != Verdict::Unknown;
     let states = if whole { map.states() } else { 1 };
     let images: Vec<_> =
         Symmetry::all(puzzle).map(|it| (describe(&it.image(puzzle)), it)).collect();

@@ -1,9 +1,7 @@
 //! What is measured on a level's map.
 
-use levelmill_shared::{
-    family::{Metric, Metrics, metrics_of},
-    search::Meter,
-};
+use levelmill_family::{Metric, Metrics, metrics_of};
+use levelmill_kit::budget::Budget;
 
 use crate::{
     cells::Cells,
@@ -45,8 +43,8 @@ struct Ways {
 }
 
 /// The witness, which is a shortest way with the fewest backward moves, and the metrics.
-pub fn measure(puzzle: &Puzzle, map: &Map, meter: &mut Meter) -> (Vec<Move>, Metrics) {
-    let (ways, ends) = shortest_ways(puzzle, map, meter);
+pub fn measure(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Move>, Metrics) {
+    let (ways, ends) = shortest_ways(puzzle, map, budget);
     let solutions = ends.iter().fold(0, |sum, &end| MOST_SOLUTIONS.min(sum + ways[end].count));
     let end = ends.into_iter().min_by_key(|&end| ways[end].backward).unwrap_or(START);
     let (mut witness, mut moved, mut cascades) = (Vec::new(), 0u32, 0);
@@ -67,18 +65,18 @@ pub fn measure(puzzle: &Puzzle, map: &Map, meter: &mut Meter) -> (Vec<Move>, Met
         ("panels_moved", moved.count_ones().into()),
         ("backward_moves", ways[end].backward.into()),
         ("cascades", cascades),
-        ("difficulty", difficulty(map, meter)),
+        ("difficulty", difficulty(map, budget)),
     ];
     (witness, metrics_of(metrics))
 }
 
 /// The ways to every arrangement on a shortest way, and the open ones among those.
-fn shortest_ways(puzzle: &Puzzle, map: &Map, meter: &mut Meter) -> (Vec<Ways>, Vec<usize>) {
+fn shortest_ways(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Ways>, Vec<usize>) {
     let mut ways = vec![Ways::default(); map.states()];
     ways[START].count = 1;
     let mut layer = vec![START];
     for _ in 0..map.distance(START) {
-        meter.charge(layer.len() as u64 * TICKS_PER_STATE_ON_A_WAY);
+        budget.charge(layer.len() as u64 * TICKS_PER_STATE_ON_A_WAY);
         for from in std::mem::take(&mut layer) {
             let before = ways[from];
             for Slide { panel, to } in map.clean_slides(from) {

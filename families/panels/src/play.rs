@@ -1,18 +1,13 @@
 //! Playing a box, on the page and in a terminal.
 
-use levelmill_shared::{
-    family::Verdict,
-    json::Json,
-    play::{Accent, Gesture, Play, typed_words},
-    text::printable,
-};
+use levelmill_family::{Highlight, Input, Play, typed_words};
+use levelmill_kit::{json::Json, text::printable};
 
 use crate::{
     Panels,
     draw::{self, CELL},
     puzzle::{Arrangement, Axis, Puzzle, letter},
     rules::{Direction, Move, Position},
-    solver,
 };
 
 impl Play for Panels {
@@ -22,8 +17,8 @@ impl Play for Panels {
     const HOW_TO_TYPE: &'static str = "Type a panel's letter and how far it slides: B+2 is two \
         cells right or down, and C-1 one left or up. A+ slides as far as it can.";
 
-    fn draw(puzzle: &Puzzle, state: &Arrangement, accent: Accent<'_, Self>) -> String {
-        draw::picture(puzzle, *state, accent)
+    fn draw(puzzle: &Puzzle, state: &Arrangement, highlight: Highlight<'_, Self>) -> String {
+        draw::picture(puzzle, *state, highlight)
     }
 
     fn listed(puzzle: &Puzzle, state: &Arrangement) -> Json {
@@ -34,10 +29,10 @@ impl Play for Panels {
         draw::text(puzzle, *state)
     }
 
-    fn interpret(puzzle: &Puzzle, state: &Arrangement, gesture: &Gesture) -> Vec<Move> {
+    fn interpret(puzzle: &Puzzle, state: &Arrangement, gesture: &Input) -> Vec<Move> {
         let (panel, dx, dy) = match *gesture {
-            Gesture::Drag { piece, dx, dy } => (piece, dx / f64::from(CELL), dy / f64::from(CELL)),
-            Gesture::Arrow { piece: Some(piece), dx, dy } => (piece, dx.into(), dy.into()),
+            Input::Drag { piece, dx, dy } => (piece, dx / f64::from(CELL), dy / f64::from(CELL)),
+            Input::Arrow { piece: Some(piece), dx, dy } => (piece, dx.into(), dy.into()),
             _ => return Vec::new(),
         };
         let Some(moved) = puzzle.panels.get(panel) else { return Vec::new() };
@@ -68,13 +63,9 @@ impl Play for Panels {
         format!("{}{:+}", letter(panel), to.saturating_sub(state.stop(panel).into()))
     }
 
-    fn merge(before: &Arrangement, first: &Move, second: &Move) -> Option<Move> {
+    fn merge(_: &Puzzle, before: &Arrangement, first: &Move, second: &Move) -> Option<Move> {
         let onward = first.to.cmp(&before.stop(first.panel).into()) == second.to.cmp(&first.to);
         (first.panel == second.panel && onward).then_some(*second)
-    }
-
-    fn finish(puzzle: &Puzzle, state: &Arrangement, max_states: u64) -> Verdict<Vec<Move>> {
-        solver::finish(puzzle, state, max_states)
     }
 }
 

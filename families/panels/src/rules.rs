@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use levelmill_shared::family::{self, Rules, Step};
+use levelmill_family::{Rules, Step};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -215,7 +215,7 @@ impl fmt::Display for Refusal {
     }
 }
 
-impl family::Refusal for Refusal {
+impl levelmill_family::Refusal for Refusal {
     fn reason(&self) -> &'static str {
         match self {
             Self::Pinned { .. } => "pin",

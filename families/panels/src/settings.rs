@@ -1,6 +1,6 @@
 //! The chapter keys, and their defaults.
 
-use levelmill_shared::range::Range;
+use levelmill_kit::range::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::Value;

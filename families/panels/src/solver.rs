@@ -1,9 +1,7 @@
 //! Solving any valid puzzle with the core, for `solve` and for hints.
 
-use levelmill_shared::{
-    family::{Search, SolveOptions, Verdict},
-    search::Meter,
-};
+use levelmill_family::{Search, SolveOptions};
+use levelmill_kit::{budget::Budget, verdict::Verdict};
 
 use crate::{
     core::Scratch,
@@ -13,10 +11,10 @@ use crate::{
 
 pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
     if !options.map {
-        return Search::exact(finish(puzzle, &puzzle.start(), options.max_states), Vec::new());
+        return Search::exact(solve_from(puzzle, &puzzle.start(), options.max_states), Vec::new());
     }
     let mut map = Scratch::take();
-    let deepest = map.chart(puzzle, options.max_states, &mut Meter::unlimited());
+    let deepest = map.chart(puzzle, options.max_states, &mut Budget::unlimited());
     let facts = match deepest {
         Verdict::Unknown => Vec::new(),
         _ => vec![("states", map.states().into()), ("deepest", deepest.clone().solved().into())],
@@ -25,8 +23,8 @@ pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
 }
 
 /// A shortest way on from a state of play.
-pub fn finish(puzzle: &Puzzle, state: &Arrangement, max_states: u64) -> Verdict<Vec<Move>> {
+pub fn solve_from(puzzle: &Puzzle, state: &Arrangement, max_states: u64) -> Verdict<Vec<Move>> {
     let mut from_here = puzzle.clone();
     from_here.arrange(*state);
-    Scratch::take().way_within(&from_here, u32::MAX, max_states, &mut Meter::unlimited())
+    Scratch::take().way_within(&from_here, u32::MAX, max_states, &mut Budget::unlimited())
 }

@@ -1,9 +1,7 @@
 //! Measuring a level, and holding it to its chapter.
 
-use levelmill_shared::{
-    family::{Appraisal, Brief, Failure, Rules, Verdict},
-    search::Meter,
-};
+use levelmill_family::{Appraisal, Failure, OrFail, Rules, chapter::ChapterConfig};
+use levelmill_kit::{budget::Budget, verdict::Verdict};
 
 use crate::{
     Sokoban,
@@ -26,22 +24,22 @@ const PUSH_TICKS: u64 = 80;
 
 pub fn appraise(
     puzzle: &Puzzle,
-    brief: &Brief<Settings>,
-    meter: &mut Meter,
+    config: &ChapterConfig<Settings>,
+    budget: &mut Budget,
 ) -> Result<Appraisal<String>, Failure> {
-    if !brief.authored {
-        meets_settings(puzzle, &brief.settings)?;
+    if !config.authored {
+        meets_settings(puzzle, &config.settings)?;
     }
     let mapped = match Setup::<Narrow>::of(puzzle) {
-        Some(setup) => by_map(puzzle, setup, brief, meter),
-        None => Setup::<Wide>::of(puzzle).and_then(|setup| by_map(puzzle, setup, brief, meter)),
+        Some(setup) => by_map(puzzle, setup, config, budget),
+        None => Setup::<Wide>::of(puzzle).and_then(|setup| by_map(puzzle, setup, config, budget)),
     };
     let (style, states) = match mapped {
         Some(result) => result.map(|(style, states)| (style, Some(states)))?,
-        None if brief.authored => (by_solver(puzzle, brief.max_states)?, None),
-        None => return Err(Failure::unknown(brief.max_states)),
+        None if config.authored => (by_solver(puzzle, config.max_states)?, None),
+        None => return Err(Failure::unknown(config.max_states)),
     };
-    meter.charge(style.pushes.len() as u64 * PUSH_TICKS);
+    budget.charge(style.pushes.len() as u64 * PUSH_TICKS);
     let measures = Measures {
         states,
         box_lines: style.box_lines,
@@ -77,28 +75,28 @@ fn meets_settings(puzzle: &Puzzle, settings: &Settings) -> Result<(), Failure> {
 fn by_map<C: Cells>(
     puzzle: &Puzzle,
     setup: Setup<C>,
-    brief: &Brief<Settings>,
-    meter: &mut Meter,
+    config: &ChapterConfig<Settings>,
+    budget: &mut Budget,
 ) -> Option<Result<(Style, u64), Failure>> {
     let (mut map, mut routes) = (Map::default(), Routes::default());
-    let most = reference::affordable(puzzle, brief.max_states) as usize;
-    if !map.explore(setup.room, &|_| most, meter) || map.states().len() > most {
+    let most = reference::affordable(puzzle, config.max_states) as usize;
+    if !map.explore(setup.room, &|_| most, budget) || map.states().len() > most {
         return None;
     }
     map.index();
     let Some(start) = map.find(setup.boxes, setup.player) else {
         return Some(Err(Failure::unsolvable()));
     };
-    routes.trace(&map, start, meter);
+    routes.trace(&map, start, budget);
     let [(left, top), _] = puzzle.bounds();
     let place = |cells: C| (cells.place().0 as i32 + left, cells.place().1 as i32 + top);
-    if !brief.authored {
+    if !config.authored {
         let (depth, deepest) = (map.depth_of(start), map.deepest());
         let (idle, spare) =
-            (idle_boxes(&mut routes, setup, meter), spare_floor(&mut routes, setup, meter));
-        let failure = if idle.count() > brief.settings.idle_boxes {
+            (idle_boxes(&mut routes, setup, budget), spare_floor(&mut routes, setup, budget));
+        let failure = if idle.count() > config.settings.idle_boxes {
             Some((EVERY_BOX_MOVES, format!("the box at {:?} need not move", place(idle))))
-        } else if spare.count() > brief.settings.spare_floor {
+        } else if spare.count() > config.settings.spare_floor {
             Some((NO_USELESS_FLOOR, format!("it is no longer with a wall at {:?}", place(spare))))
         } else if depth < deepest {
             Some((FARTHEST_START, format!("it is {depth} deep, and another start is {deepest}")))
@@ -109,7 +107,7 @@ fn by_map<C: Cells>(
             return Some(Err(Failure::check(check, detail)));
         }
     }
-    let mut style = routes.style(meter);
+    let mut style = routes.style(budget);
     for push in &mut style.pushes {
         let (x, y) = place(C::at(push.from.into()));
         push.from = puzzle.floor_at(x, y)?;
@@ -118,14 +116,14 @@ fn by_map<C: Cells>(
 }
 
 /// The boxes that some shortest solution leaves where they are.
-pub fn idle_boxes<C: Cells>(routes: &mut Routes<C>, setup: Setup<C>, meter: &mut Meter) -> C {
-    routes.avoidable(setup.boxes & setup.room.goals, setup.room.floor, setup.player, meter)
+pub fn idle_boxes<C: Cells>(routes: &mut Routes<C>, setup: Setup<C>, budget: &mut Budget) -> C {
+    routes.avoidable(setup.boxes & setup.room.goals, setup.room.floor, setup.player, budget)
 }
 
 /// The empty cells that some shortest solution does without.
-pub fn spare_floor<C: Cells>(routes: &mut Routes<C>, setup: Setup<C>, meter: &mut Meter) -> C {
+pub fn spare_floor<C: Cells>(routes: &mut Routes<C>, setup: Setup<C>, budget: &mut Budget) -> C {
     let empty = setup.room.floor & !(setup.room.goals | setup.boxes | setup.player);
-    routes.avoidable(empty, setup.room.floor, setup.player, meter)
+    routes.avoidable(empty, setup.room.floor, setup.player, budget)
 }
 
 /// A designer's level that cannot be mapped. It passes only if the second solver can prove it.

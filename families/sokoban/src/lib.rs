@@ -1,6 +1,6 @@
 //! Sokoban: rooms in which every box has to be pushed onto a goal. Depth counts pushes.
 //!
-//! This crate is internal to the `levelmill` binary and has no stable interface.
+//! This crate is internal to levelmill and has no stable interface.
 
 mod checks;
 mod climb;
@@ -12,25 +12,18 @@ mod metrics;
 mod play;
 mod puzzle;
 mod reference;
+mod resolve;
 mod rules;
 mod settings;
-mod settle;
 mod solver;
 mod style;
 #[cfg(test)]
 mod tests;
 
-use levelmill_shared::{
-    family::{
-        About, AnyFamily, Appraisal, Brief, Defect, Erased, Failure, Family, Search, SolveOptions,
-    },
-    likeness::Sketch,
-    search::{Goal, Meter, Quest},
-};
+use levelmill_family::{About, Engine, Family};
+use levelmill_registry::{AnyFamily, ErasedFamily};
 
-use crate::{puzzle::Puzzle, settings::Settings};
-
-pub static FAMILY: &dyn AnyFamily = &Erased::<Sokoban>::FAMILY;
+pub const FAMILY: &dyn AnyFamily = &ErasedFamily::<Sokoban>::FAMILY;
 
 struct Sokoban;
 
@@ -39,48 +32,27 @@ impl Family for Sokoban {
         name: "sokoban",
         summary: "rooms in which every box has to be pushed onto a goal",
         depth_unit: ["push", "pushes"],
-        starter: include_str!("starter.toml"),
-        metrics: metrics::ALL,
+        search_version: 2,
+        is_built_in: true,
+        metrics: &[metrics::ALL],
         max_states: 100_000,
         solve_states: 3_000_000,
         max_similarity: 700,
     };
 
-    type Settings = Settings;
+    const ENGINE: Engine<Self> = Engine {
+        starter: || include_str!("starter.toml").into(),
+        resolve: resolve::resolve,
+        typical_effort: climb::typical_effort,
+        search: climb::search,
+        appraise: checks::appraise,
+        solve: solver::solve,
+        solve_from: solver::solve_from,
+        reference_depth: reference::depth,
+        sketch: likeness::sketch,
+        canonical: |puzzle, _| likeness::canonical(puzzle),
+        encode: puzzle::Puzzle::encode,
+    };
 
-    fn settle(brief: &mut Brief<Settings>) -> Vec<Defect> {
-        settle::settle(brief)
-    }
-
-    fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
-        climb::typical_effort(brief, goal)
-    }
-
-    fn search(quest: &mut Quest<'_, Self>) {
-        climb::search(quest);
-    }
-
-    fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<String> {
-        solver::solve(puzzle, options)
-    }
-
-    fn appraise(
-        puzzle: &Puzzle,
-        brief: &Brief<Settings>,
-        meter: &mut Meter,
-    ) -> Result<Appraisal<String>, Failure> {
-        checks::appraise(puzzle, brief, meter)
-    }
-
-    fn sketch(puzzle: &Puzzle) -> Sketch {
-        likeness::sketch(puzzle)
-    }
-
-    fn canonical(puzzle: &Puzzle, _max_states: u64) -> Vec<u8> {
-        likeness::canonical(puzzle)
-    }
-
-    fn encode(puzzle: &Puzzle) -> String {
-        puzzle.encode()
-    }
+    type Settings = settings::Settings;
 }

@@ -1,6 +1,6 @@
 //! When two levels are alike, and when they are the same.
 
-use levelmill_shared::{family::Rules, likeness::Sketch};
+use levelmill_family::{Rules, likeness::Sketch};
 
 use crate::{
     Sokoban,

@@ -1,17 +1,13 @@
 //! Playing on the page and in the terminal.
 
-use levelmill_shared::{
-    family::Verdict,
-    json::Json,
-    play::{Accent, Gesture, Play, typed_words},
-};
+use levelmill_family::{Highlight, Input, Play, typed_words};
+use levelmill_kit::json::Json;
 
 use crate::{
     Sokoban,
     draw::{self, UNIT},
     puzzle::{Cell, Direction, MOST_SIDE, Puzzle},
     rules::{Blocked, State, Walks},
-    solver,
 };
 
 impl Play for Sokoban {
@@ -20,8 +16,8 @@ impl Play for Sokoban {
     const HOW_TO_TYPE: &'static str = "Type steps as l, u, r and d, such as `rrdl` or `3r d`. \
         Walking into a box pushes it.";
 
-    fn draw(puzzle: &Puzzle, state: &State, accent: Accent<'_, Self>) -> String {
-        draw::picture(puzzle, state, accent)
+    fn draw(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Self>) -> String {
+        draw::picture(puzzle, state, highlight)
     }
 
     fn listed(_: &Puzzle, state: &State) -> Json {
@@ -32,16 +28,16 @@ impl Play for Sokoban {
         draw::text(puzzle, state)
     }
 
-    fn interpret(puzzle: &Puzzle, state: &State, gesture: &Gesture) -> Vec<char> {
+    fn interpret(puzzle: &Puzzle, state: &State, gesture: &Input) -> Vec<char> {
         let ways = match *gesture {
-            Gesture::Arrow { dx, dy, .. } => heading(dx.into(), dy.into()).map(|way| vec![way]),
-            Gesture::Drag { piece, dx, dy } => drag(puzzle, state, piece, dx, dy),
-            Gesture::Tap { piece: Some(piece), .. } => nudge(puzzle, state, piece),
-            Gesture::Tap { piece: None, x, y } => {
+            Input::Arrow { dx, dy, .. } => heading(dx.into(), dy.into()).map(|way| vec![way]),
+            Input::Drag { piece, dx, dy } => drag(puzzle, state, piece, dx, dy),
+            Input::Tap { piece: Some(piece), .. } => nudge(puzzle, state, piece),
+            Input::Tap { piece: None, x, y } => {
                 let [x, y] = [x, y].map(|length| (length / f64::from(UNIT)).floor() as i32);
                 puzzle.floor_at(x, y).and_then(|cell| walk(puzzle, state, cell))
             }
-            Gesture::Control { .. } => None,
+            _ => None,
         };
         state.spell(puzzle, ways.unwrap_or_default())
     }
@@ -69,10 +65,6 @@ impl Play for Sokoban {
 
     fn describe(_: &Puzzle, _: &State, letter: &char) -> String {
         letter.to_string()
-    }
-
-    fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<char>> {
-        solver::finish(puzzle, state, max_states)
     }
 }
 

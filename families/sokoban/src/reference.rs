@@ -3,7 +3,8 @@
 //! It runs from the solved states back to the start, and asks the rules about every push on the
 //! way. Forwards, most states are lost ones, and no chapter's `max_states` would bound them.
 
-use levelmill_shared::family::{Rules, Verdict, breadth_first};
+use levelmill_family::{Rules, reference_depth};
+use levelmill_kit::verdict::Verdict;
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -15,11 +16,11 @@ use crate::{
 
 pub fn depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
     let (start, max_states) =
-        (Sokoban::fold(puzzle, &Sokoban::start(puzzle)), affordable(puzzle, max_states));
+        (Sokoban::normalise(puzzle, &Sokoban::start(puzzle)), affordable(puzzle, max_states));
     match spread(puzzle, max_states, Some(&start)) {
         Spread::Found(depth) => Verdict::Solved(depth),
         Spread::Whole { .. } => Verdict::Unsolvable,
-        Spread::CutShort => breadth_first::<Sokoban>(puzzle, max_states),
+        Spread::CutShort => reference_depth::<Sokoban>(puzzle, max_states),
     }
 }
 

@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use levelmill_shared::family::{Refusal, Rules, Step, Verdict};
+use levelmill_family::{Refusal, Rules, Step};
 use serde::Serialize;
 
 use crate::{
     Sokoban,
     puzzle::{Cell, Direction, Push, Puzzle},
-    reference,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -231,11 +230,7 @@ impl Rules for Sokoban {
         found
     }
 
-    fn fold(puzzle: &Puzzle, state: &State) -> State {
+    fn normalise(puzzle: &Puzzle, state: &State) -> State {
         state.clone().folded(puzzle, &mut Walks::default())
-    }
-
-    fn reference_depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
-        reference::depth(puzzle, max_states)
     }
 }

@@ -3,7 +3,7 @@
 import { byId } from "./score.js";
 
 const chart = byId("chart");
-/** @type {import("./score.js").Sight | null} */
+/** @type {import("./score.js").GameView | null} */
 let latest = null;
 
 /** @param {string} level */
@@ -21,14 +21,14 @@ export async function loadMap(level) {
   }
 }
 
-/** @param {import("./score.js").Sight} sight */
-export function markMap(sight) {
-  latest = sight;
+/** @param {import("./score.js").GameView} view */
+export function markMap(view) {
+  latest = view;
   const here = chart.querySelector("#here");
   if (!(here instanceof SVGElement)) return;
-  const { kind, left = 0 } = sight.outlook;
+  const { kind, left = 0 } = view.outlook;
   const place =
-    chart.querySelector(`[data-spot="${sight.spot}"]`) ||
+    chart.querySelector(`[data-spot="${view.spot}"]`) ||
     (kind === "lost" && chart.querySelector("[data-lost]")) ||
     ((kind === "exactly" || kind === "solved") && chart.querySelector(`[data-distance="${left}"]`));
   here.setAttribute("visibility", place ? "visible" : "hidden");

@@ -4,7 +4,7 @@ import { Board } from "./board.js";
 import { loadMap, markMap } from "./map.js";
 import { byId, say, showScore } from "./score.js";
 
-/** @typedef {import("./score.js").Sight} Sight */
+/** @typedef {import("./score.js").GameView} GameView */
 
 /** How long playback rests after a move that counts, and after a free one. */
 const MOVE_MS = 520;
@@ -16,10 +16,10 @@ const page = byId("play");
 const level = page.dataset.level || "";
 const slider = /** @type {HTMLInputElement} */ (byId("step"));
 
-/** @type {(sight: Sight) => void} */
+/** @type {(view: GameView) => void} */
 let showBoard = () => {};
-/** @type {Sight | null} */
-let sight = null;
+/** @type {GameView | null} */
+let view = null;
 /** Requests go one at a time, in the order in which they were made. */
 let queue = Promise.resolve();
 let waiting = 0;
@@ -42,8 +42,8 @@ async function post(path, body = null) {
 /** @param {Response} response */
 async function show(response) {
   if (!response.ok) throw new Error(await response.text());
-  const next = /** @type {Sight} */ (await response.json());
-  sight = next;
+  const next = /** @type {GameView} */ (await response.json());
+  view = next;
   showBoard(next);
   showScore(next);
   markMap(next);
@@ -62,7 +62,7 @@ function enqueue(work) {
     .then(work)
     .catch((error) => {
       setPlayback(null);
-      if (sight) showBoard(sight);
+      if (view) showBoard(view);
       say(error.message, "refused", "error");
     })
     .then(() => page.setAttribute("aria-busy", String(--waiting > 0)));
@@ -71,7 +71,7 @@ function enqueue(work) {
 
 /** @param {unknown} action */
 async function request(action) {
-  const response = sight && (await post(`/api/games/${sight.game}`, action));
+  const response = view && (await post(`/api/games/${view.game}`, action));
   if (response && response.status !== 404) return show(response);
   setPlayback(null);
   await open();
@@ -94,12 +94,12 @@ async function watch() {
   const own = {};
   setPlayback(own);
   await queue;
-  const shown = sight && sight.step !== sight.steps ? sight.step : null;
-  for (let step = shown === null ? 0 : shown + 1; sight && playback === own; step += 1) {
-    const before = sight.moves;
+  const shown = view && view.step !== view.steps ? view.step : null;
+  for (let step = shown === null ? 0 : shown + 1; view && playback === own; step += 1) {
+    const before = view.moves;
     await enqueue(() => request({ seek: step }));
-    if (step >= sight.steps && playback === own) setPlayback(null);
-    const isFree = step > 0 && sight.moves === before && sight.outlook.left !== 0;
+    if (step >= view.steps && playback === own) setPlayback(null);
+    const isFree = step > 0 && view.moves === before && view.outlook.left !== 0;
     await new Promise((resolve) => setTimeout(resolve, isFree ? FREE_MOVE_MS : MOVE_MS));
   }
 }

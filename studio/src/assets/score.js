@@ -2,7 +2,7 @@
 
 /**
  * The server's answer to an action.
- * @typedef {object} Sight
+ * @typedef {object} GameView
  * @property {string} game
  * @property {number} moves
  * @property {{ kind: "solved" | "exactly" | "at_most" | "lost" | "unknown", left?: number }} outlook
@@ -48,7 +48,7 @@ export function say(text, tone, reason = "") {
   Object.assign(message.dataset, { tone, reason });
 }
 
-/** @param {Sight} sight */
+/** @param {GameView} view */
 function hintText({ hint, outlook: { kind, left = 0 } }) {
   const moves = hint ? hint.moves : [];
   if (moves.length === 0) return "No hint: the search was cut short";
@@ -57,14 +57,14 @@ function hintText({ hint, outlook: { kind, left = 0 } }) {
   return `Hint: ${named}. ${sentence(`${kind === "exactly" ? "" : "at most "}${counted(left)} to go`)}`;
 }
 
-/** @param {Sight} sight */
-function showMessage(sight) {
-  const events = sight.events.map(sentence).join(" ");
-  if (sight.refused) say(sight.refused.sentence, "refused", sight.refused.reason);
-  else if (sight.outlook.kind === "lost") say("There is no way on from here. Undo or restart", "refused", "lost");
-  else if (sight.outlook.kind === "solved") say(`Solved in ${counted(sight.moves)}`, "good");
-  else if (sight.hint) say(hintText(sight), "hint");
-  else if (sight.step) say(`The solution, step ${sight.step}: ${sight.last}. ${events}`.trim(), "plain");
+/** @param {GameView} view */
+function showMessage(view) {
+  const events = view.events.map(sentence).join(" ");
+  if (view.refused) say(view.refused.sentence, "refused", view.refused.reason);
+  else if (view.outlook.kind === "lost") say("There is no way on from here. Undo or restart", "refused", "lost");
+  else if (view.outlook.kind === "solved") say(`Solved in ${counted(view.moves)}`, "good");
+  else if (view.hint) say(hintText(view), "hint");
+  else if (view.step) say(`The solution, step ${view.step}: ${view.last}. ${events}`.trim(), "plain");
   else if (events) say(events, "good");
   else say(howToPlay, "plain");
 }
@@ -78,7 +78,7 @@ function light(row, stars) {
   row.setAttribute("aria-label", `${stars} of 3 stars`);
 }
 
-/** @param {Sight} sight */
+/** @param {GameView} view */
 function showVictory({ stars, moves, hints }) {
   byId("victory").hidden = stars === null;
   if (stars === null) return;
@@ -88,7 +88,7 @@ function showVictory({ stars, moves, hints }) {
   byId("verdict").textContent = `Solved in ${counted(moves)}${help}.${more}`;
 }
 
-/** @param {Sight} sight */
+/** @param {GameView} view */
 function cheer({ praise, events, stars }) {
   const exclaimed = events.map((event) => /^\w+!/.exec(event)).find(Boolean);
   const words = [praise && `${praise}!`, exclaimed && exclaimed[0]].filter(Boolean).join(" ");
@@ -98,17 +98,17 @@ function cheer({ praise, events, stars }) {
   toast.animate({ opacity: [0, 1, 1, 0], offset: [0, 0.1, 0.75, 1] }, 1400);
 }
 
-/** @param {Sight} sight */
-export function showScore(sight) {
-  const { moves, streak } = sight;
+/** @param {GameView} view */
+export function showScore(view) {
+  const { moves, streak } = view;
   byId("moves").textContent = String(moves);
   byId("unit").textContent = unit(moves);
   byId("streak").textContent = streak > 1 ? `${streak} clean in a row` : "";
   light(byId("stars"), 1 + Number(moves <= Number(level.two)) + Number(moves <= Number(level.three)));
-  byId("undo").toggleAttribute("disabled", !sight.can_undo);
-  byId("restart").toggleAttribute("disabled", !sight.can_undo);
-  byId("hint").toggleAttribute("disabled", sight.outlook.kind === "solved");
-  showMessage(sight);
-  showVictory(sight);
-  cheer(sight);
+  byId("undo").toggleAttribute("disabled", !view.can_undo);
+  byId("restart").toggleAttribute("disabled", !view.can_undo);
+  byId("hint").toggleAttribute("disabled", view.outlook.kind === "solved");
+  showMessage(view);
+  showVictory(view);
+  cheer(view);
 }

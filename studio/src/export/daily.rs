@@ -6,8 +6,8 @@
 use std::{collections::BTreeSet, fs, io::ErrorKind};
 
 use jiff::{ToSpan, civil::Date};
-use levelmill_shared::{
-    campaign::{Campaign, Level},
+use levelmill_campaign::{Campaign, Level};
+use levelmill_kit::{
     json, limits,
     text::{count, printable},
 };

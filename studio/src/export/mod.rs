@@ -9,18 +9,20 @@ use std::{
     sync::Mutex,
 };
 
-pub use jiff::civil::Date;
-use levelmill_shared::{
-    campaign::Campaign,
-    family::{AnyPuzzle, ExportOption, Registry},
+use levelmill_campaign::Campaign;
+use levelmill_family::ExportOption;
+use levelmill_kit::{
     json::{self, Json},
     text::{count, printable},
 };
+use levelmill_registry::{AnyPuzzle, Registry};
 use maud::html;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{page::depth_text, pick::Pick};
+
+pub use jiff::civil::Date;
 
 const SVG: &str = "svg";
 const CSV: &str = "csv";
@@ -220,7 +222,7 @@ fn picture(Pick { chapter, level, puzzle }: &Pick) -> Vec<u8> {
     // XML has no way to write these two.
     let name = printable(&name).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     let titled = format!(">{}", html! { title { (name) } }.into_string());
-    (puzzle.picture().replacen('>', &titled, 1) + "\n").into_bytes()
+    (puzzle.play().picture().replacen('>', &titled, 1) + "\n").into_bytes()
 }
 
 fn distances(pick: &Pick) -> Option<(String, Vec<u8>)> {
@@ -231,7 +233,8 @@ fn distances(pick: &Pick) -> Option<(String, Vec<u8>)> {
         lost: usize,
         distances: Vec<Vec<Json>>,
     }
-    let found = pick.puzzle.distances(pick.max_states().clamp(TABLE_STATES.0, TABLE_STATES.1))?;
+    let found =
+        pick.puzzle.play().distances(pick.max_states().clamp(TABLE_STATES.0, TABLE_STATES.1))?;
     // The puzzle's own id is always hex digits, whatever the file calls the level.
     let (id, family) = (&pick.puzzle.id(), pick.puzzle.about().name);
     let table = Table { id, family, lost: found.lost, distances: found.layers };

@@ -1,6 +1,6 @@
 //! Every level's numbers as CSV.
 
-use levelmill_shared::family::Registry;
+use levelmill_registry::Registry;
 
 use crate::{outline::track, page::own_name, pick::Pick};
 
@@ -20,7 +20,7 @@ const COLUMNS: [&str; 11] = [
 
 pub fn csv(picks: &[Pick], registry: Registry) -> Vec<u8> {
     let mut metrics = Vec::new();
-    for metric in registry.all().flat_map(|family| family.about().metrics) {
+    for metric in registry.all().flat_map(|family| family.about().metrics()) {
         let is_used = picks.iter().any(|pick| pick.level.metrics.contains_key(metric.name));
         if is_used && !metrics.contains(&metric.name) {
             metrics.push(metric.name);

@@ -1,6 +1,8 @@
 //! One slot of the report.
 
-use levelmill_shared::{campaign::Level, family::Registry, text::grouped};
+use levelmill_campaign::Level;
+use levelmill_kit::text::grouped;
+use levelmill_registry::Registry;
 use maud::{Markup, PreEscaped, html};
 
 use super::Home;
@@ -19,9 +21,9 @@ pub fn level(level: &Level, registry: Registry, home: Home) -> Markup {
     };
     let picture = html! {
         @if number <= DRAWN_AT_ONCE {
-            (PreEscaped(puzzle.picture()))
+            (PreEscaped(puzzle.play().picture()))
         } @else if number <= DRAWN_AT_ALL {
-            noscript { (PreEscaped(puzzle.picture())) }
+            noscript { (PreEscaped(puzzle.play().picture())) }
         } @else {
             p.aside { "Only the first " (grouped(DRAWN_AT_ALL.into())) " levels are drawn here." }
         }

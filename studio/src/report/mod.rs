@@ -3,7 +3,9 @@
 mod card;
 mod ramp;
 
-use levelmill_shared::{campaign::Campaign, family::Registry, text::count};
+use levelmill_campaign::Campaign;
+use levelmill_kit::text::count;
+use levelmill_registry::Registry;
 use maud::{Markup, PreEscaped, html};
 use rayon::prelude::*;
 
@@ -115,7 +117,7 @@ fn glossary(campaign: &Campaign, registry: Registry) -> Markup {
                     dl {
                         dt { "stars" }
                         dd { "the most " (about.depth_unit[1]) " that earn three, and two" }
-                        @for metric in about.metrics {
+                        @for metric in about.metrics() {
                             dt { (metric.name.replace('_', " ")) }
                             dd { (metric.meaning) }
                         }

@@ -2,7 +2,10 @@
 //!
 //! Only the bars are SVG, stretched to fit. The labels are HTML, so they keep their size on a phone.
 
-use levelmill_shared::{campaign::Level, family::Registry, search::DEPTH, text::grouped};
+use levelmill_campaign::Level;
+use levelmill_family::search::DEPTH;
+use levelmill_kit::text::grouped;
+use levelmill_registry::Registry;
 use maud::{Markup, html};
 
 use crate::{

@@ -12,7 +12,7 @@ use axum::{
     http::StatusCode,
     response::Html,
 };
-use levelmill_shared::play::{Action, AnyGame, Sight};
+use levelmill_play::{Action, AnySession, GameView};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -23,7 +23,7 @@ const GAMES: usize = 64;
 /// The states that a picture of a map is made from.
 const MAP_STATES: u64 = 200_000;
 
-type Shared = Arc<Mutex<Box<dyn AnyGame>>>;
+type Shared = Arc<Mutex<Box<dyn AnySession>>>;
 
 /// The games by name, the last played last.
 #[derive(Default)]
@@ -33,14 +33,14 @@ pub struct Games(Mutex<VecDeque<(String, Shared)>>);
 pub struct Reply {
     game: String,
     #[serde(flatten)]
-    sight: Sight,
+    view: GameView,
     /// The picture, unless the family's own script shows the scene.
     svg: Option<String>,
     scene: Value,
 }
 
 impl Games {
-    fn add(&self, game: Box<dyn AnyGame>) -> String {
+    fn add(&self, game: Box<dyn AnySession>) -> String {
         // Random, so that a page left over from an earlier server cannot join another's game.
         let name = format!("{:016x}", RandomState::new().hash_one(()));
         let mut games = lock(&self.0);
@@ -61,14 +61,9 @@ impl Games {
 }
 
 impl Reply {
-    fn new(name: String, game: &dyn AnyGame) -> Self {
+    fn new(name: String, game: &dyn AnySession) -> Self {
         let scene = game.scene();
-        Self {
-            game: name,
-            sight: game.sight(),
-            svg: scene.is_null().then(|| game.picture()),
-            scene,
-        }
+        Self { game: name, view: game.view(), svg: scene.is_null().then(|| game.picture()), scene }
     }
 }
 
@@ -76,7 +71,7 @@ pub async fn open(
     State(bench): State<Arc<Bench>>,
     Path(level): Path<String>,
 ) -> Result<Json<Reply>, Refusal> {
-    let game = bench.pick(&level)?.1.game().map_err(unusable)?;
+    let game = bench.pick(&level)?.1.session().map_err(unusable)?;
     let reply = Reply::new(String::new(), &*game);
     Ok(Json(Reply { game: bench.games.add(game), ..reply }))
 }
@@ -101,7 +96,7 @@ pub async fn map(
 ) -> Result<Html<String>, Refusal> {
     search(bench, move |bench| {
         let (_, pick) = bench.pick(&level)?;
-        let map = pick.puzzle.map(&pick.level.solution, MAP_STATES);
+        let map = pick.puzzle.play().map(&pick.level.solution, MAP_STATES);
         Ok(Html(chart::render(&map, pick.puzzle.about(), pick.level).into_string()))
     })
     .await

@@ -4,7 +4,10 @@
 
 use std::fmt::Write;
 
-use levelmill_shared::{campaign::Level, family::About, play::Map, text::grouped};
+use levelmill_campaign::Level;
+use levelmill_family::About;
+use levelmill_kit::text::grouped;
+use levelmill_play::Map;
 use maud::{Markup, html};
 
 const WIDTH: f64 = 460.0;
@@ -37,7 +40,7 @@ pub fn render(map: &Map, about: &About, level: &Level) -> Markup {
     let states = map.layers.iter().map(Vec::len).sum::<usize>() + map.lost.len();
     // A whole map is proof enough, whatever the file says.
     let is_shortest =
-        if map.is_whole { chart.layer_of[0] == Some(map.way.len() - 1) } else { level.proven };
+        if map.is_whole { chart.layer_of[0] == Some(level.depth as usize) } else { level.proven };
     html! {
         svg viewBox={ "0 0 " (WIDTH) " " (HEIGHT + 20.0) } role="img" aria-label="The level's map" {
             @if has_dots { (chart.dots()) } @else { (chart.bars()) }
@@ -143,7 +146,7 @@ impl<'a> Chart<'a> {
                     (sum / neighbours.len().max(1) as f64, state)
                 };
                 let mut others: Vec<_> =
-                    layer.iter().filter(|state| !self.map.way.contains(state)).map(pull).collect();
+                    layer.iter().filter(|state| !self.map.path.contains(state)).map(pull).collect();
                 others.sort_by(|a, b| a.0.total_cmp(&b.0));
                 let (above, skips_middle) = (others.len() / 2, others.len() < layer.len());
                 for (rank, (_, state)) in others.into_iter().enumerate() {
@@ -157,7 +160,7 @@ impl<'a> Chart<'a> {
 
     fn way(&self) -> Markup {
         let stop = |&state: &u32| Some((self.x(self.layer_of[state as usize]?), state));
-        let stops: Vec<_> = self.map.way.iter().map_while(stop).collect();
+        let stops: Vec<_> = self.map.path.iter().map_while(stop).collect();
         let radius = tenths((self.pitch * 0.3).clamp(1.2, 4.0));
         html! {
             g.way {

@@ -16,7 +16,8 @@ use axum::{
     response::{Html, IntoResponse, Response},
     routing::{get, post},
 };
-use levelmill_shared::{campaign::Campaign, family::Registry};
+use levelmill_campaign::Campaign;
+use levelmill_registry::Registry;
 use tokio::{net::TcpListener, sync::Semaphore};
 
 use crate::{
@@ -108,7 +109,7 @@ async fn board_script(
     State(bench): State<Arc<Bench>>,
     Path((level, name)): Path<(String, String)>,
 ) -> Result<Response, Refusal> {
-    javascript(bench.pick(&level)?.1.puzzle.manual().board_scripts, &name)
+    javascript(bench.pick(&level)?.1.puzzle.play().manual().board_scripts, &name)
 }
 
 fn javascript(scripts: &[(&str, &'static str)], name: &str) -> Result<Response, Refusal> {

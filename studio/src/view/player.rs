@@ -1,7 +1,7 @@
 //! The page on which a level is played. `play.js` brings it to life.
 
 use axum::{http::StatusCode, response::Html};
-use levelmill_shared::campaign::{Campaign, Level};
+use levelmill_campaign::{Campaign, Level};
 use maud::{Markup, PreEscaped, html};
 
 use super::Refusal;
@@ -25,7 +25,7 @@ pub fn render(campaign: &Campaign, position: usize, pick: &Pick) -> String {
         }
         main #play aria-busy="true" data-level=(level.number) data-unit=(unit) data-units=(units)
             data-three=(level.stars.three) data-two=(level.stars.two)
-            data-scripted[!puzzle.manual().board_scripts.is_empty()] {
+            data-scripted[!puzzle.play().manual().board_scripts.is_empty()] {
             header.title {
                 p.eyebrow { bdi { (chapter.name) } }
                 h1 { "Level " (level.number) @if let Some(name) = own_name(level) { ": " bdi { (name) } } }
@@ -65,11 +65,11 @@ fn score(Pick { level, puzzle, .. }: &Pick) -> Markup {
 }
 
 fn stage(Pick { puzzle, .. }: &Pick, next: Option<&Level>) -> Markup {
-    let manual = puzzle.manual();
+    let manual = puzzle.play().manual();
     html! {
         section.stage {
             div.table {
-                div #board { @if manual.board_scripts.is_empty() { (PreEscaped(puzzle.picture())) } }
+                div #board { @if manual.board_scripts.is_empty() { (PreEscaped(puzzle.play().picture())) } }
                 p #toast aria-hidden="true" {}
                 div #victory .card hidden {
                     p #earned .stars role="img" { @for _ in 0..3 { i { "★" } } }
@@ -124,7 +124,7 @@ fn facts(campaign: &Campaign, Pick { level, puzzle, .. }: &Pick) -> Markup {
             @if !level.proven { p.note.warn { "Not proven: a shorter way may exist." } }
             @if let Some(old) = &level.replaces { p.note { "replaces " code { (old) } } }
             (metrics(puzzle.about(), level))
-            @if puzzle.manual().board_scripts.is_empty() {
+            @if puzzle.play().manual().board_scripts.is_empty() {
                 p.keys { kbd { "Tab" } " picks a piece; the arrow keys and " kbd { "Enter" } " move." }
             }
         }

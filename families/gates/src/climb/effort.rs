@@ -1,13 +1,13 @@
 //! A rough guess at what a level costs.
 
-use levelmill_shared::{family::Brief, search::Goal};
+use levelmill_family::{chapter::ChapterConfig, search::Goal};
 
 use crate::settings::{Asked, Settings};
 
 /// It doubles with every few moves, and sooner with more bricks or more to get right.
-pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
-    let asked = Asked::of(brief);
-    let depth = brief.least_depth(goal);
+pub fn typical_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {
+    let asked = Asked::of(config);
+    let depth = config.least_depth(goal);
     let bricks = asked.fewest_bricks();
     if goal.hunt {
         return 1_000;
@@ -15,8 +15,8 @@ pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
     if depth > 10 * asked.cells() {
         return 10;
     }
-    let demands = asked.introduces.len() + brief.require.len();
-    let demands = demands as u64 + 3 * u64::from(asked.never_stuck) + u64::from(brief.minimal);
+    let demands = asked.introduces.len() + config.require.len();
+    let demands = demands as u64 + 3 * u64::from(asked.never_stuck) + u64::from(config.minimal);
     let doublings = depth / 7 + bricks.saturating_sub(4) * 2 / 3 + demands;
     (4 << doublings.min(20)).min(20_000)
 }

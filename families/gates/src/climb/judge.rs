@@ -1,11 +1,7 @@
 //! How high a board stands in the climb.
 
-use levelmill_shared::{
-    draws::log2,
-    family::Brief,
-    range::Range,
-    search::{Height, Meter},
-};
+use levelmill_family::{chapter::ChapterConfig, search::Fitness};
+use levelmill_kit::{budget::Budget, range::Range, rng::log2};
 
 use crate::{
     checks::{PADDING_FROM, Trial},
@@ -35,7 +31,7 @@ const MORE_STATES: u64 = 50;
 #[derive(Clone)]
 pub struct Draft {
     pub setup: Setup,
-    pub height: Height,
+    pub fitness: Fitness,
     /// The states that its search stored.
     states: u64,
 }
@@ -69,43 +65,43 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(brief: &Brief<Settings>, depths: Range) -> Self {
-        let asked = Asked::of(brief);
+    pub fn new(config: &ChapterConfig<Settings>, depths: Range) -> Self {
+        let asked = Asked::of(config);
         let is_subtle = |&mechanic: &Mechanic| mechanic != Mechanic::Generator;
-        let is_required = |&name: &&str| brief.require.contains_key(name);
+        let is_required = |&name: &&str| config.require.contains_key(name);
         Self {
             needs_map: asked.never_stuck || [STATES, STUCK].iter().any(is_required),
-            needs_proof: asked.proven || brief.minimal || asked.introduces.iter().any(is_subtle),
+            needs_proof: asked.proven || config.minimal || asked.introduces.iter().any(is_subtle),
             is_exact: true,
-            may_be_choosy: !brief.hunt && !brief.require.contains_key(DETOUR),
+            may_be_choosy: !config.hunt && !config.require.contains_key(DETOUR),
             asked,
             depths,
             core: Core::default(),
-            max_states: brief.max_states,
+            max_states: config.max_states,
             first_states: FIRST_STATES,
-            minimal: brief.minimal,
+            minimal: config.minimal,
             is_choosy: false,
         }
     }
 
     /// A climb is choosy if it begins in the first three quarters of a slot's unit.
-    fn begin(&mut self, meter: &Meter) {
+    fn begin(&mut self, budget: &Budget) {
         self.is_exact = self.needs_proof || !self.is_exact;
         self.is_choosy =
-            self.is_exact && self.may_be_choosy && meter.ticks() / 3 < meter.ticks_left();
+            self.is_exact && self.may_be_choosy && budget.ticks() / 3 < budget.ticks_left();
     }
 
-    pub fn first(&mut self, setup: Setup, meter: &mut Meter) -> Option<Draft> {
-        self.begin(meter);
-        let draft = self.judge(setup, self.first_states, i64::MIN, meter);
+    pub fn first(&mut self, setup: Setup, budget: &mut Budget) -> Option<Draft> {
+        self.begin(budget);
+        let draft = self.judge(setup, self.first_states, i64::MIN, budget);
         self.first_states =
             if draft.is_some() { FIRST_STATES } else { self.first_states + MORE_STATES };
         draft
     }
 
-    pub fn adopted(&mut self, setup: Setup, meter: &mut Meter) -> Option<Draft> {
-        self.begin(meter);
-        self.judge(setup, self.max_states, i64::MIN, meter)
+    pub fn adopted(&mut self, setup: Setup, budget: &mut Budget) -> Option<Draft> {
+        self.begin(budget);
+        self.judge(setup, self.max_states, i64::MIN, budget)
     }
 
     /// A board is given up once its search grows well past that of the board it came from.
@@ -114,9 +110,9 @@ impl Judge {
         setup: Setup,
         from: &Draft,
         floor: i64,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Option<Draft> {
-        self.judge(setup, from.states * 7 / 4 + SMALL, floor, meter)
+        self.judge(setup, from.states * 7 / 4 + SMALL, floor, budget)
     }
 
     fn judge(
@@ -124,26 +120,26 @@ impl Judge {
         mut setup: Setup,
         cap: u64,
         floor: i64,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Option<Draft> {
         let Survey { depth, states, direct, stuck } =
-            self.survey(&mut setup, cap.min(self.max_states), meter)?;
+            self.survey(&mut setup, cap.min(self.max_states), budget)?;
         // A witness counts mostly as far as it is sure, or the climb would learn to mislead the solver.
         let sure = (i64::from(depth.most) + 3 * i64::from(depth.least)) * MOVE / 4;
         let score = sure - log2(states + SMALL) * DOUBLING / 256 - stuck;
-        let mut height = Height { depth: depth.most, score, ready: stuck == 0 };
+        let mut fitness = Fitness { depth: depth.most, score, ready: stuck == 0 };
         if self.is_choosy {
             // Each move of detour multiplies the search by more on a crowded board, so it owes fewer.
             let owed = depth.most / (setup.brick_count() as u32).max(4);
             let lack = owed.saturating_sub(depth.most - direct);
-            height.ready &= lack == 0;
-            height.score -= i64::from(lack) * FAILED_CHECK;
+            fitness.ready &= lack == 0;
+            fitness.score -= i64::from(lack) * FAILED_CHECK;
         }
         let max_states = (4 * states + SMALL).min(self.max_states);
-        let mut trial = Trial { core: &mut self.core, meter, setup: &setup, depth, max_states };
+        let mut trial = Trial { core: &mut self.core, budget, setup: &setup, depth, max_states };
         // The checks only ever lower the score, so they stop as soon as it is too low.
-        let is_alive = |height: &Height| (height.score >= floor).then_some(());
-        is_alive(&height)?;
+        let is_alive = |fitness: &Fitness| (fitness.score >= floor).then_some(());
+        is_alive(&fitness)?;
         if u64::from(depth.most) >= PADDING_FROM {
             let bare = trial.bare_depth();
             if bare.is_some_and(|bare| {
@@ -152,30 +148,33 @@ impl Judge {
                 return None;
             }
             let padding = trial.padding(bare);
-            height.ready &= padding == 0;
-            height.score -= bare.map_or(0, |_| i64::from(padding) * PADDED_MOVE);
+            fitness.ready &= padding == 0;
+            fitness.score -= bare.map_or(0, |_| i64::from(padding) * PADDED_MOVE);
         }
-        let failed =
-            |height: Height| Height { score: height.score - FAILED_CHECK, ready: false, ..height };
+        let failed = |fitness: Fitness| Fitness {
+            score: fitness.score - FAILED_CHECK,
+            ready: false,
+            ..fitness
+        };
         for &mechanic in &self.asked.introduces {
-            is_alive(&height)?;
-            height = trial.matters(mechanic).map_or(failed(height), |()| height);
+            is_alive(&fitness)?;
+            fitness = trial.matters(mechanic).map_or(failed(fitness), |()| fitness);
         }
         for brick in (0..setup.brick_count()).filter(|_| self.minimal) {
-            is_alive(&height)?;
-            height = trial.brick_matters(brick).map_or(failed(height), |()| height);
+            is_alive(&fitness)?;
+            fitness = trial.brick_matters(brick).map_or(failed(fitness), |()| fitness);
         }
-        Some(Draft { setup, height, states })
+        Some(Draft { setup, fitness, states })
     }
 
-    fn survey(&mut self, setup: &mut Setup, cap: u64, meter: &mut Meter) -> Option<Survey> {
-        meter.charge(15 * setup.brick_count() as u64);
+    fn survey(&mut self, setup: &mut Setup, cap: u64, budget: &mut Budget) -> Option<Survey> {
+        budget.charge(15 * setup.brick_count() as u64);
         let board = Some(Board::new(setup)).filter(|board| board.walled_in().is_none())?;
         if self.needs_map {
-            return self.map(setup, board, cap, meter);
+            return self.map(setup, board, cap, budget);
         }
         let search = if self.is_exact { Core::exact } else { Core::glance };
-        let route = search(&mut self.core, &board, cap, meter);
+        let route = search(&mut self.core, &board, cap, budget);
         let mut depth = Bounds::exactly(route.verdict.solved()?.len() as u32);
         let direct = board.direct_moves();
         if !self.is_exact {
@@ -190,9 +189,9 @@ impl Judge {
         setup: &mut Setup,
         board: Board,
         cap: u64,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Option<Survey> {
-        let map = self.core.map(&board, cap, self.depths.max as u32, meter)?;
+        let map = self.core.map(&board, cap, self.depths.max as u32, budget)?;
         let (start, depth) = map.best_start?;
         for (brick, byte) in setup.bricks.iter_mut().zip(start) {
             if let Some(cell) = byte.checked_sub(LOOSE) {

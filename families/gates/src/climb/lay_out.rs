@@ -1,6 +1,6 @@
 //! A first board, built backwards so that even a crowded one can be cleared.
 
-use levelmill_shared::{draws::Draws, search::Meter};
+use levelmill_kit::{budget::Budget, rng::Rng};
 
 use super::parts;
 use crate::{
@@ -19,31 +19,31 @@ pub fn plain(
     asked: &Asked,
     bricks: u32,
     most_moves: u32,
-    draws: &mut Draws,
-    meter: &mut Meter,
+    rng: &mut Rng,
+    budget: &mut Budget,
 ) -> Option<Setup> {
     let [width, height] = asked.size;
     let (walls, gates, generators) = Default::default();
     let mut setup = Setup { width, height, walls, bricks: Vec::new(), gates, generators };
     let mut palette = Colour::ALL;
-    draws.shuffle(&mut palette[..asked.colours.max.max(5) as usize]);
+    rng.shuffle(&mut palette[..asked.colours.max.max(5) as usize]);
     let most_colours = bricks.min(asked.gates.max as u32);
-    let palette = &palette[..asked.colours.draw(draws).min(most_colours) as usize];
+    let palette = &palette[..asked.colours.draw(rng).min(most_colours) as usize];
     for &colour in palette.iter().cycle().take(palette.len().max(asked.gates.min as usize)) {
-        let gate = parts::gate(&setup, asked, colour, draws)?;
+        let gate = parts::gate(&setup, asked, colour, rng)?;
         setup.gates.push(gate);
     }
     let room = (asked.cells() as u32).saturating_sub(3 * bricks).max(asked.walls.min as u32);
-    for _ in 0..asked.walls.draw(draws).min(room) {
-        let wall = parts::wall(&setup, draws)?;
+    for _ in 0..asked.walls.draw(rng).min(room) {
+        let wall = parts::wall(&setup, rng)?;
         setup.walls.push(wall);
     }
     let mut spare_moves = most_moves.checked_sub(bricks)?;
     for number in 0..bricks as usize {
         let (brick, glides) = (0..TRIES).find_map(|_| {
-            meter.charge(TRY_TICKS);
-            let colour = palette.get(number).or(draws.pick(palette))?;
-            first_to_leave(&setup, *colour, parts::sides(asked, draws)?, 1 + spare_moves, draws)
+            budget.charge(TRY_TICKS);
+            let colour = palette.get(number).or(rng.pick(palette))?;
+            first_to_leave(&setup, *colour, parts::sides(asked, rng)?, 1 + spare_moves, rng)
         })?;
         spare_moves -= glides - 1;
         setup.bricks.push(brick);
@@ -57,12 +57,12 @@ fn first_to_leave(
     colour: Colour,
     [w, h]: [u8; 2],
     most_glides: u32,
-    draws: &mut Draws,
+    rng: &mut Rng,
 ) -> Option<(Brick, u32)> {
     let shape = Shape::new(setup, w, h);
     let glides = shape.lone_glides(parts::covered(setup).0, shape.lanes_for(setup, colour));
     let most = glides.into_iter().filter(|&own| u32::from(own) <= most_glides).max()?;
     let farthest = (0..64).filter(|&cell| most > 0 && glides[cell] == most);
-    let [x, y] = parts::cell_of(Cells(farthest.fold(0, |all, cell| all | 1 << cell)), draws)?;
+    let [x, y] = parts::cell_of(Cells(farthest.fold(0, |all, cell| all | 1 << cell)), rng)?;
     Some((Brick { colour, x, y, w, h, ice: 0 }, most.into()))
 }

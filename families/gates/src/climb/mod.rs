@@ -6,12 +6,8 @@ mod lay_out;
 mod mutate;
 mod parts;
 
-use levelmill_shared::{
-    draws::Draws,
-    family::Verdict,
-    range::Range,
-    search::{Climber, Height, Meter, Pace, Quest, climb},
-};
+use levelmill_family::search::{AnnealingSchedule, Climber, Fitness, SearchContext, climb};
+use levelmill_kit::{budget::Budget, range::Range, rng::Rng, verdict::Verdict};
 
 pub use self::effort::typical_effort;
 use self::judge::{Draft, Judge, MOVE};
@@ -32,10 +28,12 @@ const MUTATION_TICKS: u64 = 50;
 /// The ticks without a gain that end a climb, for each squared move of the depth that it aims at.
 const PATIENCE: u64 = 2_000;
 
-pub fn search(quest: &mut Quest<'_, Gates>) {
-    let mut climber =
-        GatesClimber { judge: Judge::new(quest.brief, quest.depths()), hunt: quest.goal.hunt };
-    climb(quest, &mut climber);
+pub fn search(context: &mut SearchContext<'_, Gates>) {
+    let mut climber = GatesClimber {
+        judge: Judge::new(context.config, context.depths()),
+        hunt: context.goal.hunt,
+    };
+    climb(context, &mut climber);
 }
 
 struct GatesClimber {
@@ -60,24 +58,24 @@ impl GatesClimber {
         &mut self,
         kind: Mechanic,
         setup: &Setup,
-        draws: &mut Draws,
-        meter: &mut Meter,
+        rng: &mut Rng,
+        budget: &mut Budget,
     ) -> Option<Setup> {
         let Judge { asked, core, .. } = &mut self.judge;
         (0..MECHANIC_TRIES).find_map(|_| {
-            meter.charge(MUTATION_TICKS);
+            budget.charge(MUTATION_TICKS);
             let mut next = setup.clone();
             if kind == Mechanic::Key
                 && (next.gates.len() as u64) < asked.gates.max
-                && draws.chance(1, 3)
+                && rng.chance(1, 3)
             {
-                let gate = parts::gate(&next, asked, parts::colour(&next, draws)?, draws)?;
+                let gate = parts::gate(&next, asked, parts::colour(&next, rng)?, rng)?;
                 next.gates.push(gate);
             }
-            parts::add(kind, &mut next, asked, draws)?;
+            parts::add(kind, &mut next, asked, rng)?;
             validate::defects(&next, &validate::Numbers).is_empty().then_some(())?;
             let board = Some(Board::new(&next)).filter(|board| board.walled_in().is_none())?;
-            matches!(core.glance(&board, 2_000, meter).verdict, Verdict::Solved(_)).then_some(next)
+            matches!(core.glance(&board, 2_000, budget).verdict, Verdict::Solved(_)).then_some(next)
         })
     }
 }
@@ -85,50 +83,50 @@ impl GatesClimber {
 impl Climber<Gates> for GatesClimber {
     type Draft = Draft;
 
-    fn pace(&mut self, _: bool, draws: &mut Draws) -> Pace {
+    fn schedule(&mut self, _: bool, rng: &mut Rng) -> AnnealingSchedule {
         let depth = if self.hunt { 80 } else { self.judge.depths.min.clamp(10, 100) };
-        let temperature = draws.between(MOVE as u32 / 4, MOVE as u32 * 3 / 4);
-        Pace { temperature, patience: PATIENCE * depth * depth }
+        let temperature = rng.between(MOVE as u32 / 4, MOVE as u32 * 3 / 4);
+        AnnealingSchedule { temperature, patience: PATIENCE * depth * depth }
     }
 
-    fn lay_out(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft> {
+    fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
         let (asked, depths) = (&self.judge.asked, self.judge.depths);
         let queued = asked.fewest_bricks() - asked.bricks.min;
         let most = most_bricks(depths).saturating_sub(queued);
-        let bricks = Range::new(asked.bricks.min, asked.bricks.max.min(most)).draw(draws);
-        let mut setup = lay_out::plain(asked, bricks, depths.max as u32, draws, meter)?;
+        let bricks = Range::new(asked.bricks.min, asked.bricks.max.min(most)).draw(rng);
+        let mut setup = lay_out::plain(asked, bricks, depths.max as u32, rng, budget)?;
         for kind in Mechanic::ALL {
-            for _ in 0..self.judge.asked.count(kind).draw(draws) {
-                setup = self.with(kind, &setup, draws, meter)?;
+            for _ in 0..self.judge.asked.count(kind).draw(rng) {
+                setup = self.with(kind, &setup, rng, budget)?;
             }
         }
         is_fit(&setup, &self.judge.asked).then_some(())?;
-        self.judge.first(setup, meter)
+        self.judge.first(setup, budget)
     }
 
-    fn adopt(&mut self, puzzle: &Puzzle, _: &mut Draws, meter: &mut Meter) -> Option<Draft> {
+    fn adopt(&mut self, puzzle: &Puzzle, _: &mut Rng, budget: &mut Budget) -> Option<Draft> {
         is_fit(puzzle, &self.judge.asked).then_some(())?;
-        self.judge.adopted(Setup::clone(puzzle), meter)
+        self.judge.adopted(Setup::clone(puzzle), budget)
     }
 
     fn step(
         &mut self,
         from: &Draft,
         floor: i64,
-        draws: &mut Draws,
-        meter: &mut Meter,
+        rng: &mut Rng,
+        budget: &mut Budget,
     ) -> Option<Draft> {
-        meter.charge(MUTATION_TICKS);
+        budget.charge(MUTATION_TICKS);
         let mut setup = from.setup.clone();
-        mutate::mutate(&mut setup, &self.judge.asked, draws)?;
+        mutate::mutate(&mut setup, &self.judge.asked, rng)?;
         // Left free, the climb would drift to the fewest colours.
         let is_new = setup != from.setup && setup.colour_count() == from.setup.colour_count();
         (is_new && is_fit(&setup, &self.judge.asked)).then_some(())?;
-        self.judge.next(setup, from, floor, meter)
+        self.judge.next(setup, from, floor, budget)
     }
 
-    fn height(draft: &Draft) -> Height {
-        draft.height
+    fn fitness(draft: &Draft) -> Fitness {
+        draft.fitness
     }
 
     fn puzzle(&self, draft: &Draft) -> Puzzle {
@@ -141,8 +139,8 @@ impl Climber<Gates> for GatesClimber {
     fn finish(
         &mut self,
         draft: &Draft,
-        _: &mut Draws,
-        meter: &mut Meter,
+        _: &mut Rng,
+        budget: &mut Budget,
     ) -> Result<Puzzle, &'static str> {
         let mut tidy = draft.clone();
         for number in (0..draft.setup.gates.len()).rev() {
@@ -151,8 +149,8 @@ impl Climber<Gates> for GatesClimber {
             let is_plain = gate.key.is_none() && gate.timer.is_none() && !gate.is_cycling();
             if is_plain
                 && is_fit(&setup, &self.judge.asked)
-                && let Some(next) = self.judge.next(setup, &tidy, i64::MIN, meter)
-                && (next.height.ready, next.height.depth) == (true, draft.height.depth)
+                && let Some(next) = self.judge.next(setup, &tidy, i64::MIN, budget)
+                && (next.fitness.ready, next.fitness.depth) == (true, draft.fitness.depth)
             {
                 tidy = next;
             }

@@ -1,6 +1,6 @@
 //! One small change to a board. The result may be illegal, which the climb then finds.
 
-use levelmill_shared::draws::Draws;
+use levelmill_kit::rng::Rng;
 
 use super::parts::{self, pick_mut};
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     settings::Asked,
 };
 
-type Mutation = fn(&mut Setup, &Asked, &mut Draws) -> Option<()>;
+type Mutation = fn(&mut Setup, &Asked, &mut Rng) -> Option<()>;
 
 const MUTATIONS: [(u32, Mutation); 13] = [
     (8, add_wall),
@@ -28,62 +28,62 @@ const MUTATIONS: [(u32, Mutation); 13] = [
     (16, alter_mechanic),
 ];
 
-pub fn mutate(setup: &mut Setup, asked: &Asked, draws: &mut Draws) -> Option<()> {
-    let mut drawn = draws.below(MUTATIONS.iter().map(|(weight, _)| weight).sum());
+pub fn mutate(setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
+    let mut drawn = rng.below(MUTATIONS.iter().map(|(weight, _)| weight).sum());
     for (weight, mutation) in MUTATIONS {
         if drawn < weight {
-            return mutation(setup, asked, draws);
+            return mutation(setup, asked, rng);
         }
         drawn -= weight;
     }
     None
 }
 
-fn take<T>(items: &mut Vec<T>, draws: &mut Draws) -> Option<T> {
-    (!items.is_empty()).then(|| items.swap_remove(draws.index(items.len())))
+fn take<T>(items: &mut Vec<T>, rng: &mut Rng) -> Option<T> {
+    (!items.is_empty()).then(|| items.swap_remove(rng.index(items.len())))
 }
 
-fn add_wall(setup: &mut Setup, _: &Asked, draws: &mut Draws) -> Option<()> {
-    let wall = parts::wall(setup, draws)?;
+fn add_wall(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
+    let wall = parts::wall(setup, rng)?;
     setup.walls.push(wall);
     Some(())
 }
 
-fn remove_wall(setup: &mut Setup, _: &Asked, draws: &mut Draws) -> Option<()> {
-    take(&mut setup.walls, draws).map(drop)
+fn remove_wall(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
+    take(&mut setup.walls, rng).map(drop)
 }
 
-fn move_wall(setup: &mut Setup, _: &Asked, draws: &mut Draws) -> Option<()> {
+fn move_wall(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
     let mut room = setup.area().cells().without(parts::covered(setup));
-    let [x, y] = take(&mut setup.walls, draws)?;
-    if draws.chance(1, 2) {
+    let [x, y] = take(&mut setup.walls, rng)?;
+    if rng.chance(1, 2) {
         let beside = Direction::ALL.map(|direction| Cells::at(x, y).shifted(direction));
         room = room.and(beside.into_iter().reduce(Cells::with)?);
     }
-    setup.walls.push(parts::cell_of(room, draws)?);
+    setup.walls.push(parts::cell_of(room, rng)?);
     Some(())
 }
 
 /// Lifts a brick off the board, and puts back what `change` makes of it.
 fn change_brick(
     setup: &mut Setup,
-    draws: &mut Draws,
-    change: impl FnOnce(&Setup, Brick, &mut Draws) -> Option<Brick>,
+    rng: &mut Rng,
+    change: impl FnOnce(&Setup, Brick, &mut Rng) -> Option<Brick>,
 ) -> Option<()> {
-    let number = draws.index(setup.bricks.len());
+    let number = rng.index(setup.bricks.len());
     let old = setup.bricks.remove(number);
-    let new = change(setup, old, draws)?;
+    let new = change(setup, old, rng)?;
     setup.bricks.insert(number, new);
     Some(())
 }
 
-fn move_brick(setup: &mut Setup, _: &Asked, draws: &mut Draws) -> Option<()> {
-    change_brick(setup, draws, parts::rehomed)
+fn move_brick(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
+    change_brick(setup, rng, parts::rehomed)
 }
 
-fn nudge_brick(setup: &mut Setup, _: &Asked, draws: &mut Draws) -> Option<()> {
-    change_brick(setup, draws, |_, brick, draws| {
-        let (dx, dy) = draws.pick(&Direction::ALL)?.step();
+fn nudge_brick(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
+    change_brick(setup, rng, |_, brick, rng| {
+        let (dx, dy) = rng.pick(&Direction::ALL)?.step();
         Some(Brick {
             x: brick.x.checked_add_signed(dx)?,
             y: brick.y.checked_add_signed(dy)?,
@@ -92,80 +92,79 @@ fn nudge_brick(setup: &mut Setup, _: &Asked, draws: &mut Draws) -> Option<()> {
     })
 }
 
-fn reshape_brick(setup: &mut Setup, asked: &Asked, draws: &mut Draws) -> Option<()> {
-    change_brick(setup, draws, |setup, old, draws| {
-        let [w, h] = parts::sides(asked, draws)?;
-        let x = old.x.saturating_sub(parts::small(draws, 0, w.saturating_sub(old.w)));
-        let y = old.y.saturating_sub(parts::small(draws, 0, h.saturating_sub(old.h)));
+fn reshape_brick(setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
+    change_brick(setup, rng, |setup, old, rng| {
+        let [w, h] = parts::sides(asked, rng)?;
+        let x = old.x.saturating_sub(parts::small(rng, 0, w.saturating_sub(old.w)));
+        let y = old.y.saturating_sub(parts::small(rng, 0, h.saturating_sub(old.h)));
         let brick = Brick { x, y, w, h, ..old };
-        if draws.chance(1, 4) { parts::rehomed(setup, brick, draws) } else { Some(brick) }
+        if rng.chance(1, 4) { parts::rehomed(setup, brick, rng) } else { Some(brick) }
     })
 }
 
-fn recolour_brick(setup: &mut Setup, _: &Asked, draws: &mut Draws) -> Option<()> {
-    let colour = parts::colour(setup, draws)?;
-    let number = draws.index(setup.bricks.len());
+fn recolour_brick(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
+    let colour = parts::colour(setup, rng)?;
+    let number = rng.index(setup.bricks.len());
     let old = std::mem::replace(&mut setup.bricks[number].colour, colour);
-    if draws.chance(1, 2) {
-        pick_mut(setup.bricks.iter_mut().filter(|brick| brick.colour == colour), draws)?.colour =
-            old;
+    if rng.chance(1, 2) {
+        pick_mut(setup.bricks.iter_mut().filter(|brick| brick.colour == colour), rng)?.colour = old;
     }
     Some(())
 }
 
-fn move_gate(setup: &mut Setup, asked: &Asked, draws: &mut Draws) -> Option<()> {
-    let old = take(&mut setup.gates, draws)?;
-    let Gate { side, at, length, .. } = parts::gate(setup, asked, old.colours[0], draws)?;
+fn move_gate(setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
+    let old = take(&mut setup.gates, rng)?;
+    let Gate { side, at, length, .. } = parts::gate(setup, asked, old.colours[0], rng)?;
     setup.gates.push(Gate { side, at, length, ..old });
     Some(())
 }
 
 /// Moves one end of a gate, or both.
-fn nudge_gate(setup: &mut Setup, asked: &Asked, draws: &mut Draws) -> Option<()> {
-    let gate = pick_mut(setup.gates.iter_mut(), draws)?;
-    let &(shift, growth) = draws.pick(&[(-1, 0), (1, 0), (-1, 1), (0, 1), (1, -1), (0, -1)])?;
+fn nudge_gate(setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
+    let gate = pick_mut(setup.gates.iter_mut(), rng)?;
+    let &(shift, growth) = rng.pick(&[(-1, 0), (1, 0), (-1, 1), (0, 1), (1, -1), (0, -1)])?;
     let longest = asked.shapes.iter().map(|size| size.sides()[0]).max()?;
     gate.at = gate.at.checked_add_signed(shift)?;
     gate.length = gate.length.checked_add_signed(growth).filter(|&length| length <= longest)?;
     Some(())
 }
 
-fn swap_gates(setup: &mut Setup, _: &Asked, draws: &mut Draws) -> Option<()> {
-    let numbers = [(); 2].map(|()| draws.index(setup.gates.len()));
+fn swap_gates(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
+    let numbers = [(); 2].map(|()| rng.index(setup.gates.len()));
     let [first, second] = setup.gates.get_disjoint_mut(numbers).ok()?;
     std::mem::swap(&mut first.colours, &mut second.colours);
     Some(())
 }
 
-fn add_gate(setup: &mut Setup, asked: &Asked, draws: &mut Draws) -> Option<()> {
-    let gate = parts::gate(setup, asked, parts::colour(setup, draws)?, draws)?;
+fn add_gate(setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
+    let gate = parts::gate(setup, asked, parts::colour(setup, rng)?, rng)?;
     setup.gates.push(gate);
     Some(())
 }
 
-fn remove_gate(setup: &mut Setup, _: &Asked, draws: &mut Draws) -> Option<()> {
-    take(&mut setup.gates, draws).map(drop)
+fn remove_gate(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
+    take(&mut setup.gates, rng).map(drop)
 }
 
-fn alter_mechanic(setup: &mut Setup, asked: &Asked, draws: &mut Draws) -> Option<()> {
+fn alter_mechanic(setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
     let present: Vec<_> = Mechanic::ALL.into_iter().filter(|kind| kind.count(setup) > 0).collect();
-    let mechanic = *draws.pick(&present)?;
-    if mechanic == Mechanic::Generator && draws.chance(3, 4) {
-        return alter_generator(setup, asked, draws);
+    let mechanic = *rng.pick(&present)?;
+    if mechanic == Mechanic::Generator && rng.chance(3, 4) {
+        return alter_generator(setup, asked, rng);
     }
-    parts::remove(mechanic, setup, draws)?;
-    parts::add(mechanic, setup, asked, draws)
+    parts::remove(mechanic, setup, rng)?;
+    parts::add(mechanic, setup, asked, rng)
 }
 
-fn alter_generator(setup: &mut Setup, asked: &Asked, draws: &mut Draws) -> Option<()> {
-    let brick = parts::queued(setup, asked, draws)?;
-    let spot = parts::cell_of(setup.area().cells(), draws)?;
-    let generator = pick_mut(setup.generators.iter_mut(), draws)?;
-    match draws.below(5) {
+fn alter_generator(setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
+    let brick = parts::queued(setup, asked, rng)?;
+    let spot = parts::cell_of(setup.area().cells(), rng)?;
+    let generator = pick_mut(setup.generators.iter_mut(), rng)?;
+    match rng.below(5) {
         0 => [generator.x, generator.y] = spot,
-        1 => generator.queue.insert(draws.index(generator.queue.len() + 1), brick),
-        2 => drop(take(&mut generator.queue, draws)),
-        _ => *pick_mut(generator.queue.iter_mut(), draws)? = brick,
+        1 => generator.queue.insert(rng.index(generator.queue.len() + 1), brick),
+        2 => drop(take(&mut generator.queue, rng)),
+        _ => *pick_mut(generator.queue.iter_mut(), rng)? = brick,
     }
     Some(())
 }

@@ -1,6 +1,6 @@
 //! What a search that may be cut short tells of a board's depth.
 
-use levelmill_shared::family::Verdict;
+use levelmill_kit::verdict::Verdict;
 
 use super::Route;
 

@@ -11,7 +11,7 @@ mod quick;
 mod route;
 mod table;
 
-use levelmill_shared::{limits, search::Meter};
+use levelmill_kit::{budget::Budget, limits};
 
 pub use self::{
     board::{Board, Shape},
@@ -67,28 +67,33 @@ impl Core {
         board: &Board,
         max_states: u64,
         max_depth: u32,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Option<Map> {
         let max_states = max_states.min(limits::STATES);
         let map = dispatch!(self.mapper.map(board, max_states, max_depth));
         let states = map.map_or(max_states, |map| map.census.states);
-        charge(meter, board, states * MAPPED_STATE + self.mapper.moves_seen() * MAPPED_MOVE);
+        charge(budget, board, states * MAPPED_STATE + self.mapper.moves_seen() * MAPPED_MOVE);
         map
     }
 
     /// The size of the map and its stuck states, unless it is too big.
-    pub fn census(&mut self, board: &Board, max_states: u64, meter: &mut Meter) -> Option<Census> {
+    pub fn census(
+        &mut self,
+        board: &Board,
+        max_states: u64,
+        budget: &mut Budget,
+    ) -> Option<Census> {
         let max_states = max_states.min(limits::STATES);
         let census = dispatch!(self.counter.count(board, max_states));
         let states = census.map_or(max_states / 2, |census| census.states);
-        charge(meter, board, states * MAPPED_STATE + self.counter.moves_seen * COUNTED_MOVE);
+        charge(budget, board, states * MAPPED_STATE + self.counter.moves_seen * COUNTED_MOVE);
         census
     }
 
     /// A shortest route.
-    pub fn exact(&mut self, board: &Board, max_states: u64, meter: &mut Meter) -> Route {
+    pub fn exact(&mut self, board: &Board, max_states: u64, budget: &mut Budget) -> Route {
         let order = (&Estimates::lower_bounds(board), Weights { moves: 1, estimate: 1 });
-        self.route(board, order, max_states, meter)
+        self.route(board, order, max_states, budget)
     }
 
     fn route(
@@ -96,17 +101,17 @@ impl Core {
         board: &Board,
         order: (&Estimates, Weights),
         max_states: u64,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Route {
         let max_states = max_states.min(limits::STATES);
         let route = dispatch!(self.router.route(board, order, max_states));
-        charge(meter, board, route.states * ROUTED_STATE + self.router.moves_seen() * ROUTED_MOVE);
+        charge(budget, board, route.states * ROUTED_STATE + self.router.moves_seen() * ROUTED_MOVE);
         route
     }
 }
 
-fn charge(meter: &mut Meter, board: &Board, tenths: u64) {
-    meter.charge(
+fn charge(budget: &mut Budget, board: &Board, tenths: u64) {
+    budget.charge(
         (tenths + tenths.saturating_sub(CACHED) + board.pieces.len() as u64 * BRICK_SETUP) / 10,
     );
 }

@@ -1,6 +1,6 @@
 //! The quick solver, which finds some way to clear a board that is too big to prove.
 
-use levelmill_shared::{family::Verdict, search::Meter};
+use levelmill_kit::{budget::Budget, verdict::Verdict};
 
 use super::{Board, Bytes, Core, Estimates, Route, Weights};
 
@@ -18,11 +18,11 @@ impl Core {
         &mut self,
         board: &Board,
         max_states: u64,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Verdict<Vec<Bytes>> {
         let table = Estimates::exit_table(board);
         for (weights, states) in ATTEMPTS {
-            match self.route(board, (&table, weights), states.min(max_states), meter).verdict {
+            match self.route(board, (&table, weights), states.min(max_states), budget).verdict {
                 Verdict::Unknown => {}
                 verdict => return verdict,
             }
@@ -31,8 +31,8 @@ impl Core {
     }
 
     /// The quick solver's first attempt alone.
-    pub fn glance(&mut self, board: &Board, max_states: u64, meter: &mut Meter) -> Route {
+    pub fn glance(&mut self, board: &Board, max_states: u64, budget: &mut Budget) -> Route {
         let (weights, states) = ATTEMPTS[0];
-        self.route(board, (&Estimates::exit_table(board), weights), states.min(max_states), meter)
+        self.route(board, (&Estimates::exit_table(board), weights), states.min(max_states), budget)
     }
 }

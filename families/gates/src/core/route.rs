@@ -1,6 +1,6 @@
 //! Best-first search for a way to clear a board: A*, exact or weighted.
 
-use levelmill_shared::family::Verdict;
+use levelmill_kit::verdict::Verdict;
 
 use super::{
     board::Board,

@@ -1,6 +1,6 @@
 //! A gate in the frame, with what it will do on the next moves shown outside it.
 
-use levelmill_shared::play::svg::{GROUND, INK, Svg};
+use levelmill_family::svg::{GROUND, INK, Svg};
 
 use super::{
     CELL, FRAME,

@@ -2,7 +2,7 @@
 
 use std::fmt::Arguments;
 
-use levelmill_shared::play::svg::{INK, Svg};
+use levelmill_family::svg::{INK, Svg};
 
 use crate::grid::Colour;
 

@@ -3,8 +3,8 @@
 mod gate;
 mod marks;
 
-use levelmill_shared::play::{
-    Accent,
+use levelmill_family::{
+    Highlight,
     svg::{GROUND, HINT, INK, REFUSAL, Svg},
 };
 
@@ -33,7 +33,7 @@ fn centre(rect: Rect) -> [i32; 2] {
     [x + w / 2, y + h / 2]
 }
 
-pub fn picture(puzzle: &Puzzle, state: &State, accent: Accent<'_, Gates>) -> String {
+pub fn picture(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Gates>) -> String {
     let [.., width, height] = bounds(puzzle.area(), 0);
     let margin = FRAME + if puzzle.gates.iter().any(gate::has_clock) { gate::FORECAST } else { 2 };
     let (across, down) =
@@ -58,9 +58,9 @@ pub fn picture(puzzle: &Puzzle, state: &State, accent: Accent<'_, Gates>) -> Str
             badge(&mut svg, [x, y + h], row);
         }
     }
-    match accent {
-        Accent::Refused(chosen, refusal) => refused(&mut svg, puzzle, state, *chosen, *refusal),
-        Accent::Hint(&[chosen, ..]) => hint(&mut svg, puzzle, state, chosen),
+    match highlight {
+        Highlight::Refused(chosen, refusal) => refused(&mut svg, puzzle, state, *chosen, *refusal),
+        Highlight::Hint(&[chosen, ..]) => hint(&mut svg, puzzle, state, chosen),
         _ => {}
     }
     svg.finish()

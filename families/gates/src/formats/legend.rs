@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use levelmill_shared::text::{nearest, printable};
+use levelmill_kit::text::{nearest, printable};
 
 use super::read::{Line, Slip};
 use crate::grid::Colour;

@@ -5,7 +5,7 @@ mod picture;
 mod read;
 mod write;
 
-use levelmill_shared::family::{Export, Formats, Reading, Rules};
+use levelmill_family::{Export, Formats, Reading, Rules};
 
 pub use self::write::write;
 use crate::{Gates, puzzle::Puzzle, rules::Move, words::letter};

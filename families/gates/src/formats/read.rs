@@ -1,6 +1,6 @@
 //! Finding the boards in a file, and joining each picture to its legend.
 
-use levelmill_shared::family::Reading;
+use levelmill_family::Reading;
 
 use super::{
     legend::{Entry, Legend, is_legend},

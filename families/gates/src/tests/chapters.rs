@@ -1,6 +1,7 @@
 //! What a chapter refuses, in its keys and in a puzzle.
 
-use levelmill_shared::{family::Failure, search::Candidate, testkit};
+use levelmill_family::{Failure, search::Candidate};
+use levelmill_testkit as testkit;
 
 use super::{NEEDS_A_STOP, REGISTRY, chapter};
 use crate::FAMILY;

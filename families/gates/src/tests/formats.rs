@@ -1,18 +1,14 @@
-use levelmill_shared::{
-    draws::Draws,
-    family::{Family, Formats, Rules, SolveOptions},
-    json::Json,
-    play::{Accent, Play},
-    testkit,
-};
+use levelmill_family::{Family, Formats, Highlight, Play, Rules, SolveOptions};
+use levelmill_kit::{json::Json, rng::Rng};
+use levelmill_testkit as testkit;
 
 use super::{EVERY_MECHANIC, NEEDS_A_STOP, REGISTRY, board, moves, random_board};
 use crate::{FAMILY, Gates};
 
 #[test]
 fn an_export_reads_back_as_the_same_boards() {
-    let mut draws = Draws::new(6);
-    let puzzles: Vec<_> = (0..200).map(|_| random_board(&mut draws, 26)).collect();
+    let mut rng = Rng::new(6);
+    let puzzles: Vec<_> = (0..200).map(|_| random_board(&mut rng, 26)).collect();
     let levels: Vec<_> = puzzles.iter().map(|puzzle| ("Лёд; 1", puzzle)).collect();
     let text =
         String::from_utf8(Gates::export("gates", &levels, &[]).unwrap().remove(0).1).unwrap();
@@ -70,22 +66,22 @@ fn other_families_files_are_not_claimed() {
 }
 
 /// Aims at the numbers, where a change most often leaves a board that still reads.
-fn garbled(text: &str, draws: &mut Draws) -> String {
+fn garbled(text: &str, rng: &mut Rng) -> String {
     let pieces =
         ["0", "1", "8", "9", "127", "255", "-", "+", "|", "A", "a", "é", ":", ",", "\n", "#", ""];
     let mut marks: Vec<String> = text.chars().map(String::from).collect();
-    for _ in 0..draws.between(1, 3) {
+    for _ in 0..rng.between(1, 3) {
         let is_digit = |&at: &usize| marks[at].parse::<u8>().is_ok();
-        let at = (0..12).map(|_| draws.index(marks.len())).find(is_digit);
-        let at = at.unwrap_or_else(|| draws.index(marks.len()));
-        marks[at] = (*draws.pick(&pieces).unwrap()).to_owned();
+        let at = (0..12).map(|_| rng.index(marks.len())).find(is_digit);
+        let at = at.unwrap_or_else(|| rng.index(marks.len()));
+        marks[at] = (*rng.pick(&pieces).unwrap()).to_owned();
     }
     marks.concat()
 }
 
 #[test]
 fn garbled_input_never_panics() {
-    let mut draws = Draws::new(7);
+    let mut rng = Rng::new(7);
     let spec = "[[chapter]]\nfamily = 'gates'\nlevels = 1\ndepth = 9\nmax_states = 300\nsize = [5, 4]\n\
                 introduces = ['key', 'ice', 'generator', 'cycling', 'timed']\nminimal = true";
     let chapter = &testkit::spec(REGISTRY, spec).chapters[0];
@@ -94,13 +90,16 @@ fn garbled_input_never_panics() {
         sound.solve(&SolveOptions::within(100_000), &[]).verdict.solved().unwrap().solution;
     let mut survivors = 0;
     for _ in 0..3_000 {
-        let text = garbled(EVERY_MECHANIC, &mut draws);
+        let text = garbled(EVERY_MECHANIC, &mut rng);
         Gates::recognise(&text);
         for puzzle in Gates::read(&text).into_iter().filter_map(|reading| reading.puzzle.ok()) {
-            Gates::solve(&puzzle, &SolveOptions { map: true, ..SolveOptions::within(100) });
-            Gates::draw(&puzzle, &Gates::start(&puzzle), Accent::None);
+            (Gates::ENGINE.solve)(
+                &puzzle,
+                &SolveOptions { map: true, ..SolveOptions::within(100) },
+            );
+            Gates::draw(&puzzle, &Gates::start(&puzzle), Highlight::None);
         }
-        let json = |text| serde_json::from_str::<Json>(&garbled(text, &mut draws)).ok();
+        let json = |text| serde_json::from_str::<Json>(&garbled(text, &mut rng)).ok();
         let sound_json = sound.json();
         let [puzzle, solution] = [sound_json.text(), witness.text()].map(json);
         let _ = solution.map(|solution| sound.replay(&solution));
@@ -109,7 +108,7 @@ fn garbled_input_never_panics() {
                 puzzle.replay(&witness),
                 puzzle.appraise(chapter),
                 puzzle.key(0),
-                puzzle.picture(),
+                puzzle.play().picture(),
             );
             survivors += 1;
         }

@@ -1,6 +1,7 @@
 //! Duplicates and likeness, under every symmetry.
 
-use levelmill_shared::{draws::Draws, family::Family};
+use levelmill_family::Family;
+use levelmill_kit::rng::Rng;
 
 use super::{EVERY_MECHANIC, board, random_board};
 use crate::{
@@ -55,10 +56,10 @@ fn recoloured_and_renumbered(mut setup: Setup) -> Setup {
 
 #[test]
 fn no_symmetry_or_recolouring_makes_a_new_board() {
-    let mut draws = Draws::new(5);
+    let mut rng = Rng::new(5);
     for _ in 0..200 {
         // A queue of mixed sizes lines up at a corner, so the file cannot hold its mirror image.
-        let mut setup = Setup::from(random_board(&mut draws, 8));
+        let mut setup = Setup::from(random_board(&mut rng, 8));
         for generator in &mut setup.generators {
             let w = generator.queue[0].w;
             generator.queue.iter_mut().for_each(|brick| brick.w = w);
@@ -67,8 +68,16 @@ fn no_symmetry_or_recolouring_makes_a_new_board() {
         for change in [mirrored, transposed].repeat(4) {
             setup = recoloured_and_renumbered(change(setup));
             let image = Puzzle::try_from(setup.clone()).unwrap();
-            assert_eq!(Gates::canonical(&image, 0), Gates::canonical(&puzzle, 0), "{puzzle:?}");
-            assert_eq!(Gates::sketch(&image), Gates::sketch(&puzzle), "{puzzle:?}");
+            assert_eq!(
+                (Gates::ENGINE.canonical)(&image, 0),
+                (Gates::ENGINE.canonical)(&puzzle, 0),
+                "{puzzle:?}"
+            );
+            assert_eq!(
+                (Gates::ENGINE.sketch)(&image),
+                (Gates::ENGINE.sketch)(&puzzle),
+                "{puzzle:?}"
+            );
         }
     }
 }
@@ -85,18 +94,22 @@ fn every_mechanic_makes_another_board_that_is_still_alike() {
         ("D: blue", "D: red"),
     ] {
         let other = board(&EVERY_MECHANIC.replace(old, new));
-        assert_ne!(Gates::canonical(&other, 0), Gates::canonical(&puzzle, 0), "{new}");
-        assert_ne!(Gates::encode(&other), Gates::encode(&puzzle), "{new}");
-        assert_eq!(Gates::sketch(&other).likeness(&Gates::sketch(&puzzle)), 1000);
+        assert_ne!(
+            (Gates::ENGINE.canonical)(&other, 0),
+            (Gates::ENGINE.canonical)(&puzzle, 0),
+            "{new}"
+        );
+        assert_ne!((Gates::ENGINE.encode)(&other), (Gates::ENGINE.encode)(&puzzle), "{new}");
+        assert_eq!((Gates::ENGINE.sketch)(&other).likeness(&(Gates::ENGINE.sketch)(&puzzle)), 1000);
     }
     let moved = board(&EVERY_MECHANIC.replace("B . #", "B # ."));
-    assert_eq!(Gates::sketch(&moved).likeness(&Gates::sketch(&puzzle)), 900);
+    assert_eq!((Gates::ENGINE.sketch)(&moved).likeness(&(Gates::ENGINE.sketch)(&puzzle)), 900);
 }
 
 #[test]
 fn the_encoding_behind_ids_never_changes() {
     assert_eq!(
-        Gates::encode(&board(EVERY_MECHANIC)),
+        (Gates::ENGINE.encode)(&board(EVERY_MECHANIC)),
         "5x4;w4,1;bred,0,0,2,1,0;bblue,2,1,1,1,1;bgreen,0,3,1,1,0;bblue,3,3,1,1,0;\
          gtop,0,2,red,k2;gleft,2,1,blue+green;gright,0,1,green,t3/2/1;gright,3,1,blue;\
          s3,3;qgreen,1,1,0"

@@ -8,13 +8,10 @@ mod rules;
 mod search;
 mod solving;
 
-use levelmill_shared::{
-    draws::Draws,
-    family::{Formats, Registry, Rules},
-    play::Play,
-    spec::Chapter,
-    testkit,
-};
+use levelmill_family::{Formats, Play, Rules, chapter::Chapter};
+use levelmill_kit::rng::Rng;
+use levelmill_registry::Registry;
+use levelmill_testkit as testkit;
 
 use crate::{
     Gates,
@@ -23,7 +20,7 @@ use crate::{
     rules::{Move, State, play},
 };
 
-const REGISTRY: Registry = Registry(&[crate::FAMILY]);
+const REGISTRY: Registry = Registry::new(&[crate::FAMILY]);
 
 /// B can never stop above the blue gate by itself. It needs A as a stop.
 const NEEDS_A_STOP: &str = "
@@ -73,8 +70,8 @@ fn after(puzzle: &Puzzle, typed: &str) -> State {
 }
 
 /// A legal board of any size with any mechanics, and few enough colours to have identical bricks.
-fn random_board(draws: &mut Draws, most_bricks: u32) -> Puzzle {
-    let mut n = |low: u8, high: u8| draws.between(low.into(), high.into()) as u8;
+fn random_board(rng: &mut Rng, most_bricks: u32) -> Puzzle {
+    let mut n = |low: u8, high: u8| rng.between(low.into(), high.into()) as u8;
     let (width, height, bricks) = (n(2, 8), n(2, 8), n(1, most_bricks as u8));
     let first = Brick { colour: Colour::Red, x: n(0, 1), y: n(0, 1), w: 1, h: 1, ice: 0 };
     let (walls, gates, generators) = Default::default();

@@ -1,6 +1,6 @@
 //! The rules, and why a move is refused.
 
-use levelmill_shared::family::{BreakKind, Refusal as _, Rules, replay};
+use levelmill_family::{BreakKind, Refusal as _, Rules, replay};
 
 use super::{EVERY_MECHANIC, NEEDS_A_STOP, after, board, moves};
 use crate::{
@@ -21,7 +21,8 @@ fn events(puzzle: &Puzzle, before: &str, last: &str) -> Vec<Event> {
 
 /// Two states show the same bricks on the same cells, yet neither solver takes them for one.
 fn assert_alike_but_different(puzzle: &Puzzle, first: &str, second: &str) {
-    let [first, second] = [first, second].map(|typed| Gates::fold(puzzle, &after(puzzle, typed)));
+    let [first, second] =
+        [first, second].map(|typed| Gates::normalise(puzzle, &after(puzzle, typed)));
     let look = |state: &State| {
         let seen = |n: usize| Some((state.rect(puzzle, n)?, puzzle.numbered()[n].colour as u8));
         let mut bricks: Vec<_> = (0..state.places.len()).filter_map(seen).collect();
@@ -139,7 +140,7 @@ fn identical_bricks_are_interchangeable() {
     let puzzle = board("+--+\n|A.|\n|.B|\n+a-+\nA B a: red");
     let swapped = after(&puzzle, "Ar Bl Ad Bu");
     assert_ne!(swapped, Gates::start(&puzzle));
-    assert_eq!(Gates::fold(&puzzle, &swapped), Gates::start(&puzzle));
+    assert_eq!(Gates::normalise(&puzzle, &swapped), Gates::start(&puzzle));
 }
 
 #[test]

@@ -1,15 +1,12 @@
 //! Units and whole campaigns.
 
-use levelmill_shared::{
-    draws::Draws,
-    family::{FailureKind, Family},
-    plan::Files,
-    search::Candidate,
-    testkit,
-};
+use levelmill_family::{FailureKind, search::Candidate};
+use levelmill_kit::rng::Rng;
+use levelmill_planner::plan::Files;
+use levelmill_testkit as testkit;
 
 use super::{REGISTRY, chapter};
-use crate::{FAMILY, Gates};
+use crate::FAMILY;
 
 fn found(keys: &str) -> Candidate {
     let chapter = chapter(keys);
@@ -19,7 +16,7 @@ fn found(keys: &str) -> Candidate {
 
 #[test]
 fn the_starter_makes_a_campaign_that_verifies() {
-    testkit::mill_verified(REGISTRY, Gates::ABOUT.starter, &Files::new());
+    testkit::mill_verified(REGISTRY, &crate::FAMILY.starter(), &Files::new());
 }
 
 #[test]
@@ -60,15 +57,15 @@ fn only_a_chapter_that_settles_for_witnesses_takes_one() {
 fn any_settings_are_refused_or_settled_for_good_and_searched_without_a_panic() {
     let keys = "bricks colours walls gates locks ice ice_layers generators queue cycling_gates timed_gates";
     let values = ["0", "1", "2", "3", "[0, 2]", "[1, 8]", "[1, 24]", "9", "9223372036854775807"];
-    let (mut draws, mut searched) = (Draws::new(8), 0);
+    let (mut rng, mut searched) = (Rng::new(8), 0);
     for seed in 0..600 {
-        let depth = draws.pick(&["1", "[2, 9]", "14", "[20, 90]", "100000", "'deepest'"]).unwrap();
-        let (width, height) = (draws.between(3, 8), draws.between(3, 8));
+        let depth = rng.pick(&["1", "[2, 9]", "14", "[20, 90]", "100000", "'deepest'"]).unwrap();
+        let (width, height) = (rng.between(3, 8), rng.between(3, 8));
         let mut text =
             format!("levels = 1; depth = {depth}; max_states = 2000; size = [{width}, {height}]");
         for key in keys.split(' ') {
-            if draws.chance(1, 5) {
-                text += &format!("; {key} = {}", draws.pick(&values).unwrap());
+            if rng.chance(1, 5) {
+                text += &format!("; {key} = {}", rng.pick(&values).unwrap());
             }
         }
         let Ok(chapter) = testkit::try_chapter(REGISTRY, &text) else { continue };

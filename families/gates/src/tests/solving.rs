@@ -1,11 +1,8 @@
 //! The solvers, against known answers and against each other.
 
-use levelmill_shared::{
-    campaign::Stars,
-    draws::Draws,
-    family::{Family, Rules, Search, SolveOptions, Verdict, breadth_first, replay},
-    search::Meter,
-};
+use levelmill_campaign::Stars;
+use levelmill_family::{Family, Rules, Search, SolveOptions, reference_depth, replay};
+use levelmill_kit::{budget::Budget, rng::Rng, verdict::Verdict};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{EVERY_MECHANIC, NEEDS_A_STOP, board, random_board};
@@ -29,7 +26,8 @@ fn depth(puzzle: &Puzzle, search: &Search<Vec<Move>>) -> u32 {
 fn both_solvers_clear_a_board_that_needs_another_brick_as_a_stop() {
     let puzzle = board(NEEDS_A_STOP);
     assert_eq!(Board::new(&puzzle).lone_glides(1), None, "the exit table gives up on B");
-    let (exact, quick) = (Gates::solve(&puzzle, &ROOMY), Gates::solve(&puzzle, &QUICK));
+    let (exact, quick) =
+        ((Gates::ENGINE.solve)(&puzzle, &ROOMY), (Gates::ENGINE.solve)(&puzzle, &QUICK));
     assert_eq!((depth(&puzzle, &exact), exact.proven), (4, true));
     assert!(depth(&puzzle, &quick) >= 4 && !quick.proven);
 }
@@ -39,9 +37,9 @@ fn a_budget_that_runs_out_says_unknown() {
     let puzzle = board(EVERY_MECHANIC);
     for quick in [false, true] {
         let options = SolveOptions { quick, ..SolveOptions::within(3) };
-        assert_eq!(Gates::solve(&puzzle, &options).verdict, Verdict::Unknown);
+        assert_eq!((Gates::ENGINE.solve)(&puzzle, &options).verdict, Verdict::Unknown);
     }
-    assert_eq!(Gates::reference_depth(&puzzle, 3), Verdict::Unknown);
+    assert_eq!((Gates::ENGINE.reference_depth)(&puzzle, 3), Verdict::Unknown);
 }
 
 #[test]
@@ -58,8 +56,8 @@ fn the_quick_solver_takes_over_where_the_exact_search_is_cut_short() {
          A C E a: red
          B D F b: blue",
     );
-    let fewest = depth(&puzzle, &Gates::solve(&puzzle, &SolveOptions::within(500_000)));
-    let search = Gates::solve(&puzzle, &SolveOptions::within(400));
+    let fewest = depth(&puzzle, &(Gates::ENGINE.solve)(&puzzle, &SolveOptions::within(500_000)));
+    let search = (Gates::ENGINE.solve)(&puzzle, &SolveOptions::within(400));
     assert!(!search.proven && depth(&puzzle, &search) >= fewest);
     let (name, at_least) = &search.facts[0];
     assert!(*name == "at_least" && (1..=fewest.into()).contains(&at_least.as_u64().unwrap()));
@@ -69,11 +67,11 @@ fn the_quick_solver_takes_over_where_the_exact_search_is_cut_short() {
 fn unsolvable_takes_every_state() {
     let puzzle = board(&NEEDS_A_STOP.replace("b: blue", "b: red"));
     for options in [ROOMY, QUICK] {
-        let search = Gates::solve(&puzzle, &options);
+        let search = (Gates::ENGINE.solve)(&puzzle, &options);
         assert_eq!(search.verdict, Verdict::Unsolvable);
         assert_eq!(search.facts[0].1, "brick B can reach no gate that would take it");
     }
-    assert_eq!(Gates::solve(&puzzle, &SolveOptions::within(5)).verdict, Verdict::Unknown);
+    assert_eq!((Gates::ENGINE.solve)(&puzzle, &SolveOptions::within(5)).verdict, Verdict::Unknown);
 }
 
 #[test]
@@ -85,7 +83,7 @@ fn the_move_limit_lies_above_two_stars() {
 
 /// The states in reach and how many are stuck, by the rules alone.
 fn plain_map(puzzle: &Puzzle, start: &State) -> (u64, u64) {
-    let mut sources = FxHashMap::from_iter([(Gates::fold(puzzle, start), Vec::new())]);
+    let mut sources = FxHashMap::from_iter([(Gates::normalise(puzzle, start), Vec::new())]);
     let mut open: Vec<State> = sources.keys().cloned().collect();
     while let Some(state) = open.pop() {
         for next in Gates::neighbours(puzzle, &state) {
@@ -103,21 +101,21 @@ fn plain_map(puzzle: &Puzzle, start: &State) -> (u64, u64) {
 
 #[test]
 fn the_core_maps_the_same_states_as_the_rules() {
-    let (mut draws, mut core) = (Draws::new(1), Core::default());
+    let (mut rng, mut core) = (Rng::new(1), Core::default());
     let (mut compared, mut partly_stuck, mut widest) = (0, 0, 0);
     for round in 0..900 {
-        let puzzle = random_board(&mut draws, if round % 2 == 0 { 5 } else { 26 });
+        let puzzle = random_board(&mut rng, if round % 2 == 0 { 5 } else { 26 });
         let mut state = Gates::start(&puzzle);
-        for _ in 0..draws.below(4) * 60 {
-            let chosen = draws.pick(&state.moves().collect::<Vec<_>>()).copied();
+        for _ in 0..rng.below(4) * 60 {
+            let chosen = rng.pick(&state.moves().collect::<Vec<_>>()).copied();
             state =
                 chosen.and_then(|m| play(&puzzle, &state, m).ok()).map_or(state, |(next, _)| next);
             assert_eq!(Gates::geometry(&puzzle, &state), Ok(()));
         }
         let board = Board::new(&puzzle).starting_at(bytes_of(&state));
-        if let Some(map) = core.map(&board, 2_000, 0, &mut Meter::unlimited()) {
+        if let Some(map) = core.map(&board, 2_000, 0, &mut Budget::unlimited()) {
             let map = map.census;
-            assert_eq!(core.census(&board, 2_000, &mut Meter::unlimited()), Some(map));
+            assert_eq!(core.census(&board, 2_000, &mut Budget::unlimited()), Some(map));
             assert_eq!((map.states, map.stuck), plain_map(&puzzle, &state), "{puzzle:?} {state:?}");
             compared += 1;
             partly_stuck += u32::from((1..map.states).contains(&map.stuck));
@@ -132,21 +130,21 @@ fn the_core_maps_the_same_states_as_the_rules() {
 
 #[test]
 fn every_exact_solver_finds_the_same_depth() {
-    let (mut draws, mut solved) = (Draws::new(2), 0);
+    let (mut rng, mut solved) = (Rng::new(2), 0);
     for _ in 0..500 {
-        let puzzle = random_board(&mut draws, 4);
-        let expected = breadth_first::<Gates>(&puzzle, 5_000);
+        let puzzle = random_board(&mut rng, 4);
+        let expected = reference_depth::<Gates>(&puzzle, 5_000);
         if expected == Verdict::Unknown {
             continue;
         }
         let depth = |quick| {
             let options = SolveOptions { quick, ..SolveOptions::within(1_000_000) };
-            Gates::solve(&puzzle, &options)
+            (Gates::ENGINE.solve)(&puzzle, &options)
                 .verdict
                 .map(|moves| replay::<Gates>(&puzzle, &moves).unwrap())
         };
         assert_eq!(depth(false), expected, "{puzzle:?}");
-        assert_eq!(Gates::reference_depth(&puzzle, 1_000_000), expected, "{puzzle:?}");
+        assert_eq!((Gates::ENGINE.reference_depth)(&puzzle, 1_000_000), expected, "{puzzle:?}");
         assert_eq!(depth(true).map(drop), expected.clone().map(drop), "{puzzle:?}");
         solved += u32::from(expected != Verdict::Unsolvable);
     }
@@ -155,20 +153,20 @@ fn every_exact_solver_finds_the_same_depth() {
 
 #[test]
 fn the_reference_search_needs_just_the_states_that_the_core_needs() {
-    let (mut draws, mut core) = (Draws::new(3), Core::default());
+    let (mut rng, mut core) = (Rng::new(3), Core::default());
     for _ in 0..600 {
-        let (puzzle, max_states) = (random_board(&mut draws, 20), draws.between(1, 600).into());
-        let route = core.exact(&Board::new(&puzzle), max_states, &mut Meter::unlimited());
+        let (puzzle, max_states) = (random_board(&mut rng, 20), rng.between(1, 600).into());
+        let route = core.exact(&Board::new(&puzzle), max_states, &mut Budget::unlimited());
         let depth = route.verdict.map(|path| path.len() as u32);
-        assert_eq!(Gates::reference_depth(&puzzle, max_states), depth, "{puzzle:?}");
+        assert_eq!((Gates::ENGINE.reference_depth)(&puzzle, max_states), depth, "{puzzle:?}");
     }
 }
 
 #[test]
 fn taking_a_mechanic_away_is_the_same_as_editing_the_board() {
-    let (mut draws, mut core) = (Draws::new(4), Core::default());
+    let (mut rng, mut core) = (Rng::new(4), Core::default());
     for _ in 0..300 {
-        let puzzle = random_board(&mut draws, 3);
+        let puzzle = random_board(&mut rng, 3);
         for mechanic in [Mechanic::Key, Mechanic::Ice, Mechanic::Generator, Mechanic::TimedGate] {
             let mut edited = Setup::clone(&puzzle);
             match mechanic {
@@ -189,7 +187,7 @@ fn taking_a_mechanic_away_is_the_same_as_editing_the_board() {
             }
             let [taken, edited] =
                 [Board::without(&puzzle, &[mechanic]), Board::new(&edited)].map(|board| {
-                    core.exact(&board, 1_000_000, &mut Meter::unlimited())
+                    core.exact(&board, 1_000_000, &mut Budget::unlimited())
                         .verdict
                         .map(|path| path.len())
                 });

@@ -1,15 +1,15 @@
 //! A rough guess at what a level costs.
 
-use levelmill_shared::{family::Brief, search::Goal};
+use levelmill_family::{chapter::ChapterConfig, search::Goal};
 
 use crate::settings::{Asked, Settings, easy_depth};
 
 const MOST: u64 = 20_000;
 
-pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
-    let Asked { grid, kind, .. } = Asked::of(brief);
+pub fn typical_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {
+    let Asked { grid, kind, .. } = Asked::of(config);
     let easy = easy_depth(grid, kind);
-    let turns = if goal.hunt { easy } else { brief.least_depth(goal) };
+    let turns = if goal.hunt { easy } else { config.least_depth(goal) };
     let at_easy = grid.interior() * grid.interior() / 10;
     let effort = match turns.checked_sub(easy) {
         None => at_easy * turns.pow(4) / easy.pow(4),

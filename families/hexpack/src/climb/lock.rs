@@ -3,11 +3,11 @@
 //! The release gate is a penalty here and no wall: a new turn needs two new pieces, and the climb
 //! gets there by way of one. Each piece costs a little, which keeps lanes open for later turns.
 
-use levelmill_shared::{
-    draws::Draws,
-    family::Brief,
-    search::{Climber, Height, Meter, Pace},
+use levelmill_family::{
+    chapter::ChapterConfig,
+    search::{AnnealingSchedule, Climber, Fitness},
 };
+use levelmill_kit::{budget::Budget, rng::Rng};
 
 use super::Aim;
 use crate::{
@@ -39,7 +39,7 @@ const MUTATION_TICKS: u64 = 5;
 #[derive(Clone, Copy)]
 pub struct Draft {
     board: Board,
-    height: Height,
+    fitness: Fitness,
 }
 
 pub struct Locksmith {
@@ -52,35 +52,35 @@ pub struct Locksmith {
 }
 
 impl Locksmith {
-    pub(super) fn new(aim: Aim, brief: &Brief<Settings>) -> Self {
+    pub(super) fn new(aim: Aim, config: &ChapterConfig<Settings>) -> Self {
         let most = aim.asked.most_turns(aim.counts.max);
         let least =
-            |metric| brief.require.get(metric).map_or(0, |range| range.min.min(most) as u32);
+            |metric| config.require.get(metric).map_or(0, |range| range.min.min(most) as u32);
         let (detour, bot_turns) = (least(DETOUR), least(BOT_TURNS));
-        Self { aim, minimal: brief.minimal, detour, bot_turns, solver: Solver::default() }
+        Self { aim, minimal: config.minimal, detour, bot_turns, solver: Solver::default() }
     }
 
-    fn mutate(&self, board: &mut Board, draws: &mut Draws) -> Option<()> {
+    fn mutate(&self, board: &mut Board, rng: &mut Rng) -> Option<()> {
         let empty = self.aim.lanes.interior - board.pieces();
-        match draws.below(20) {
-            0 => board.way_out = board.way_out.turned(*draws.pick(&[1, -1])?),
-            1..=3 => board.take(Cells::only(board.pieces().pick(draws)?)),
+        match rng.below(20) {
+            0 => board.way_out = board.way_out.turned(*rng.pick(&[1, -1])?),
+            1..=3 => board.take(Cells::only(board.pieces().pick(rng)?)),
             4..=8 => {
-                let from = board.pieces().pick(draws)?;
-                board.put(empty.pick(draws)?, board.heading_at(from)?);
+                let from = board.pieces().pick(rng)?;
+                board.put(empty.pick(rng)?, board.heading_at(from)?);
                 board.take(Cells::only(from));
             }
             _ => {
-                let spot = draws.below(self.aim.asked.grid.interior() as u32) as Spot;
+                let spot = rng.below(self.aim.asked.grid.interior() as u32) as Spot;
                 board.take(Cells::only(spot));
-                board.put(spot, *draws.pick(&Heading::ALL)?);
+                board.put(spot, *rng.pick(&Heading::ALL)?);
             }
         }
         Some(())
     }
 
     /// The bot plays first: it is far cheaper than the solver, and its turns bound the depth.
-    fn judge(&mut self, board: Board, floor: i64, meter: &mut Meter) -> Option<Draft> {
+    fn judge(&mut self, board: Board, floor: i64, budget: &mut Budget) -> Option<Draft> {
         let Aim { asked, counts, enough, max_states, .. } = self.aim;
         let pieces = board.pieces().count();
         let mut short = 0;
@@ -88,7 +88,7 @@ impl Locksmith {
             short += asked.release.saturating_sub(freed.into());
             short < MOST_SHORT * asked.release
         });
-        meter.charge(run.ticks(&board));
+        budget.charge(run.ticks(&board));
         if !run.cleared || pieces == 0 {
             return None;
         }
@@ -110,55 +110,55 @@ impl Locksmith {
             return None;
         }
         let verdict = self.solver.depth(&board, max_states);
-        meter.charge(self.solver.ticks(&board));
+        budget.charge(self.solver.ticks(&board));
         let depth = verdict.solved()?;
         let ready = short == 0 && amiss == 0 && lacking(depth) == 0;
         // A draft that is no lock yet must not be reported as the deepest found.
-        let height = Height { depth: if ready { depth } else { 0 }, score: score(depth), ready };
-        Some(Draft { board, height })
+        let fitness = Fitness { depth: if ready { depth } else { 0 }, score: score(depth), ready };
+        Some(Draft { board, fitness })
     }
 }
 
 impl Climber<Hexpack> for Locksmith {
     type Draft = Draft;
 
-    fn pace(&mut self, _resumed: bool, draws: &mut Draws) -> Pace {
+    fn schedule(&mut self, _resumed: bool, rng: &mut Rng) -> AnnealingSchedule {
         let patience = 200 * self.aim.asked.grid.interior().pow(3);
-        Pace { temperature: draws.between(10, 15), patience }
+        AnnealingSchedule { temperature: rng.between(10, 15), patience }
     }
 
-    fn lay_out(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft> {
+    fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
         let mut board = Board::empty(self.aim.lanes);
-        board.put(self.aim.lanes.interior.pick(draws)?, board.way_out);
-        self.judge(board, i64::MIN, meter)
+        board.put(self.aim.lanes.interior.pick(rng)?, board.way_out);
+        self.judge(board, i64::MIN, budget)
     }
 
-    fn adopt(&mut self, puzzle: &Puzzle, _: &mut Draws, meter: &mut Meter) -> Option<Draft> {
+    fn adopt(&mut self, puzzle: &Puzzle, _: &mut Rng, budget: &mut Budget) -> Option<Draft> {
         let board = Board::of(puzzle);
         let fits = puzzle.grid() == self.aim.asked.grid
             && board.pieces().is_within(self.aim.lanes.interior);
-        fits.then(|| self.judge(board, i64::MIN, meter))?
+        fits.then(|| self.judge(board, i64::MIN, budget))?
     }
 
     fn step(
         &mut self,
         from: &Draft,
         floor: i64,
-        draws: &mut Draws,
-        meter: &mut Meter,
+        rng: &mut Rng,
+        budget: &mut Budget,
     ) -> Option<Draft> {
         let mut board = from.board;
         loop {
-            meter.charge(MUTATION_TICKS);
-            self.mutate(&mut board, draws)?;
-            if !draws.chance(1, 16) {
-                return (!board.is_same(&from.board)).then(|| self.judge(board, floor, meter))?;
+            budget.charge(MUTATION_TICKS);
+            self.mutate(&mut board, rng)?;
+            if !rng.chance(1, 16) {
+                return (!board.is_same(&from.board)).then(|| self.judge(board, floor, budget))?;
             }
         }
     }
 
-    fn height(draft: &Draft) -> Height {
-        draft.height
+    fn fitness(draft: &Draft) -> Fitness {
+        draft.fitness
     }
 
     fn puzzle(&self, draft: &Draft) -> Puzzle {
@@ -168,15 +168,15 @@ impl Climber<Hexpack> for Locksmith {
     fn finish(
         &mut self,
         draft: &Draft,
-        _: &mut Draws,
-        meter: &mut Meter,
+        _: &mut Rng,
+        budget: &mut Budget,
     ) -> Result<Puzzle, &'static str> {
         let Aim { asked, max_states, .. } = self.aim;
-        let (mut board, depth) = (draft.board, draft.height.depth);
+        let (mut board, depth) = (draft.board, draft.fitness.depth);
         while self.minimal
             && board.pieces().count() > 1
             && let Some(spot) =
-                idle_piece(&board, depth, &asked, max_states, &mut self.solver, meter)
+                idle_piece(&board, depth, &asked, max_states, &mut self.solver, budget)
                     .map_err(|failure| failure.name)?
         {
             board.take(Cells::only(spot));

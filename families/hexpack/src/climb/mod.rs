@@ -4,10 +4,8 @@ mod effort;
 mod lock;
 mod packed;
 
-use levelmill_shared::{
-    range::Range,
-    search::{Quest, climb},
-};
+use levelmill_family::search::{SearchContext, climb};
+use levelmill_kit::range::Range;
 
 pub use self::effort::typical_effort;
 use crate::{
@@ -27,20 +25,20 @@ struct Aim {
     max_states: u64,
 }
 
-pub fn search(quest: &mut Quest<'_, Hexpack>) {
-    let (brief, depths) = (quest.brief, quest.depths());
-    let asked = Asked::of(brief);
-    let Some(counts) = asked.counts(brief, quest.goal.window) else { return };
-    let enough = if quest.goal.hunt { depths.max } else { depths.min };
+pub fn search(context: &mut SearchContext<'_, Hexpack>) {
+    let (config, depths) = (context.config, context.depths());
+    let asked = Asked::of(config);
+    let Some(counts) = asked.counts(config, context.goal.window) else { return };
+    let enough = if context.goal.hunt { depths.max } else { depths.min };
     let aim = Aim {
         asked,
         lanes: Lanes::of(asked.grid),
         counts,
         enough: enough.min(asked.most_turns(counts.max)) as u32,
-        max_states: brief.max_states,
+        max_states: config.max_states,
     };
     match asked.kind {
-        Kind::Packed => climb(quest, &mut packed::Packer::new(aim)),
-        Kind::Lock => climb(quest, &mut lock::Locksmith::new(aim, brief)),
+        Kind::Packed => climb(context, &mut packed::Packer::new(aim)),
+        Kind::Lock => climb(context, &mut lock::Locksmith::new(aim, config)),
     }
 }

@@ -1,10 +1,8 @@
 //! Packed boards, built backwards: each new piece could leave at once, so the reverse order
 //! clears the board.
 
-use levelmill_shared::{
-    draws::Draws,
-    search::{Climber, Height, Meter, Pace},
-};
+use levelmill_family::search::{AnnealingSchedule, Climber, Fitness};
+use levelmill_kit::{budget::Budget, rng::Rng};
 
 use super::Aim;
 use crate::{
@@ -57,15 +55,15 @@ impl Build {
     }
 
     /// `None` if the open cells run out first.
-    fn fill(mut self, pieces: usize, draws: &mut Draws) -> Option<Self> {
-        let restlessness = draws.between(1, TURN_ODDS);
-        let mut spin = if draws.chance(1, 2) { 1 } else { -1 };
+    fn fill(mut self, pieces: usize, rng: &mut Rng) -> Option<Self> {
+        let restlessness = rng.between(1, TURN_ODDS);
+        let mut spin = if rng.chance(1, 2) { 1 } else { -1 };
         while self.order.len() < pieces {
-            let spot = self.most_constrained()?.pick(draws)?;
-            if draws.chance(1, 4) {
+            let spot = self.most_constrained()?.pick(rng)?;
+            if rng.chance(1, 4) {
                 spin = -spin;
             }
-            let turns = i64::from(draws.chance(restlessness, TURN_ODDS));
+            let turns = i64::from(rng.chance(restlessness, TURN_ODDS));
             let wished = self.board.way_out.turned(spin * turns);
             let mut nearest = [0, 1, -1, 2, -2, 3].into_iter().map(|by| wished.turned(spin * by));
             self.add(spot, nearest.find(|heading| self.open[heading.index()].has(spot))?);
@@ -78,7 +76,7 @@ impl Build {
 pub struct Draft {
     board: Board,
     order: Vec<(Spot, Heading)>,
-    height: Height,
+    fitness: Fitness,
 }
 
 /// Most chapters take the first build that the bot passes. For one that asks for a depth or a
@@ -96,58 +94,52 @@ impl Packer {
     fn pack(
         &mut self,
         kept: &[(Spot, Heading)],
-        draws: &mut Draws,
-        meter: &mut Meter,
+        rng: &mut Rng,
+        budget: &mut Budget,
     ) -> Option<Draft> {
-        let pieces = self.aim.counts.draw(draws) as usize;
-        meter.charge(PIECE_TICKS * pieces as u64);
+        let pieces = self.aim.counts.draw(rng) as usize;
+        budget.charge(PIECE_TICKS * pieces as u64);
         let mut build = Build::new(self.aim.lanes);
         kept.iter().take(pieces).for_each(|&(spot, heading)| build.add(spot, heading));
-        let Build { mut board, order, .. } = build.fill(pieces, draws)?;
+        let Build { mut board, order, .. } = build.fill(pieces, rng)?;
         // Sometimes a last turn, so that not every level opens with a tap.
-        board.way_out = board.way_out.turned(*draws.pick(&[0, 0, 1, -1])?);
+        board.way_out = board.way_out.turned(*rng.pick(&[0, 0, 1, -1])?);
         let run = run_bot(&board, |_, _| true);
-        meter.charge(run.ticks(&board));
+        budget.charge(run.ticks(&board));
         if u64::from(run.blind_streak) > MOST_BLIND_STREAK {
             return None;
         }
         let verdict = self.solver.depth(&board, self.aim.max_states);
-        meter.charge(self.solver.ticks(&board));
+        budget.charge(self.solver.ticks(&board));
         let depth = verdict.solved()?;
         let score = PER_TURN * i64::from(depth.min(self.aim.enough));
-        Some(Draft { board, order, height: Height { depth, score, ready: true } })
+        Some(Draft { board, order, fitness: Fitness { depth, score, ready: true } })
     }
 }
 
 impl Climber<Hexpack> for Packer {
     type Draft = Draft;
 
-    fn pace(&mut self, _resumed: bool, draws: &mut Draws) -> Pace {
+    fn schedule(&mut self, _resumed: bool, rng: &mut Rng) -> AnnealingSchedule {
         let patience = 1_000 * self.aim.counts.max.pow(2);
-        Pace { temperature: draws.between(10, 30), patience }
+        AnnealingSchedule { temperature: rng.between(10, 30), patience }
     }
 
-    fn lay_out(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft> {
-        self.pack(&[], draws, meter)
+    fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
+        self.pack(&[], rng, budget)
     }
 
     /// A finished board does not tell the order that it was built in.
-    fn adopt(&mut self, _: &Puzzle, _: &mut Draws, _: &mut Meter) -> Option<Draft> {
+    fn adopt(&mut self, _: &Puzzle, _: &mut Rng, _: &mut Budget) -> Option<Draft> {
         None
     }
 
-    fn step(
-        &mut self,
-        from: &Draft,
-        _: i64,
-        draws: &mut Draws,
-        meter: &mut Meter,
-    ) -> Option<Draft> {
-        self.pack(&from.order[..draws.index(from.order.len())], draws, meter)
+    fn step(&mut self, from: &Draft, _: i64, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
+        self.pack(&from.order[..rng.index(from.order.len())], rng, budget)
     }
 
-    fn height(draft: &Draft) -> Height {
-        draft.height
+    fn fitness(draft: &Draft) -> Fitness {
+        draft.fitness
     }
 
     fn puzzle(&self, draft: &Draft) -> Puzzle {
@@ -162,11 +154,11 @@ mod tests {
 
     #[test]
     fn each_piece_takes_a_most_constrained_cell_and_could_leave_at_once() {
-        let mut draws = Draws::new(1);
+        let mut rng = Rng::new(1);
         for grid in Grid::all() {
             let lanes = Lanes::of(grid);
             let full = grid.interior() as usize;
-            let build = (0..100).find_map(|_| Build::new(lanes).fill(full, &mut draws)).unwrap();
+            let build = (0..100).find_map(|_| Build::new(lanes).fill(full, &mut rng)).unwrap();
             let mut taken: Vec<Cell> = Vec::new();
             for (spot, heading) in build.order {
                 let is_open = |cell, way| grid.lane(cell, way).all(|next| !taken.contains(&next));

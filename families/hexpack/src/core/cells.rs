@@ -5,7 +5,7 @@ use std::{
     sync::OnceLock,
 };
 
-use levelmill_shared::draws::Draws;
+use levelmill_kit::rng::Rng;
 
 use crate::grid::{Cell, Grid, Heading};
 
@@ -52,8 +52,8 @@ impl Cells {
         })
     }
 
-    pub fn pick(self, draws: &mut Draws) -> Option<Spot> {
-        self.spots().nth(draws.below(self.count()) as usize)
+    pub fn pick(self, rng: &mut Rng) -> Option<Spot> {
+        self.spots().nth(rng.below(self.count()) as usize)
     }
 
     /// The cells that pass a test. It takes a word at a time, with no branch on the answer.

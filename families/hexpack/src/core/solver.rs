@@ -3,7 +3,7 @@
 //! Taking a piece off never hurts. So a state is outdone by one with the same way out and only
 //! some of its pieces, reached no later, and just a handful of states a turn are worth keeping.
 
-use levelmill_shared::family::Verdict;
+use levelmill_kit::verdict::Verdict;
 
 use super::{Board, Cells, way_out_after};
 use crate::grid::{Heading, Turn};

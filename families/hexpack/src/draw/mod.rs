@@ -4,8 +4,8 @@
 
 mod text;
 
-use levelmill_shared::play::{
-    Accent,
+use levelmill_family::{
+    Highlight,
     svg::{GOAL, GROUND, HINT, INK, REFUSAL, ROUND_LINES, Svg},
 };
 
@@ -35,17 +35,17 @@ fn table(grid: Grid) -> i32 {
     40 * grid.radius() + 14
 }
 
-pub fn picture(puzzle: &Puzzle, state: &State, accent: Accent<'_, Hexpack>) -> String {
+pub fn picture(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Hexpack>) -> String {
     let grid = puzzle.grid();
     let half = table(grid) + 20;
     let (width, height, angle) = (2 * half + CHUTE, 2 * half, 60 * state.turned);
-    let wrong_way = matches!(accent, Accent::Refused(_, Refusal::WrongWay { .. }));
+    let wrong_way = matches!(highlight, Highlight::Refused(_, Refusal::WrongWay { .. }));
     let frame = frame(grid, COLOURS[state.way_out().index()], wrong_way);
     let (floor, pieces) = (floor(grid), pieces(puzzle, state));
-    let (marks, advice) = match accent {
-        Accent::None => Default::default(),
-        Accent::Refused(_, refusal) => (refusal_marks(puzzle, state, refusal), String::new()),
-        Accent::Hint(moves) => hint_marks(puzzle, moves),
+    let (marks, advice) = match highlight {
+        Highlight::None | Highlight::Selected(_) => Default::default(),
+        Highlight::Refused(_, refusal) => (refusal_marks(puzzle, state, refusal), String::new()),
+        Highlight::Hint(moves) => hint_marks(puzzle, moves),
     };
     let mut svg = Svg::new([-half, -half, width, height], ROUND_LINES);
     write!(svg, r#"{frame}<g data-part="board" transform="rotate({angle})">{floor}{pieces}"#);

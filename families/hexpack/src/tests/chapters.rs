@@ -1,9 +1,7 @@
 //! What a chapter refuses, in its keys and in a puzzle.
 
-use levelmill_shared::{
-    family::{AnyPuzzle, Held},
-    testkit,
-};
+use levelmill_registry::{AnyPuzzle, ErasedPuzzle};
+use levelmill_testkit as testkit;
 use serde_json::json;
 
 use super::{BLOCKED, REGISTRY, board, chapter};
@@ -12,7 +10,7 @@ use crate::{Hexpack, checks::check_game, metrics::Scorecard, settings::Kind};
 /// The name of what keeps a board out of a chapter.
 fn failure(picture: &str, keys: &str) -> Option<&'static str> {
     let chapter = chapter(&format!("levels = 1; depth = [1, 3]; {keys}"));
-    Held::<Hexpack>(board(picture)).appraise(&chapter).err().map(|failure| failure.name)
+    ErasedPuzzle::<Hexpack>(board(picture)).appraise(&chapter).err().map(|failure| failure.name)
 }
 
 #[test]

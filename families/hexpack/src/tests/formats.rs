@@ -1,9 +1,7 @@
-use levelmill_shared::{
-    draws::Draws,
-    family::{AnyPuzzle, Formats, Held, Verdict},
-    json::Json,
-    testkit::mangle,
-};
+use levelmill_family::Formats;
+use levelmill_kit::{json::Json, rng::Rng, verdict::Verdict};
+use levelmill_registry::{AnyPuzzle, ErasedPuzzle};
+use levelmill_testkit::mangle;
 use serde_json::json;
 
 use super::{BLOCKED, any_board, board, chapter, moves};
@@ -15,7 +13,7 @@ fn the_json_and_the_encoding_are_pinned() {
     assert_eq!(puzzle.encode(), "2;1,2,e;2,2,ne");
     let pieces = r#"[{"x":1,"y":2,"heading":"e"},{"x":2,"y":2,"heading":"ne"}]"#;
     assert_eq!(
-        Held::<Hexpack>(puzzle).json().text(),
+        ErasedPuzzle::<Hexpack>(puzzle).json().text(),
         format!(r#"{{"family":"hexpack","radius":2,"pieces":{pieces}}}"#)
     );
     let solution = Json::of(&super::moves("right 1"));
@@ -86,9 +84,9 @@ Title: One
 
 #[test]
 fn exported_boards_read_back() {
-    let mut draws = Draws::new(4);
+    let mut rng = Rng::new(4);
     for _ in 0..100 {
-        let puzzle = any_board(&mut draws);
+        let puzzle = any_board(&mut rng);
         let (_, bytes) = Hexpack::export("hexpack", &[("E", &puzzle)], &[]).unwrap().remove(0);
         let text = String::from_utf8(bytes).unwrap();
         assert!(Hexpack::recognise(&text) > 0);
@@ -102,25 +100,24 @@ const SCRAPS: &[&str] =
 
 #[test]
 fn mangled_boards_and_solutions_end_in_an_answer() {
-    let (mut draws, mut valid) = (Draws::new(5), 0);
+    let (mut rng, mut valid) = (Rng::new(5), 0);
     let chapter = chapter("levels = 1; depth = 2; radius = 2; minimal = true");
-    let object = Held::<Hexpack>(board(BLOCKED)).json();
+    let object = ErasedPuzzle::<Hexpack>(board(BLOCKED)).json();
     let solution = Json::of(&moves("r 1 l 0"));
     let json = |text: String| serde_json::from_str::<Json>(&text).ok();
     for _ in 0..6000 {
-        let text = mangle(BLOCKED, SCRAPS, &mut draws);
+        let text = mangle(BLOCKED, SCRAPS, &mut rng);
         FAMILY.recognise(&text);
         let read = FAMILY.read(&text).into_iter().map(|reading| reading.puzzle);
-        let parsed =
-            json(mangle(object.text(), SCRAPS, &mut draws)).map(|json| FAMILY.puzzle(&json));
+        let parsed = json(mangle(object.text(), SCRAPS, &mut rng)).map(|json| FAMILY.puzzle(&json));
         for puzzle in read.chain(parsed).flatten() {
             valid += 1;
-            assert!(puzzle.picture().ends_with("</svg>"));
+            assert!(puzzle.play().picture().ends_with("</svg>"));
             if let Ok(level) = puzzle.appraise(&chapter) {
                 assert_eq!(puzzle.reference_depth(1000), Verdict::Solved(level.depth));
             }
             let replayed =
-                json(mangle(solution.text(), SCRAPS, &mut draws)).map(|json| puzzle.replay(&json));
+                json(mangle(solution.text(), SCRAPS, &mut rng)).map(|json| puzzle.replay(&json));
             assert!(replayed.and_then(Result::ok).is_none_or(|depth| depth == 2));
         }
     }

@@ -8,13 +8,10 @@ mod rules;
 mod search;
 mod solving;
 
-use levelmill_shared::{
-    draws::Draws,
-    family::{Family, Formats, Registry, Rules, SolveOptions, Verdict},
-    play::Play,
-    spec::Chapter,
-    testkit,
-};
+use levelmill_family::{Family, Formats, Play, Rules, SolveOptions, chapter::Chapter};
+use levelmill_kit::{rng::Rng, verdict::Verdict};
+use levelmill_registry::Registry;
+use levelmill_testkit as testkit;
 
 use crate::{
     Hexpack,
@@ -23,7 +20,7 @@ use crate::{
     rules::Move,
 };
 
-const REGISTRY: Registry = Registry(&[crate::FAMILY]);
+const REGISTRY: Registry = Registry::new(&[crate::FAMILY]);
 
 /// Piece 1 is in the way of piece 0.
 const BLOCKED: &str = "
@@ -47,17 +44,17 @@ fn chapter(keys: &str) -> Chapter {
 }
 
 /// Any cells, the rim too. Most pieces could leave as they are added, so many boards can be cleared.
-fn any_board(draws: &mut Draws) -> Puzzle {
-    let grid = Grid::new(draws.between(2, 6).into()).unwrap();
+fn any_board(rng: &mut Rng) -> Puzzle {
+    let grid = Grid::new(rng.between(2, 6).into()).unwrap();
     let mut cells: Vec<_> = grid.cells().collect();
-    draws.shuffle(&mut cells);
+    rng.shuffle(&mut cells);
     let mut pieces: Vec<Piece> = Vec::new();
-    for &cell in &cells[..=draws.index(cells.len())] {
-        let heading = *draws.pick(&Heading::ALL).unwrap();
+    for &cell in &cells[..=rng.index(cells.len())] {
+        let heading = *rng.pick(&Heading::ALL).unwrap();
         let mut lane = grid.lane(cell, heading).peekable();
         let is_open = lane.peek().is_some()
             && lane.all(|ahead| pieces.iter().all(|piece| piece.cell != ahead));
-        if is_open || pieces.is_empty() || draws.chance(1, 12) {
+        if is_open || pieces.is_empty() || rng.chance(1, 12) {
             pieces.push(Piece { cell, heading });
         }
     }
@@ -65,5 +62,5 @@ fn any_board(draws: &mut Draws) -> Puzzle {
 }
 
 fn solve(puzzle: &Puzzle, max_states: u64) -> Verdict<Vec<Move>> {
-    Hexpack::solve(puzzle, &SolveOptions::within(max_states)).verdict
+    (Hexpack::ENGINE.solve)(puzzle, &SolveOptions::within(max_states)).verdict
 }

@@ -1,9 +1,7 @@
 //! Gestures, typed moves, hints and pictures.
 
-use levelmill_shared::{
-    family::{Rules, Verdict},
-    play::{Accent, Gesture, Play},
-};
+use levelmill_family::{Family, Highlight, Input, Play, Rules};
+use levelmill_kit::verdict::Verdict;
 
 use super::{BLOCKED, board, moves};
 use crate::{
@@ -21,7 +19,7 @@ fn after(puzzle: &Puzzle, line: &str) -> State {
 fn the_board_turns_on_past_a_full_circle() {
     let puzzle = board(BLOCKED);
     for (line, angle) in [("left", -60), ("r r r r r r r", 420)] {
-        let picture = Hexpack::draw(&puzzle, &after(&puzzle, line), Accent::None);
+        let picture = Hexpack::draw(&puzzle, &after(&puzzle, line), Highlight::None);
         assert!(picture.contains(&format!("data-part=\"board\" transform=\"rotate({angle})\"")));
     }
 }
@@ -44,7 +42,7 @@ fn a_dead_tap_marks_what_is_in_the_way() {
     let puzzle = board(BLOCKED);
     let state = Hexpack::start(&puzzle);
     let refusal = Hexpack::apply(&puzzle, &state, &Move::Tap(0)).unwrap_err();
-    let picture = Hexpack::draw(&puzzle, &state, Accent::Refused(&Move::Tap(0), &refusal));
+    let picture = Hexpack::draw(&puzzle, &state, Highlight::Refused(&Move::Tap(0), &refusal));
     let (_, marks) = picture.split_once("pointer-events").unwrap();
     assert!(marks.contains("translate(-40 0)") && marks.contains("translate(0 0)"), "{marks}");
 }
@@ -52,7 +50,7 @@ fn a_dead_tap_marks_what_is_in_the_way() {
 #[test]
 fn a_hint_starts_from_where_play_stands() {
     let puzzle = board(BLOCKED);
-    let way = Hexpack::finish(&puzzle, &after(&puzzle, "r 1 r"), 100);
+    let way = (Hexpack::ENGINE.solve_from)(&puzzle, &after(&puzzle, "r 1 r"), 100);
     assert_eq!(way, Verdict::Solved(moves("l l 0")));
 }
 
@@ -61,11 +59,11 @@ fn controls_keys_and_taps_make_moves() {
     let puzzle = board(BLOCKED);
     let state = Hexpack::start(&puzzle);
     let controls =
-        Hexpack::CONTROLS.iter().map(|control| Gesture::Control { name: control.name.into() });
+        Hexpack::CONTROLS.iter().map(|control| Input::Control { name: control.name.into() });
     let others = [
-        Gesture::Arrow { piece: None, dx: -1, dy: 0 },
-        Gesture::Tap { piece: None, x: 0.0, y: 0.0 },
-        Gesture::Tap { piece: Some(1), x: 0.0, y: 0.0 },
+        Input::Arrow { piece: None, dx: -1, dy: 0 },
+        Input::Tap { piece: None, x: 0.0, y: 0.0 },
+        Input::Tap { piece: Some(1), x: 0.0, y: 0.0 },
     ];
     let made: Vec<_> = controls
         .chain(others)

@@ -1,6 +1,7 @@
 //! The rules, and why a move is refused.
 
-use levelmill_shared::family::{BreakKind, Rules, Verdict, replay};
+use levelmill_family::{BreakKind, Rules, replay};
+use levelmill_kit::verdict::Verdict;
 
 use super::{BLOCKED, board, moves, solve};
 use crate::{

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use levelmill_shared::{
-    campaign::Campaign,
-    draws::Draws,
-    family::Family,
-    plan::Files,
-    testkit::{self, chapter_spec},
-};
+use levelmill_campaign::Campaign;
+use levelmill_family::Family;
+use levelmill_kit::rng::Rng;
+use levelmill_planner::plan::Files;
+use levelmill_testkit as testkit;
+use levelmill_testkit::chapter_spec;
 
 use super::REGISTRY;
 use crate::Hexpack;
@@ -24,7 +23,7 @@ fn example(name: &str) -> String {
 
 #[test]
 fn the_starter_makes_its_levels() {
-    assert_eq!(mill(Hexpack::ABOUT.starter, &Files::new()).levels().count(), 10);
+    assert_eq!(mill(&crate::FAMILY.starter(), &Files::new()).levels().count(), 10);
 }
 
 #[test]
@@ -108,26 +107,25 @@ fn authored_boards_are_measured_but_not_checked() {
 
 #[test]
 fn any_settings_are_refused_or_searched() {
-    let (mut draws, mut found) = (Draws::new(6), 0);
-    let metrics: Vec<_> = Hexpack::ABOUT.metrics.iter().map(|metric| metric.name).collect();
+    let (mut rng, mut found) = (Rng::new(6), 0);
+    let metrics: Vec<_> = Hexpack::ABOUT.metrics().map(|metric| metric.name).collect();
     for seed in 0..500 {
         let mut range = || {
-            let mut ends =
-                [0; 2].map(|_| *draws.pick(&[0, 1, 2, 3, 6, 19, 100, i64::MAX]).unwrap());
+            let mut ends = [0; 2].map(|_| *rng.pick(&[0, 1, 2, 3, 6, 19, 100, i64::MAX]).unwrap());
             ends.sort_unstable();
             format!("{ends:?}")
         };
         let (pieces, bounds) = (range(), range());
-        let metric = draws.pick(&metrics).unwrap();
+        let metric = rng.pick(&metrics).unwrap();
         let optional = [
             format!("pieces = {pieces}"),
-            format!("radius = {}", draws.below(8)),
+            format!("radius = {}", rng.below(8)),
             format!("order_by = '{metric}'"),
             "kind = 'packed'".into(),
             "minimal = true".into(),
         ];
-        let keys: Vec<_> = optional.into_iter().filter(|_| draws.chance(1, 3)).collect();
-        let (levels, depth) = (draws.between(1, 3), draws.between(1, 12));
+        let keys: Vec<_> = optional.into_iter().filter(|_| rng.chance(1, 3)).collect();
+        let (levels, depth) = (rng.between(1, 3), rng.between(1, 12));
         let keys = format!(
             "levels = {levels}; depth = [1, {depth}]; require = {{ {metric} = {bounds} }}; {}",
             keys.join("; ")

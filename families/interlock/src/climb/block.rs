@@ -1,6 +1,6 @@
 //! The voxels of the puzzle that a climb stands on, with the changes that it is trying.
 
-use levelmill_shared::draws::Draws;
+use levelmill_kit::rng::Rng;
 
 use crate::{
     core::{self, SITE_STEPS, SITES, Site, Trail},
@@ -108,18 +108,18 @@ impl<'a> Block<'a> {
         }
     }
 
-    fn any_voxel(&self, draws: &mut Draws) -> Site {
-        self.sites[draws.index(self.sites.len())]
+    fn any_voxel(&self, rng: &mut Rng) -> Site {
+        self.sites[rng.index(self.sites.len())]
     }
 
-    fn beside(voxel: Site, draws: &mut Draws) -> Site {
-        let side = draws.index(6);
+    fn beside(voxel: Site, rng: &mut Rng) -> Site {
+        let side = rng.index(6);
         let step = SITE_STEPS[side / 2];
         if side.is_multiple_of(2) { voxel + step } else { voxel - step }
     }
 
     /// Gives a voxel to one of the pieces beside it or, if `may_empty`, perhaps to none.
-    fn reassign(&mut self, voxel: Site, may_empty: bool, draws: &mut Draws) -> bool {
+    fn reassign(&mut self, voxel: Site, may_empty: bool, rng: &mut Rng) -> bool {
         self.ticks += 3;
         let from = self.owner(voxel);
         let mut takers = u64::from(may_empty) << HOLE;
@@ -127,26 +127,26 @@ impl<'a> Block<'a> {
             let beside = 1 << self.owner(voxel + step) | 1 << self.owner(voxel - step);
             takers |= beside & ((1 << HOLE) - 1);
         }
-        let taker = draws.bit_of(takers & !(1 << from)).filter(|_| from != OUTSIDE);
+        let taker = rng.bit_of(takers & !(1 << from)).filter(|_| from != OUTSIDE);
         taker.map(|to| self.flip(voxel, to as u8)).is_some()
     }
 
     /// Flips any one voxel.
-    pub fn flip_any(&mut self, draws: &mut Draws) -> bool {
-        self.reassign(self.any_voxel(draws), true, draws)
+    pub fn flip_any(&mut self, rng: &mut Rng) -> bool {
+        self.reassign(self.any_voxel(rng), true, rng)
     }
 
     /// Flips a few voxels. With `trail`, the early moves of its witness stay possible: a voxel
     /// that one of them would run into is flipped too.
-    pub fn mutate(&mut self, trail: Option<&Trail>, draws: &mut Draws) -> bool {
+    pub fn mutate(&mut self, trail: Option<&Trail>, rng: &mut Rng) -> bool {
         let holes = self.settings.holes();
-        let may_empty = u64::from(self.holes()) < holes.max || draws.chance(1, 8);
-        let first = self.any_voxel(draws);
-        if !self.reassign(first, may_empty, draws) {
+        let may_empty = u64::from(self.holes()) < holes.max || rng.chance(1, 8);
+        let first = self.any_voxel(rng);
+        if !self.reassign(first, may_empty, rng) {
             return false;
         }
-        if draws.chance(1, 4) {
-            self.reassign(Self::beside(first, draws), may_empty, draws);
+        if rng.chance(1, 4) {
+            self.reassign(Self::beside(first, rng), may_empty, rng);
         }
         loop {
             let in_the_way = trail.and_then(|trail| self.in_the_way(trail));
@@ -159,9 +159,9 @@ impl<'a> Block<'a> {
             }
             let is_short = u64::from(self.holes()) < holes.min;
             let mended = match in_the_way {
-                Some(voxel) => self.reassign(voxel, u64::from(self.holes()) < holes.max, draws),
+                Some(voxel) => self.reassign(voxel, u64::from(self.holes()) < holes.max, rng),
                 None if is_short => {
-                    let voxel = self.any_voxel(draws);
+                    let voxel = self.any_voxel(rng);
                     self.owner(voxel) != HOLE && {
                         self.flip(voxel, HOLE);
                         true
@@ -169,8 +169,8 @@ impl<'a> Block<'a> {
                 }
                 None => {
                     let holes = self.voxels[usize::from(HOLE)];
-                    let hole = holes.points().nth(draws.below(self.holes()) as usize);
-                    hole.is_some_and(|hole| self.reassign(core::site(hole), false, draws))
+                    let hole = holes.points().nth(rng.below(self.holes()) as usize);
+                    hole.is_some_and(|hole| self.reassign(core::site(hole), false, rng))
                 }
             };
             if !mended {

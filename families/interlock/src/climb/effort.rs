@@ -1,12 +1,12 @@
 //! A rough guess at what a level costs.
 
-use levelmill_shared::{family::Brief, search::Goal};
+use levelmill_family::{chapter::ChapterConfig, search::Goal};
 
 use crate::{settings::Settings, space};
 
 /// Effort grows about as the fourth power of the depth's share of what a short hunt reaches.
-pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
-    let settings = &brief.settings;
+pub fn typical_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {
+    let settings = &config.settings;
     let volume = u64::from(space::volume(settings.size()));
     if goal.hunt {
         return 500;
@@ -18,13 +18,13 @@ pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
     if settings.holes().max < 4 {
         reach = reach * 2 / 3;
     }
-    let depth = brief.least_depth(goal);
+    let depth = config.least_depth(goal);
     if depth > 4 * reach {
         return 100;
     }
     // Printable pieces take long to get past depth 1, and longest when they are few.
     let first_lock = if settings.printable { 1_000 / settings.pieces.max.max(1) } else { 1 };
     let base = first_lock + volume * settings.pieces.max.pow(2) / 400;
-    let fussy = brief.minimal || !brief.require.is_empty() || !brief.prefer.is_empty();
+    let fussy = config.minimal || !config.require.is_empty() || !config.prefer.is_empty();
     ((base + 1_000 * depth.pow(4) / reach.pow(4)) * if fussy { 4 } else { 1 }).min(20_000)
 }

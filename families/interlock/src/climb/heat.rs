@@ -3,10 +3,8 @@
 //! At any steady temperature a puzzle either freezes within a tenth of a second or falls back to a
 //! few moves. So a restart heats it, to undo some of what it has grown, and lets it cool slowly.
 
-use levelmill_shared::{
-    draws::Draws,
-    search::{Height, Pace, TICKS_PER_EFFORT},
-};
+use levelmill_family::search::{AnnealingSchedule, Fitness};
+use levelmill_kit::{budget::TICKS_PER_EFFORT, rng::Rng};
 
 use crate::{settings::Settings, space};
 
@@ -30,21 +28,21 @@ impl Heat {
     }
 
     /// What suits a puzzle depends on its size and depth, so restarts vary.
-    pub fn melting(draws: &mut Draws) -> Self {
+    pub fn melting(rng: &mut Rng) -> Self {
         Self {
             goes_on: true,
-            extra: [0, 40, 80, 130][draws.index(4)],
-            settled: draws.between(42, 66).into(),
-            ticks: [40, 80, 160, 240][draws.index(4)] * TICKS_PER_EFFORT,
+            extra: [0, 40, 80, 130][rng.index(4)],
+            settled: rng.between(42, 66).into(),
+            ticks: [40, 80, 160, 240][rng.index(4)] * TICKS_PER_EFFORT,
         }
     }
 
-    pub fn pace(&self) -> Pace {
-        Pace { temperature: HOTTEST as u32, patience: self.ticks }
+    pub fn schedule(&self) -> AnnealingSchedule {
+        AnnealingSchedule { temperature: HOTTEST as u32, patience: self.ticks }
     }
 
     /// Scales the shared climb's floor to the temperature `elapsed` ticks into the restart.
-    pub fn floor(&self, from: Height, floor: i64, elapsed: u64) -> i64 {
+    pub fn floor(&self, from: Fitness, floor: i64, elapsed: u64) -> i64 {
         let cooling = self.ticks * 3 / 4;
         let left = (256 * cooling.saturating_sub(elapsed) / cooling) as i64;
         // Shallow puzzles far outnumber deep ones, so they need the cold to get anywhere.

@@ -1,10 +1,14 @@
 //! What a draft is worth, worked out with as little search as its changes allow.
 
-use levelmill_shared::{
-    draws::log2,
-    family::{Brief, depth_or_metric},
+use levelmill_family::{
+    chapter::ChapterConfig,
+    depth_or_metric,
+    search::{Fitness, Goal},
+};
+use levelmill_kit::{
+    budget::{Budget, TICKS_PER_EFFORT},
     range::Range,
-    search::{Goal, Height, Meter, TICKS_PER_EFFORT},
+    rng::log2,
 };
 
 use super::{Carver, Draft};
@@ -34,13 +38,13 @@ pub(super) struct Aim {
 }
 
 impl Aim {
-    pub fn new(brief: &Brief<Settings>, goal: Goal, depths: Range) -> Self {
+    pub fn new(config: &ChapterConfig<Settings>, goal: Goal, depths: Range) -> Self {
         let later_metrics = [metrics::TOTAL_MOVES, metrics::SECOND_LEVEL];
-        let totals = match brief.order_by.as_str() {
+        let totals = match config.order_by.as_str() {
             metrics::TOTAL_MOVES => Some(goal.window),
-            _ => brief.require.get(metrics::TOTAL_MOVES).copied(),
+            _ => config.require.get(metrics::TOTAL_MOVES).copied(),
         };
-        let lengthens = brief.prefer.iter().any(|name| later_metrics.contains(&name.as_str()));
+        let lengthens = config.prefer.iter().any(|name| later_metrics.contains(&name.as_str()));
         Self { hunt: goal.hunt, depths, totals, lengthens }
     }
 
@@ -74,9 +78,9 @@ impl Carver<'_> {
         from: Option<&Draft>,
         touched: u8,
         floor: i64,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Option<Draft> {
-        let (old, max_states) = (from.map(|draft| draft.reach), self.brief.max_states);
+        let (old, max_states) = (from.map(|draft| draft.reach), self.config.max_states);
         // A map that suddenly swells costs much and is seldom deep.
         let cap =
             |spare| old.map_or(max_states, |old| max_states.min(spare + 3 * u64::from(old.states)));
@@ -109,11 +113,11 @@ impl Carver<'_> {
         let puzzle = self.block.puzzle();
         let ready = fits
             && if self.aim.hunt {
-                self.is_record(&puzzle, reach.depth, meter)
+                self.is_record(&puzzle, reach.depth, budget)
             } else {
-                self.is_polished(reach.depth, exits, meter.ticks())
+                self.is_polished(reach.depth, exits, budget.ticks())
             };
-        Some(Draft { puzzle, reach, height: Height { depth: reach.depth, score, ready } })
+        Some(Draft { puzzle, reach, fitness: Fitness { depth: reach.depth, score, ready } })
     }
 
     fn is_polished(&mut self, depth: u32, exits: u32, now: u64) -> bool {
@@ -124,30 +128,30 @@ impl Carver<'_> {
             || now
                 >= *self
                     .not_before
-                    .get_or_insert(now + ticks.min(self.heat.pace().patience * 3 / 4))
+                    .get_or_insert(now + ticks.min(self.heat.schedule().patience * 3 / 4))
     }
 
     /// A hunt keeps only its first ready draft of each depth, so that one has to pass the checks.
-    fn is_record(&mut self, puzzle: &Puzzle, depth: u32, meter: &mut Meter) -> bool {
-        let (brief, now) = (self.brief, meter.ticks());
+    fn is_record(&mut self, puzzle: &Puzzle, depth: u32, budget: &mut Budget) -> bool {
+        let (config, now) = (self.config, budget.ticks());
         if depth <= self.vetted || self.not_before.is_some_and(|tick| now < tick) {
             return false;
         }
-        let passes = if brief.minimal || !brief.require.is_empty() {
-            checks::appraise(puzzle, brief, meter).is_ok_and(|appraisal| {
-                brief.require.iter().all(|(name, range)| {
+        let passes = if config.minimal || !config.require.is_empty() {
+            checks::appraise(puzzle, config, budget).is_ok_and(|appraisal| {
+                config.require.iter().all(|(name, range)| {
                     let value = depth_or_metric(name, depth, &appraisal.metrics);
                     value.is_some_and(|value| range.contains(value))
                 })
             })
         } else {
-            checks::only_assembly(puzzle, meter).is_ok()
+            checks::only_assembly(puzzle, budget).is_ok()
         };
         if passes {
             self.vetted = depth;
         } else {
             // Failed checks get a fifth of the time at most.
-            self.not_before = Some(meter.ticks() + 4 * (meter.ticks() - now));
+            self.not_before = Some(budget.ticks() + 4 * (budget.ticks() - now));
         }
         passes
     }

@@ -1,6 +1,6 @@
 //! Where a climb starts: the box sawn into blocks, which print and fall apart.
 
-use levelmill_shared::draws::Draws;
+use levelmill_kit::rng::Rng;
 
 use super::block::Block;
 use crate::{
@@ -11,15 +11,15 @@ use crate::{
 /// Flips tried, for each voxel of the box, to meet the chapter's holes and smallest piece.
 const TRIES_PER_VOXEL: u32 = 200;
 
-pub(super) fn lay_out(block: &mut Block, size: Point, pieces: u32, draws: &mut Draws) -> bool {
+pub(super) fn lay_out(block: &mut Block, size: Point, pieces: u32, rng: &mut Rng) -> bool {
     let mut sawn = Vec::new();
-    saw([0; 3], size, pieces, draws, &mut sawn);
+    saw([0; 3], size, pieces, rng, &mut sawn);
     block.load(&sawn);
-    mend(block, size, draws)
+    mend(block, size, rng)
 }
 
 /// Flips voxels until the holes and the sizes of the pieces are as the chapter asks.
-pub(super) fn mend(block: &mut Block, size: Point, draws: &mut Draws) -> bool {
+pub(super) fn mend(block: &mut Block, size: Point, rng: &mut Rng) -> bool {
     let mut shortfall = block.shortfall();
     let mut since_gain = 0;
     for _ in 0..TRIES_PER_VOXEL * space::volume(size) {
@@ -29,7 +29,7 @@ pub(super) fn mend(block: &mut Block, size: Point, draws: &mut Draws) -> bool {
         // Idle flips tend to lock the pieces, so they are only for getting unstuck.
         since_gain += 1;
         let allowed = shortfall - u64::from(since_gain < 4 * space::volume(size));
-        if block.flip_any(draws) && block.shortfall() <= allowed && block.is_sound() {
+        if block.flip_any(rng) && block.shortfall() <= allowed && block.is_sound() {
             block.flips.clear();
             if block.shortfall() < shortfall {
                 (shortfall, since_gain) = (block.shortfall(), 0);
@@ -41,12 +41,12 @@ pub(super) fn mend(block: &mut Block, size: Point, draws: &mut Draws) -> bool {
 }
 
 /// Cuts a block that has at least one voxel for each piece.
-fn saw(low: Point, size: Point, pieces: u32, draws: &mut Draws, sawn: &mut Vec<Voxels>) {
+fn saw(low: Point, size: Point, pieces: u32, rng: &mut Rng, sawn: &mut Vec<Voxels>) {
     if pieces == 1 {
         return sawn.push(Voxels::filling(size).shifted(low));
     }
     let mut axes = [0, 1, 2];
-    draws.shuffle(&mut axes);
+    rng.shuffle(&mut axes);
     let axis = axes.into_iter().max_by_key(|&axis| size[axis]).unwrap_or(0);
     let side = size[axis] as u32;
     let cut = ((pieces / 2 * side + pieces / 2) / pieces).clamp(1, side - 1);
@@ -55,6 +55,6 @@ fn saw(low: Point, size: Point, pieces: u32, draws: &mut Draws, sawn: &mut Vec<V
     near[axis] = cut as i32;
     far[axis] -= cut as i32;
     far_low[axis] += cut as i32;
-    saw(low, near, share, draws, sawn);
-    saw(far_low, far, pieces - share, draws, sawn);
+    saw(low, near, share, rng, sawn);
+    saw(far_low, far, pieces - share, rng, sawn);
 }

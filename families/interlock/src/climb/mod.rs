@@ -11,12 +11,11 @@ mod judge;
 mod layout;
 mod seedling;
 
-use levelmill_shared::{
-    draws::Draws,
-    family::Brief,
-    range::Range,
-    search::{self, Climber, Goal, Height, Meter, Pace, Quest},
+use levelmill_family::{
+    chapter::ChapterConfig,
+    search::{self, AnnealingSchedule, Climber, Fitness, Goal, SearchContext},
 };
+use levelmill_kit::{budget::Budget, range::Range, rng::Rng};
 
 pub use self::effort::typical_effort;
 use self::{
@@ -38,20 +37,20 @@ const TRIES: u32 = 64;
 /// A puzzle grows where the last moves of its witness are blocked, so those are not protected.
 const OPEN_MOVES: u32 = 3;
 
-pub fn search(quest: &mut Quest<'_, Interlock>) {
-    let mut carver = Carver::new(quest.brief, quest.goal, quest.depths());
-    search::climb(quest, &mut carver);
+pub fn search(context: &mut SearchContext<'_, Interlock>) {
+    let mut carver = Carver::new(context.config, context.goal, context.depths());
+    search::climb(context, &mut carver);
 }
 
 #[derive(Clone)]
 struct Draft {
     puzzle: Puzzle,
     reach: Reach,
-    height: Height,
+    fitness: Fitness,
 }
 
 struct Carver<'a> {
-    brief: &'a Brief<Settings>,
+    config: &'a ChapterConfig<Settings>,
     aim: Aim,
     block: Block<'a>,
     solver: Solver,
@@ -70,16 +69,16 @@ struct Carver<'a> {
 }
 
 impl<'a> Carver<'a> {
-    fn new(brief: &'a Brief<Settings>, goal: Goal, depths: Range) -> Self {
+    fn new(config: &'a ChapterConfig<Settings>, goal: Goal, depths: Range) -> Self {
         Self {
-            brief,
-            aim: Aim::new(brief, goal, depths),
-            block: Block::new(&brief.settings),
+            config,
+            aim: Aim::new(config, goal, depths),
+            block: Block::new(&config.settings),
             solver: Solver::new(),
             trail: Trail::default(),
             whole: Group::default(),
             trial: Trial::default(),
-            heat: Heat::fresh(&brief.settings),
+            heat: Heat::fresh(&config.settings),
             summit: None,
             began: 0,
             vetted: 0,
@@ -87,8 +86,8 @@ impl<'a> Carver<'a> {
         }
     }
 
-    fn charge(&mut self, meter: &mut Meter) {
-        meter.charge(self.solver.take_ticks() + std::mem::take(&mut self.block.ticks));
+    fn charge(&mut self, budget: &mut Budget) {
+        budget.charge(self.solver.take_ticks() + std::mem::take(&mut self.block.ticks));
     }
 
     /// Tells the tables of one flip, and returns the marks that it touched.
@@ -105,13 +104,13 @@ impl<'a> Carver<'a> {
         self.block.undo();
     }
 
-    fn begin(&mut self, meter: &mut Meter) -> Option<Draft> {
+    fn begin(&mut self, budget: &mut Budget) -> Option<Draft> {
         self.solver.contacts.load(self.block.pieces());
         self.trail.forget();
         self.whole = (0..self.block.pieces().len()).collect();
-        (self.began, self.vetted, self.not_before) = (meter.ticks(), 0, None);
-        let draft = self.judge(None, SEEN | SWEPT, i64::MIN, meter);
-        self.charge(meter);
+        (self.began, self.vetted, self.not_before) = (budget.ticks(), 0, None);
+        let draft = self.judge(None, SEEN | SWEPT, i64::MIN, budget);
+        self.charge(budget);
         draft
     }
 }
@@ -119,63 +118,63 @@ impl<'a> Carver<'a> {
 impl Climber<Interlock> for Carver<'_> {
     type Draft = Draft;
 
-    fn pace(&mut self, resumed: bool, draws: &mut Draws) -> Pace {
+    fn schedule(&mut self, resumed: bool, rng: &mut Rng) -> AnnealingSchedule {
         // A shallow summit is likelier to be a dead end than a fresh start is.
         let is_promising = self.summit.as_ref().is_some_and(|summit| summit.reach.depth > 3);
-        self.heat = if resumed || (is_promising && draws.chance(15, 16)) {
-            Heat::melting(draws)
+        self.heat = if resumed || (is_promising && rng.chance(15, 16)) {
+            Heat::melting(rng)
         } else {
-            Heat::fresh(&self.brief.settings)
+            Heat::fresh(&self.config.settings)
         };
-        self.heat.pace()
+        self.heat.schedule()
     }
 
-    fn lay_out(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft> {
+    fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
         if let Some(summit) = self.summit.as_ref().filter(|_| self.heat.goes_on) {
             self.block.load(summit.puzzle.pieces());
-            return self.begin(meter);
+            return self.begin(budget);
         }
-        if self.needs_seedling() && draws.chance(7, 8) {
-            return self.plant(draws, meter);
+        if self.needs_seedling() && rng.chance(7, 8) {
+            return self.plant(rng, budget);
         }
-        let settings = &self.brief.settings;
+        let settings = &self.config.settings;
         let room = space::volume(settings.size()) / settings.min_piece.unwrap_or(1).max(1);
-        let pieces = settings.pieces.draw(draws).min(room);
-        let laid_out = layout::lay_out(&mut self.block, settings.size(), pieces, draws);
-        self.charge(meter);
-        if laid_out { self.begin(meter) } else { None }
+        let pieces = settings.pieces.draw(rng).min(room);
+        let laid_out = layout::lay_out(&mut self.block, settings.size(), pieces, rng);
+        self.charge(budget);
+        if laid_out { self.begin(budget) } else { None }
     }
 
-    fn adopt(&mut self, puzzle: &Puzzle, _: &mut Draws, meter: &mut Meter) -> Option<Draft> {
-        checks::meets_settings(puzzle, &self.brief.settings).ok()?;
+    fn adopt(&mut self, puzzle: &Puzzle, _: &mut Rng, budget: &mut Budget) -> Option<Draft> {
+        checks::meets_settings(puzzle, &self.config.settings).ok()?;
         self.block.load(puzzle.pieces());
-        self.begin(meter)
+        self.begin(budget)
     }
 
     fn step(
         &mut self,
         from: &Draft,
         floor: i64,
-        draws: &mut Draws,
-        meter: &mut Meter,
+        rng: &mut Rng,
+        budget: &mut Budget,
     ) -> Option<Draft> {
         self.take_back();
-        let floor = self.heat.floor(from.height, floor, meter.ticks() - self.began);
+        let floor = self.heat.floor(from.fitness, floor, budget.ticks() - self.began);
         let mut draft = None;
         for _ in 0..TRIES {
             // Blocking an early move mostly ruins the puzzle, but now and then it forces a detour.
-            let trail = draws.chance(3, 4).then_some(&self.trail);
+            let trail = rng.chance(3, 4).then_some(&self.trail);
             let block = &mut self.block;
-            if block.mutate(trail, draws) && block.shortfall() == 0 && block.is_sound() {
+            if block.mutate(trail, rng) && block.shortfall() == 0 && block.is_sound() {
                 let flips = block.flips.iter();
                 let touched =
                     flips.fold(0, |all, &flip| all | Self::transfer(&mut self.solver, flip));
-                draft = self.judge(Some(from), touched, floor, meter);
+                draft = self.judge(Some(from), touched, floor, budget);
                 break;
             }
             block.undo();
         }
-        self.charge(meter);
+        self.charge(budget);
         draft
     }
 
@@ -193,8 +192,8 @@ impl Climber<Interlock> for Carver<'_> {
         }
     }
 
-    fn height(draft: &Draft) -> Height {
-        draft.height
+    fn fitness(draft: &Draft) -> Fitness {
+        draft.fitness
     }
 
     fn puzzle(&self, draft: &Draft) -> Puzzle {
@@ -204,8 +203,8 @@ impl Climber<Interlock> for Carver<'_> {
     fn finish(
         &mut self,
         draft: &Draft,
-        _: &mut Draws,
-        _: &mut Meter,
+        _: &mut Rng,
+        _: &mut Budget,
     ) -> Result<Puzzle, &'static str> {
         // A slot's next candidate should not be a relative of this one.
         if !self.aim.hunt {
@@ -217,36 +216,36 @@ impl Climber<Interlock> for Carver<'_> {
 
 #[cfg(test)]
 mod tests {
-    use levelmill_shared::family::Verdict;
+    use levelmill_kit::verdict::Verdict;
 
     use super::*;
-    use crate::tests::brief;
+    use crate::tests::config;
 
     #[test]
     fn the_shortcuts_agree_with_solving_afresh() {
         let usual = Settings::default;
         let one_hole = Settings { size: vec![5, 4, 6], holes: Some(Range::exactly(1)), ..usual() };
-        let mut draws = Draws::new(1);
+        let mut rng = Rng::new(1);
         let (mut deepest, mut unsearched) = (0, 0);
         for settings in [usual(), one_hole, Settings { printable: true, ..usual() }] {
-            let brief = brief(settings);
+            let config = config(settings);
             let mut carver =
-                Carver::new(&brief, Goal { window: brief.depth, hunt: true }, brief.depth);
-            let meter = &mut Meter::unlimited();
-            let mut draft = (0..50).find_map(|_| carver.lay_out(&mut draws, meter)).unwrap();
+                Carver::new(&config, Goal { window: config.depth, hunt: true }, config.depth);
+            let budget = &mut Budget::unlimited();
+            let mut draft = (0..50).find_map(|_| carver.lay_out(&mut rng, budget)).unwrap();
             carver.moved_to(&draft);
             for _ in 0..20_000 {
-                let floor = draft.height.score - draws.decay(carver.heat.pace().temperature);
-                let Some(next) = carver.step(&draft, floor, &mut draws, meter) else { continue };
+                let floor = draft.fitness.score - rng.decay(carver.heat.schedule().temperature);
+                let Some(next) = carver.step(&draft, floor, &mut rng, budget) else { continue };
                 let puzzle = &next.puzzle;
                 let (reach, verdict) = Solver::of(puzzle).solve(puzzle.everything(), 100_000);
                 assert_eq!(next.reach, reach, "{}", puzzle.encode());
                 assert!(matches!(verdict, Verdict::Solved(_)), "{}", puzzle.encode());
                 assert_eq!(&Puzzle::from_layers(&puzzle.layers()).unwrap().0, puzzle);
-                assert_eq!(checks::meets_settings(puzzle, &brief.settings), Ok(()));
+                assert_eq!(checks::meets_settings(puzzle, &config.settings), Ok(()));
                 deepest = deepest.max(reach.depth);
                 unsearched += u32::from(!carver.trial.searched);
-                if draws.chance(9, 10) {
+                if rng.chance(9, 10) {
                     carver.moved_to(&next);
                     draft = next;
                 }

@@ -3,11 +3,14 @@
 //! A small box does. Doubling some of its slices keeps the pieces whole and printable, and opens
 //! no way out on the first move.
 
-use levelmill_shared::{
-    draws::Draws,
-    family::Brief,
+use levelmill_family::{
+    chapter::ChapterConfig,
+    search::{self, Climber, Goal},
+};
+use levelmill_kit::{
+    budget::{Budget, TICKS_PER_EFFORT},
     range::Range,
-    search::{self, Climber, Goal, Meter, TICKS_PER_EFFORT},
+    rng::Rng,
 };
 
 use super::{Carver, Draft, layout};
@@ -27,21 +30,21 @@ const STRETCHES: u32 = 24;
 
 impl Carver<'_> {
     pub(super) fn needs_seedling(&self) -> bool {
-        let settings = &self.brief.settings;
+        let settings = &self.config.settings;
         settings.printable
             && self.aim.depths.max > 1
             && settings.size.iter().any(|&side| side > SIDE)
     }
 
-    pub(super) fn plant(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft> {
-        let small = grow(self.brief, DEPTH.min(self.aim.depths.max), draws, meter)?;
-        let size = self.brief.settings.size();
+    pub(super) fn plant(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
+        let small = grow(self.config, DEPTH.min(self.aim.depths.max), rng, budget)?;
+        let size = self.config.settings.size();
         for _ in 0..STRETCHES {
-            self.block.load(&stretched(&small, size, draws));
-            let is_mended = layout::mend(&mut self.block, size, draws);
-            self.charge(meter);
-            let draft = if is_mended { self.begin(meter) } else { None };
-            if draft.is_some() || meter.is_spent() {
+            self.block.load(&stretched(&small, size, rng));
+            let is_mended = layout::mend(&mut self.block, size, rng);
+            self.charge(budget);
+            let draft = if is_mended { self.begin(budget) } else { None };
+            if draft.is_some() || budget.is_spent() {
                 return draft;
             }
         }
@@ -51,12 +54,12 @@ impl Carver<'_> {
 
 /// Climbs in a small box with the same share of holes.
 fn grow(
-    brief: &Brief<Settings>,
+    config: &ChapterConfig<Settings>,
     depth: u64,
-    draws: &mut Draws,
-    meter: &mut Meter,
+    rng: &mut Rng,
+    budget: &mut Budget,
 ) -> Option<Puzzle> {
-    let large = &brief.settings;
+    let large = &config.settings;
     let size: Vec<_> = large.size.iter().map(|&side| side.min(SIDE)).collect();
     let (volume, large_volume) = (size.iter().product::<u32>(), space::volume(large.size()));
     let scaled =
@@ -64,17 +67,22 @@ fn grow(
     let holes = large.holes.map(|holes| Range::new(scaled(holes.min), scaled(holes.max).max(1)));
     let settings = Settings { size, holes, min_piece: None, ..large.clone() };
     let (prefer, require) = Default::default();
-    let brief =
-        Brief { settings, prefer, require, order_by: search::DEPTH.into(), ..brief.clone() };
+    let config = ChapterConfig {
+        settings,
+        prefer,
+        require,
+        order_by: search::DEPTH.into(),
+        ..config.clone()
+    };
     let window = Range::new(depth, 4 * depth);
-    let mut carver = Carver::new(&brief, Goal { window, hunt: false }, window);
-    let (pace, end) = (carver.heat.pace(), meter.ticks() + MOST_TICKS);
-    while !meter.is_spent() && meter.ticks() < end {
-        let Some(mut draft) = carver.lay_out(draws, meter) else { continue };
+    let mut carver = Carver::new(&config, Goal { window, hunt: false }, window);
+    let (schedule, end) = (carver.heat.schedule(), budget.ticks() + MOST_TICKS);
+    while !budget.is_spent() && budget.ticks() < end {
+        let Some(mut draft) = carver.lay_out(rng, budget) else { continue };
         carver.moved_to(&draft);
-        while !meter.is_spent() && meter.ticks() < carver.began + pace.patience {
-            let floor = draft.height.score - draws.decay(pace.temperature);
-            let Some(next) = carver.step(&draft, floor, draws, meter) else { continue };
+        while !budget.is_spent() && budget.ticks() < carver.began + schedule.patience {
+            let floor = draft.fitness.score - rng.decay(schedule.temperature);
+            let Some(next) = carver.step(&draft, floor, rng, budget) else { continue };
             if u64::from(next.reach.depth) >= depth {
                 return Some(next.puzzle);
             }
@@ -85,10 +93,10 @@ fn grow(
     None
 }
 
-fn stretched(small: &Puzzle, size: Point, draws: &mut Draws) -> Vec<Voxels> {
+fn stretched(small: &Puzzle, size: Point, rng: &mut Rng) -> Vec<Voxels> {
     let sources = [0, 1, 2].map(|axis| {
         let side = small.size()[axis];
-        let doubled = (side..size[axis]).map(|_| draws.below(side as u32) as i32);
+        let doubled = (side..size[axis]).map(|_| rng.below(side as u32) as i32);
         let mut slices: Vec<_> = (0..side).chain(doubled).collect();
         slices.sort_unstable();
         slices

@@ -4,7 +4,7 @@ mod contacts;
 mod stage;
 mod trail;
 
-use levelmill_shared::family::Verdict;
+use levelmill_kit::verdict::Verdict;
 
 use self::stage::{Places, Stage};
 pub use self::{
@@ -133,7 +133,7 @@ impl Solver {
             self.ticks += (part.len() as u64).pow(2) << part.len();
             stage::for_pieces(part.len())
         });
-        let cap = max_states.min(levelmill_shared::limits::STATES) as usize;
+        let cap = max_states.min(levelmill_kit::limits::STATES) as usize;
         let reach = stage.search(&self.contacts, part, from, cap);
         self.ticks += stage.ticks();
         reach

@@ -4,8 +4,8 @@ mod scene;
 mod text;
 mod view;
 
-use levelmill_shared::play::{
-    Accent,
+use levelmill_family::{
+    Highlight,
     svg::{GROUND, HINT, INK, REFUSAL, ROUND_LINES, Svg},
 };
 
@@ -41,18 +41,18 @@ fn badge(svg: &mut Svg, piece: usize, (x, y): Spot, radius: i32, fill: &str) {
 }
 
 /// The pieces whose badges an accent lights, and in what colour.
-fn lit(puzzle: &Puzzle, accent: Accent<'_, Interlock>) -> (Group, &'static str) {
+fn lit(puzzle: &Puzzle, highlight: Highlight<'_, Interlock>) -> (Group, &'static str) {
     let group = |chosen| rules::group_of(puzzle, chosen).unwrap_or_default();
-    match accent {
-        Accent::Refused(_, Refusal::Blocked(block)) => (Group::from_iter([block.by]), REFUSAL),
-        Accent::Refused(chosen, _) => (group(chosen), REFUSAL),
-        Accent::Hint([first, ..]) => (group(first), HINT),
+    match highlight {
+        Highlight::Refused(_, Refusal::Blocked(block)) => (Group::from_iter([block.by]), REFUSAL),
+        Highlight::Refused(chosen, _) => (group(chosen), REFUSAL),
+        Highlight::Hint([first, ..]) => (group(first), HINT),
         _ => Default::default(),
     }
 }
 
 /// The largest part as it stands, above all the pieces.
-pub fn picture(puzzle: &Puzzle, state: &State, accent: Accent<'_, Interlock>) -> String {
+pub fn picture(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Interlock>) -> String {
     const WIDTH: i32 = 240;
     const TOP: i32 = 150;
     let pieces = puzzle.pieces().len() as i32;
@@ -63,7 +63,7 @@ pub fn picture(puzzle: &Puzzle, state: &State, accent: Accent<'_, Interlock>) ->
     let lettering = r#"font-weight="700" text-anchor="middle" stroke-width=".3""#;
     let mut svg = Svg::new([0, 0, WIDTH, height], &format!("{lettering} {ROUND_LINES}"));
     write!(svg, r#"<rect width="{WIDTH}" height="{height}" rx="10" fill="{GROUND}"/>"#);
-    let (lit, colour) = lit(puzzle, accent);
+    let (lit, colour) = lit(puzzle, highlight);
     let fill = |piece| if lit.contains(piece) { colour } else { INK };
     let fit = |view: &View, room: i32| {
         let (_, (width, height)) = view.frame();

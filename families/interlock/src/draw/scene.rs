@@ -1,6 +1,6 @@
 //! What the 3D board is told, so that it need know no rules.
 
-use levelmill_shared::play::Accent;
+use levelmill_family::Highlight;
 use serde_json::{Value, json};
 
 use super::COLOURS;
@@ -11,7 +11,7 @@ use crate::{
     space::Direction,
 };
 
-pub fn scene(puzzle: &Puzzle, state: &State, accent: Accent<'_, Interlock>) -> Value {
+pub fn scene(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Interlock>) -> Value {
     let piece = |piece: usize| {
         json!({
             "colour": COLOURS[piece],
@@ -31,9 +31,9 @@ pub fn scene(puzzle: &Puzzle, state: &State, accent: Accent<'_, Interlock>) -> V
             }
         }
     }
-    let (hint, blocker) = match accent {
-        Accent::Hint(moves) => (moves.first(), None),
-        Accent::Refused(_, Refusal::Blocked(block)) => (None, Some(block.by + 1)),
+    let (hint, blocker) = match highlight {
+        Highlight::Hint(moves) => (moves.first(), None),
+        Highlight::Refused(_, Refusal::Blocked(block)) => (None, Some(block.by + 1)),
         _ => (None, None),
     };
     json!({

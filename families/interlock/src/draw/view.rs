@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use levelmill_shared::play::svg::{INK, Svg};
+use levelmill_family::svg::{INK, Svg};
 
 use super::COLOURS;
 use crate::{

@@ -1,6 +1,6 @@
 //! Layers of digit rows, with blank lines between them and a title before each further puzzle.
 
-use levelmill_shared::family::Reading;
+use levelmill_family::Reading;
 
 use crate::puzzle::Puzzle;
 

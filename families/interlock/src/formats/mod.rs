@@ -5,7 +5,7 @@ mod mesh;
 mod stl;
 mod xmpuzzle;
 
-use levelmill_shared::family::{Export, ExportOption, Formats, Reading};
+use levelmill_family::{Export, ExportOption, Formats, Reading};
 
 use crate::{
     Interlock,

@@ -3,11 +3,8 @@
 use std::{cell::OnceCell, io::Write};
 
 use flate2::{Compression, write::GzEncoder};
-use levelmill_shared::{
-    family::{Reading, Verdict},
-    limits,
-    xml::Xml,
-};
+use levelmill_family::Reading;
+use levelmill_kit::{limits, verdict::Verdict, xml::Xml};
 use roxmltree::Node;
 
 use crate::{

@@ -1,6 +1,7 @@
 //! What a chapter refuses, in its keys and in a puzzle.
 
-use levelmill_shared::{search::Meter, testkit};
+use levelmill_kit::budget::Budget;
+use levelmill_testkit as testkit;
 
 use super::*;
 
@@ -34,11 +35,13 @@ fn a_ramp_is_refused_if_its_first_or_last_level_is_out_of_reach() {
 
 #[test]
 fn appraisal_names_what_a_puzzle_breaks() {
-    let name = |picture, brief| {
-        Interlock::appraise(&puzzle(picture), &brief, &mut Meter::unlimited()).err().map(|f| f.name)
+    let name = |picture, config| {
+        (Interlock::ENGINE.appraise)(&puzzle(picture), &config, &mut Budget::unlimited())
+            .err()
+            .map(|f| f.name)
     };
     let usual = Settings::default;
-    assert_eq!(name(FOUR_PIECES, brief(usual())), None);
+    assert_eq!(name(FOUR_PIECES, config(usual())), None);
     for (key, settings) in [
         ("size", Settings { size: vec![4, 4, 5], ..usual() }),
         ("pieces", Settings { pieces: Range::exactly(3), ..usual() }),
@@ -46,12 +49,15 @@ fn appraisal_names_what_a_puzzle_breaks() {
         ("min_piece", Settings { min_piece: Some(12), ..usual() }),
         ("printable", Settings { printable: true, ..usual() }),
     ] {
-        assert_eq!(name(FOUR_PIECES, brief(settings)), Some(key));
+        assert_eq!(name(FOUR_PIECES, config(settings)), Some(key));
     }
-    let small = || brief(Settings { size: vec![3; 3], ..usual() });
+    let small = || config(Settings { size: vec![3; 3], ..usual() });
     let slabs = "111 222 333\n111 222 333\n111 222 333";
     assert_eq!(name(slabs, small()), None);
-    assert_eq!(name(slabs, Brief { minimal: true, ..small() }), Some("every piece matters"));
+    assert_eq!(
+        name(slabs, ChapterConfig { minimal: true, ..small() }),
+        Some("every piece matters")
+    );
     assert_eq!(name("111 222 333\n111 222 333\n111 222 444", small()), Some("one assembly"));
     assert_eq!(name("111 222 333\n111 222 333\n111 222 334", small()), Some("min_piece"));
     assert_eq!(name("111 222 333\n111 222 333\n000 000 000", small()), Some("touches every face"));

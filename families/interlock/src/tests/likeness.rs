@@ -4,17 +4,18 @@ use super::*;
 
 #[test]
 fn images_and_renumberings_are_duplicates() {
-    let mut draws = Draws::new(2);
+    let mut rng = Rng::new(2);
     for _ in 0..12 {
-        let puzzle = variation(&mut draws);
-        let (key, sketch) = (Interlock::canonical(&puzzle, 0), Interlock::sketch(&puzzle));
+        let puzzle = variation(&mut rng);
+        let (key, sketch) =
+            ((Interlock::ENGINE.canonical)(&puzzle, 0), (Interlock::ENGINE.sketch)(&puzzle));
         for symmetry in Symmetry::all() {
             let image = puzzle.image(symmetry);
             let mut pieces = image.pieces().to_vec();
-            draws.shuffle(&mut pieces);
+            rng.shuffle(&mut pieces);
             let image = Puzzle::of(image.size(), pieces);
-            assert_eq!(Interlock::canonical(&image, 0), key);
-            assert_eq!(Interlock::sketch(&image), sketch);
+            assert_eq!((Interlock::ENGINE.canonical)(&image, 0), key);
+            assert_eq!((Interlock::ENGINE.sketch)(&image), sketch);
         }
     }
 }
@@ -23,8 +24,12 @@ fn images_and_renumberings_are_duplicates() {
 fn one_flip_makes_a_lookalike_but_no_duplicate() {
     let [first, flipped, other] =
         [THREE_PIECES, &THREE_PIECES.replacen("2013", "2213", 1), FOUR_PIECES].map(puzzle);
-    let likeness = |other| Interlock::sketch(&first).likeness(&Interlock::sketch(other));
-    assert_ne!(Interlock::canonical(&first, 0), Interlock::canonical(&flipped, 0));
+    let likeness =
+        |other| (Interlock::ENGINE.sketch)(&first).likeness(&(Interlock::ENGINE.sketch)(other));
+    assert_ne!(
+        (Interlock::ENGINE.canonical)(&first, 0),
+        (Interlock::ENGINE.canonical)(&flipped, 0)
+    );
     assert!(likeness(&flipped) > Interlock::ABOUT.max_similarity);
     assert!(likeness(&other) < Interlock::ABOUT.max_similarity);
 }

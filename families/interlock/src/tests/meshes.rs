@@ -1,6 +1,6 @@
 use std::{array, collections::BTreeMap};
 
-use levelmill_shared::family::Formats;
+use levelmill_family::Formats;
 
 use super::*;
 use crate::voxels::Voxels;
@@ -70,9 +70,9 @@ fn least_gap(bodies: &[Mesh]) -> i64 {
 
 #[test]
 fn every_mesh_is_closed_and_faces_outwards() {
-    let mut draws = Draws::new(5);
+    let mut rng = Rng::new(5);
     for _ in 0..12 {
-        let puzzle = variation(&mut draws);
+        let puzzle = variation(&mut rng);
         let files = export(&puzzle, 10.0, 0.1);
         assert_eq!(files.len(), puzzle.pieces().len() + 2);
         for (name, mesh) in &files {

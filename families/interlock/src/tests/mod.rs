@@ -9,16 +9,13 @@ mod rules;
 mod search;
 mod solving;
 
-use levelmill_shared::{
-    draws::Draws,
-    family::{Brief, Family, Registry, Rules, SolveOptions},
-    play::Play,
-    range::Range,
-};
+use levelmill_family::{Family, Play, Rules, SolveOptions, chapter::ChapterConfig};
+use levelmill_kit::{range::Range, rng::Rng};
+use levelmill_registry::Registry;
 
 use crate::{Interlock, moves::Move, puzzle::Puzzle, settings::Settings, space::Symmetry};
 
-const REGISTRY: Registry = Registry(&[crate::FAMILY]);
+const REGISTRY: Registry = Registry::new(&[crate::FAMILY]);
 
 /// Level 14.
 const THREE_PIECES: &str = "
@@ -68,11 +65,11 @@ impl Puzzle {
 }
 
 fn witness(puzzle: &Puzzle) -> Vec<Move> {
-    Interlock::solve(puzzle, &SolveOptions::within(100_000)).verdict.solved().unwrap()
+    (Interlock::ENGINE.solve)(puzzle, &SolveOptions::within(100_000)).verdict.solved().unwrap()
 }
 
-pub fn brief(settings: Settings) -> Brief<Settings> {
-    Brief {
+pub fn config(settings: Settings) -> ChapterConfig<Settings> {
+    ChapterConfig {
         settings,
         levels: 1,
         depth: Range::new(1, 1000),
@@ -87,13 +84,13 @@ pub fn brief(settings: Settings) -> Brief<Settings> {
 }
 
 /// One of the puzzles above, turned, with a few voxels changed. Some of them make new pieces.
-fn variation(draws: &mut Draws) -> Puzzle {
-    let picture = draws.pick(&[THREE_PIECES, FOUR_PIECES, FIVE_PIECES, CAGED]).unwrap();
-    let mut varied = puzzle(picture).image(Symmetry::all().nth(draws.index(48)).unwrap());
-    for _ in 0..draws.below(14) {
+fn variation(rng: &mut Rng) -> Puzzle {
+    let picture = rng.pick(&[THREE_PIECES, FOUR_PIECES, FIVE_PIECES, CAGED]).unwrap();
+    let mut varied = puzzle(picture).image(Symmetry::all().nth(rng.index(48)).unwrap());
+    for _ in 0..rng.below(14) {
         let mut layers = varied.layers();
-        let [x, y, z] = varied.size().map(|side| draws.index(side as usize));
-        layers[z][y].replace_range(x..=x, &draws.below(10).to_string());
+        let [x, y, z] = varied.size().map(|side| rng.index(side as usize));
+        layers[z][y].replace_range(x..=x, &rng.below(10).to_string());
         varied = Puzzle::from_layers(&layers).map_or(varied, |(changed, _)| changed);
     }
     varied

@@ -1,6 +1,7 @@
 //! Gestures, typed moves, hints and pictures.
 
-use levelmill_shared::{family::Verdict, play::Accent};
+use levelmill_family::Highlight;
+use levelmill_kit::verdict::Verdict;
 
 use super::*;
 use crate::space::Direction;
@@ -16,17 +17,17 @@ fn described_moves_can_be_typed() {
 
 #[test]
 fn hints_finish_from_wherever_random_moves_lead() {
-    let mut draws = Draws::new(3);
+    let mut rng = Rng::new(3);
     let mut made = 0;
     for _ in 0..60 {
-        let puzzle = variation(&mut draws);
+        let puzzle = variation(&mut rng);
         let mut state = Interlock::start(&puzzle);
-        let comes_apart = Interlock::finish(&puzzle, &state, 20_000).map(drop);
+        let comes_apart = (Interlock::ENGINE.solve_from)(&puzzle, &state, 20_000).map(drop);
         for _ in 0..150 {
-            let pieces = (0..draws.below(4)).map(|_| draws.below(7) as u8).collect();
-            let direction = *draws.pick(&Direction::ALL).unwrap();
+            let pieces = (0..rng.below(4)).map(|_| rng.below(7) as u8).collect();
+            let direction = *rng.pick(&Direction::ALL).unwrap();
             let distance =
-                *draws.pick(&[None, Some(0), Some(1), Some(1), Some(2), Some(255)]).unwrap();
+                *rng.pick(&[None, Some(0), Some(1), Some(1), Some(2), Some(255)]).unwrap();
             if let Ok(step) =
                 Interlock::apply(&puzzle, &state, &Move { pieces, direction, distance })
             {
@@ -34,8 +35,8 @@ fn hints_finish_from_wherever_random_moves_lead() {
                 assert_eq!(Interlock::geometry(&puzzle, &state), Ok(()));
             }
         }
-        roxmltree::Document::parse(&Interlock::draw(&puzzle, &state, Accent::None)).unwrap();
-        let rest = Interlock::finish(&puzzle, &state, 20_000);
+        roxmltree::Document::parse(&Interlock::draw(&puzzle, &state, Highlight::None)).unwrap();
+        let rest = (Interlock::ENGINE.solve_from)(&puzzle, &state, 20_000);
         assert_eq!(rest.clone().map(drop), comes_apart, "{}", puzzle.encode());
         if let Verdict::Solved(rest) = rest {
             let end = rest
@@ -50,7 +51,7 @@ fn hints_finish_from_wherever_random_moves_lead() {
 #[test]
 fn the_scene_lists_the_slides_that_have_room() {
     let puzzle = puzzle(CAGED);
-    let scene = Interlock::scene(&puzzle, &Interlock::start(&puzzle), Accent::None);
+    let scene = Interlock::scene(&puzzle, &Interlock::start(&puzzle), Highlight::None);
     let slides = serde_json::json!([
         {"pieces": [2], "direction": "+x", "room": 1},
         {"pieces": [1], "direction": "-x", "room": 1},

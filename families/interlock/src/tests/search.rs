@@ -1,9 +1,8 @@
 //! Units and whole campaigns.
 
-use levelmill_shared::{
-    plan::Files,
-    testkit::{self, chapter_spec},
-};
+use levelmill_planner::plan::Files;
+use levelmill_testkit as testkit;
+use levelmill_testkit::chapter_spec;
 
 use super::*;
 
@@ -15,7 +14,7 @@ fn metrics_of(spec: &str, name: &str) -> Vec<u64> {
 
 #[test]
 fn the_starter_makes_a_rising_campaign() {
-    let depths = metrics_of(Interlock::ABOUT.starter, "depth");
+    let depths = metrics_of(&crate::FAMILY.starter(), "depth");
     assert!(depths.len() == 6 && depths.is_sorted(), "{depths:?}");
 }
 
@@ -69,13 +68,13 @@ fn a_short_hunt_passes_the_published_record() {
 
 #[test]
 fn any_settings_are_refused_or_searched_within_the_budget() {
-    let mut draws = Draws::new(6);
+    let mut rng = Rng::new(6);
     let mut searched = 0;
     for seed in 0..120 {
-        let mut number = |usual| match draws.below(25) {
+        let mut number = |usual| match rng.below(25) {
             0 => i64::MAX,
             1 => 0,
-            _ => draws.between(1, usual).into(),
+            _ => rng.between(1, usual).into(),
         };
         let size = [(); 3].map(|()| number(6).saturating_add(2).min(u32::MAX.into()));
         let keys = format!(

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use levelmill_shared::family::{Verdict, replay};
+use levelmill_family::replay;
+use levelmill_kit::verdict::Verdict;
 
 use super::*;
 use crate::{
@@ -24,25 +25,26 @@ fn known_puzzles_have_their_levels() {
 
 #[test]
 fn the_core_and_the_rules_agree() {
-    let mut draws = Draws::new(1);
+    let mut rng = Rng::new(1);
     let (mut depths, mut counts) = (BTreeSet::new(), BTreeSet::new());
     for _ in 0..400 {
-        let puzzle = variation(&mut draws);
+        let puzzle = variation(&mut rng);
         let (reach, verdict) = Solver::of(&puzzle).solve(puzzle.everything(), 3_000);
         let shown = puzzle.encode();
         match reach.end {
             End::Exit => {
-                let by_rules = Interlock::reference_depth(&puzzle, reach.states.into());
+                let by_rules = (Interlock::ENGINE.reference_depth)(&puzzle, reach.states.into());
                 assert_eq!(by_rules, Verdict::Solved(reach.depth), "{shown}");
             }
             End::Locked => {
-                let by_rules = Interlock::reference_depth(&puzzle, reach.states.into());
+                let by_rules = (Interlock::ENGINE.reference_depth)(&puzzle, reach.states.into());
                 assert_eq!(by_rules, Verdict::Unsolvable, "{shown}");
             }
             End::CutShort => continue,
         }
         if reach.states > 1 {
-            let with_less = Interlock::reference_depth(&puzzle, u64::from(reach.states) - 1);
+            let with_less =
+                (Interlock::ENGINE.reference_depth)(&puzzle, u64::from(reach.states) - 1);
             assert_eq!(with_less, Verdict::Unknown, "both see the same arrangements: {shown}");
         }
         if let Verdict::Solved(witness) = verdict {
@@ -78,14 +80,14 @@ fn what_never_comes_wholly_apart_is_unsolvable() {
         11110 12010 11110
         11110 11110 11110";
     for picture in [CAGED, with_a_loose_piece] {
-        let search = Interlock::solve(&puzzle(picture), &SolveOptions::within(100));
+        let search = (Interlock::ENGINE.solve)(&puzzle(picture), &SolveOptions::within(100));
         assert_eq!(search.verdict, Verdict::Unsolvable);
     }
 }
 
 #[test]
 fn a_search_that_is_cut_short_is_unknown() {
-    let search = Interlock::solve(&puzzle(FOUR_PIECES), &SolveOptions::within(5));
+    let search = (Interlock::ENGINE.solve)(&puzzle(FOUR_PIECES), &SolveOptions::within(5));
     assert_eq!((search.verdict, search.proven), (Verdict::Unknown, false));
 }
 

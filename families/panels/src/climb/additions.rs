@@ -1,6 +1,6 @@
 //! The additions that one sweep weighs, and how to make the one that it picks.
 
-use levelmill_shared::draws::Draws;
+use levelmill_kit::rng::Rng;
 
 use super::recipe::Recipe;
 use crate::{
@@ -31,13 +31,13 @@ pub struct Additions(Vec<Word>);
 
 impl Additions {
     /// Draws from what the settings allow. If the box lacks something, only that is on trial.
-    pub fn draw(puzzle: &Puzzle, map: &Map, recipe: &Recipe, draws: &mut Draws) -> Self {
+    pub fn draw(puzzle: &Puzzle, map: &Map, recipe: &Recipe, rng: &mut Rng) -> Self {
         let settings = recipe.settings;
         let spans = map.spans();
         let mut words = Vec::new();
-        let limits = |mut all: Vec<Limit>, most_words: usize, draws: &mut Draws| {
+        let limits = |mut all: Vec<Limit>, most_words: usize, rng: &mut Rng| {
             if all.len() > 64 * most_words {
-                draws.shuffle(&mut all);
+                rng.shuffle(&mut all);
             }
             all.chunks(64)
                 .take(most_words)
@@ -50,16 +50,16 @@ impl Additions {
             || lacks_lid_pin
             || (puzzle.chain() as u64) < settings.chain_range().min
         {
-            return Self(limits(pin_limits(puzzle, &spans, recipe), WORDS, draws));
+            return Self(limits(pin_limits(puzzle, &spans, recipe), WORDS, rng));
         }
         let may_shorten = (puzzle.short_grooves() as u64) < settings.short_grooves.max;
         let lacking = settings.new_shapes().find(|&shape| !puzzle.has_shape(shape));
         if lacking.is_none() && puzzle.panels.len() as u64 >= settings.panel_range().min {
-            if settings.short_grooves.max > 0 && draws.chance(6, 10) {
-                words.extend(limits(groove_limits(puzzle, &spans, may_shorten), 1, draws));
+            if settings.short_grooves.max > 0 && rng.chance(6, 10) {
+                words.extend(limits(groove_limits(puzzle, &spans, may_shorten), 1, rng));
             }
-            if pins < settings.pins.max && draws.chance(7, 10) {
-                words.extend(limits(pin_limits(puzzle, &spans, recipe), 2, draws));
+            if pins < settings.pins.max && rng.chance(7, 10) {
+                words.extend(limits(pin_limits(puzzle, &spans, recipe), 2, rng));
             }
             if u64::from(puzzle.walls.count()) < settings.walls.max {
                 words.push(Word::Walls);
@@ -68,9 +68,9 @@ impl Additions {
         let forms = lacking.map(|shape| settings.forms_of(shape, 1).collect::<Vec<_>>());
         let has_room = (puzzle.panels.len() as u64) < settings.panel_range().max;
         for _ in 0..if has_room { 6 * WORDS } else { 0 } {
-            let Some(&form) = draws.pick(forms.as_ref().unwrap_or(&recipe.forms)) else { break };
-            let cut = may_shorten && draws.chance(1, 2);
-            let cuts = if cut { draw_cuts(puzzle.full_groove(form).last, draws) } else { 0 };
+            let Some(&form) = rng.pick(forms.as_ref().unwrap_or(&recipe.forms)) else { break };
+            let cut = may_shorten && rng.chance(1, 2);
+            let cuts = if cut { draw_cuts(puzzle.full_groove(form).last, rng) } else { 0 };
             let is_there = |word: &Word| matches!(*word, Word::Panels { form: f, cuts: c } if (f, c) == (form, cuts));
             if words.len() < WORDS && !words.iter().any(is_there) {
                 words.push(Word::Panels { form, cuts });
@@ -153,11 +153,11 @@ impl Limit {
 }
 
 /// Cuts a lane with stops up to `last` into grooves of two to four stops.
-fn draw_cuts(last: u8, draws: &mut Draws) -> u8 {
-    let (mut cuts, mut stop) = (0, draws.between(1, 4));
+fn draw_cuts(last: u8, rng: &mut Rng) -> u8 {
+    let (mut cuts, mut stop) = (0, rng.between(1, 4));
     while stop <= last.into() {
         cuts |= 1 << stop;
-        stop += draws.between(2, 4);
+        stop += rng.between(2, 4);
     }
     cuts
 }
@@ -227,7 +227,7 @@ fn pin_limits(puzzle: &Puzzle, spans: &[Groove; MOST_PANELS], recipe: &Recipe) -
 
 #[cfg(test)]
 mod tests {
-    use levelmill_shared::{family::Verdict, range::Range, search::Meter};
+    use levelmill_kit::{budget::Budget, range::Range, verdict::Verdict};
 
     use super::*;
     use crate::{
@@ -248,24 +248,20 @@ mod tests {
             pins: some,
             ..Settings::default()
         };
-        let (mut draws, meter) = (Draws::new(8), &mut Meter::unlimited());
+        let (mut rng, budget) = (Rng::new(8), &mut Budget::unlimited());
         let (mut base, mut map, mut sweep) = (Map::default(), Map::default(), Sweep::default());
         let mut deep = 0;
         for _ in 0..400 {
-            let puzzle = random_box(&mut draws);
-            if puzzle.width.min(puzzle.height) < 4 || !base.survey(&puzzle, 500.into(), meter) {
+            let puzzle = random_box(&mut rng);
+            if puzzle.width.min(puzzle.height) < 4 || !base.survey(&puzzle, 500.into(), budget) {
                 continue;
             }
-            let additions = Additions::draw(
-                &puzzle,
-                &base,
-                &Recipe::new(&settings, false, &mut draws),
-                &mut draws,
-            );
-            sweep.run(&base, &additions.trials(&puzzle), puzzle.open_stop(), u32::MAX, meter);
+            let additions =
+                Additions::draw(&puzzle, &base, &Recipe::new(&settings, false, &mut rng), &mut rng);
+            sweep.run(&base, &additions.trials(&puzzle), puzzle.open_stop(), u32::MAX, budget);
             for &finding in &sweep.findings {
                 let Some(made) = additions.make(&puzzle, &base, finding) else { continue };
-                let depth = map.chart(&made, 5000, meter).map(|_| map.distance(START));
+                let depth = map.chart(&made, 5000, budget).map(|_| map.distance(START));
                 assert_eq!(depth, Verdict::Solved(finding.depth), "{}", made.encode());
                 deep += usize::from(finding.depth > 3);
             }

@@ -1,27 +1,27 @@
 //! The small changes that boxes are built and mutated with. Each keeps a box valid, and gives
 //! `None` if it found no way to.
 
-use levelmill_shared::draws::Draws;
+use levelmill_kit::rng::Rng;
 
 use crate::{
     cells::Cells,
     puzzle::{Axis, Form, LID, MOST_PANELS, Panel, Pin, Puzzle},
 };
 
-fn any_cell(cells: Cells, draws: &mut Draws) -> Option<(u8, u8)> {
-    cells.iter().nth(draws.below(cells.count()) as usize)
+fn any_cell(cells: Cells, rng: &mut Rng) -> Option<(u8, u8)> {
+    cells.iter().nth(rng.below(cells.count()) as usize)
 }
 
 impl Puzzle {
     /// One of the panels that `wanted` holds for.
     pub fn any_panel(
         &self,
-        draws: &mut Draws,
+        rng: &mut Rng,
         wanted: impl Fn(usize, &Panel) -> bool,
     ) -> Option<usize> {
         let panels = self.panels.iter().enumerate();
         let bits = panels.map(|(index, panel)| u64::from(wanted(index, panel)) << index).sum();
-        draws.bit_of(bits).map(|index| index as usize)
+        rng.bit_of(bits).map(|index| index as usize)
     }
 
     /// The cells where nothing that stays in the lid's row may go, as it could never open.
@@ -38,24 +38,24 @@ impl Puzzle {
     }
 
     /// A new panel on `empty` cells, of a form that is drawn until one fits.
-    pub fn new_panel(&self, forms: &[Form], empty: Cells, draws: &mut Draws) -> Option<Panel> {
+    pub fn new_panel(&self, forms: &[Form], empty: Cells, rng: &mut Rng) -> Option<Panel> {
         (0..12).find_map(|_| {
-            let form = *draws.pick(forms)?;
-            let (x, y) = any_cell(self.places(form, empty), draws)?;
+            let form = *rng.pick(forms)?;
+            let (x, y) = any_cell(self.places(form, empty), rng)?;
             Some(self.plain_panel(form, x, y))
         })
     }
 
-    pub fn add_panel(&mut self, forms: &[Form], draws: &mut Draws) -> Option<()> {
-        let panel = self.new_panel(forms, self.empty_cells(), draws)?;
+    pub fn add_panel(&mut self, forms: &[Form], rng: &mut Rng) -> Option<()> {
+        let panel = self.new_panel(forms, self.empty_cells(), rng)?;
         (self.panels.len() < MOST_PANELS).then(|| self.panels.push(panel))
     }
 
     /// Substitutes a panel that is drawn to fit.
-    pub fn replace_panel(&mut self, index: usize, forms: &[Form], draws: &mut Draws) -> Option<()> {
+    pub fn replace_panel(&mut self, index: usize, forms: &[Form], rng: &mut Rng) -> Option<()> {
         let old = self.panels[index];
         let empty = self.empty_cells() | old.cells(old.stop);
-        let new = self.new_panel(forms, empty, draws)?;
+        let new = self.new_panel(forms, empty, rng)?;
         // Where it could have slid, it would only be the same box again.
         let between = new.stop.min(old.stop)..new.stop.max(old.stop);
         if (new.form, new.lane) == (old.form, old.lane)
@@ -63,77 +63,76 @@ impl Puzzle {
         {
             return None;
         }
-        self.substitute(index, new, draws);
+        self.substitute(index, new, rng);
         Some(())
     }
 
     /// Puts another panel in this one's stead, which takes over its pin and its duty as a key.
-    pub fn substitute(&mut self, index: usize, new: Panel, draws: &mut Draws) {
+    pub fn substitute(&mut self, index: usize, new: Panel, rng: &mut Rng) {
         self.panels[index] = Panel { pin: self.panels[index].pin, ..new };
         for panel in 0..self.panels.len() {
             if self.panels[panel].pin.is_some_and(|pin| pin.key == index) {
-                self.pin_to(panel, index, draws);
+                self.pin_to(panel, index, rng);
             }
         }
     }
 
-    pub fn add_wall(&mut self, draws: &mut Draws) -> Option<()> {
-        let (x, y) = any_cell(self.empty_cells() & !self.lid_path(), draws)?;
+    pub fn add_wall(&mut self, rng: &mut Rng) -> Option<()> {
+        let (x, y) = any_cell(self.empty_cells() & !self.lid_path(), rng)?;
         self.walls |= Cells::at(x, y);
         Some(())
     }
 
-    pub fn remove_wall(&mut self, draws: &mut Draws) -> Option<()> {
-        let (x, y) = any_cell(self.walls, draws)?;
+    pub fn remove_wall(&mut self, rng: &mut Rng) -> Option<()> {
+        let (x, y) = any_cell(self.walls, rng)?;
         self.walls = self.walls & !Cells::at(x, y);
         Some(())
     }
 
     /// Moves one end of a groove. It keeps two stops, its panel's and every ring.
-    pub fn regroove(&mut self, index: usize, draws: &mut Draws) -> Option<()> {
+    pub fn regroove(&mut self, index: usize, rng: &mut Rng) -> Option<()> {
         let panel = self.panels[index];
         let least = self.rings_of(index).fold(panel.stop, u8::min);
         let most = self.rings_of(index).fold(panel.stop, u8::max);
         let mut groove = panel.groove;
-        if index == LID || draws.chance(1, 2) {
-            groove.first = draws.between(0, least.into()) as u8;
+        if index == LID || rng.chance(1, 2) {
+            groove.first = rng.between(0, least.into()) as u8;
         } else {
-            groove.last =
-                draws.between(most.into(), self.full_groove(panel.form).last.into()) as u8;
+            groove.last = rng.between(most.into(), self.full_groove(panel.form).last.into()) as u8;
         }
         (groove != panel.groove && groove.first < groove.last)
             .then(|| self.panels[index].groove = groove)
     }
 
-    pub fn lengthen_groove(&mut self, draws: &mut Draws) -> Option<()> {
-        let index = self.any_panel(draws, |_, panel| self.has_short_groove(panel))?;
+    pub fn lengthen_groove(&mut self, rng: &mut Rng) -> Option<()> {
+        let index = self.any_panel(rng, |_, panel| self.has_short_groove(panel))?;
         self.panels[index].groove = self.full_groove(self.panels[index].form);
         Some(())
     }
 
     /// Half of all rings are where the key stands, which it is sure to reach.
-    pub fn pin_to(&mut self, panel: usize, key: usize, draws: &mut Draws) {
+    pub fn pin_to(&mut self, panel: usize, key: usize, rng: &mut Rng) {
         let Panel { stop, groove, .. } = self.panels[key];
-        let anywhere = draws.between(groove.first.into(), groove.last.into()) as u8;
-        let ring = if draws.chance(1, 2) { stop } else { anywhere };
+        let anywhere = rng.between(groove.first.into(), groove.last.into()) as u8;
+        let ring = if rng.chance(1, 2) { stop } else { anywhere };
         self.panels[panel].pin = Some(Pin { key, ring });
     }
 
     /// Gives a panel any key that makes no loop.
-    pub fn pin(&mut self, panel: usize, draws: &mut Draws) -> Option<()> {
+    pub fn pin(&mut self, panel: usize, rng: &mut Rng) -> Option<()> {
         let fits = |key, _: &Panel| key != panel && self.keys_of(key).all(|next| next != panel);
-        let key = self.any_panel(draws, fits)?;
-        self.pin_to(panel, key, draws);
+        let key = self.any_panel(rng, fits)?;
+        self.pin_to(panel, key, rng);
         Some(())
     }
 
     /// Makes two panels trade places among the pins and keys, which keeps every chain's length.
-    pub fn trade_roles(&mut self, a: usize, b: usize, draws: &mut Draws) {
+    pub fn trade_roles(&mut self, a: usize, b: usize, rng: &mut Rng) {
         (self.panels[a].pin, self.panels[b].pin) = (self.panels[b].pin, self.panels[a].pin);
         for panel in 0..self.panels.len() {
             match self.panels[panel].pin {
-                Some(pin) if pin.key == a => self.pin_to(panel, b, draws),
-                Some(pin) if pin.key == b => self.pin_to(panel, a, draws),
+                Some(pin) if pin.key == a => self.pin_to(panel, b, rng),
+                Some(pin) if pin.key == b => self.pin_to(panel, a, rng),
                 _ => {}
             }
         }

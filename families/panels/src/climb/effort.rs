@@ -1,7 +1,7 @@
 //! A rough guess at what a level costs.
 
-use levelmill_shared::{
-    family::Brief,
+use levelmill_family::{
+    chapter::ChapterConfig,
     search::{DEPTH, Goal},
 };
 
@@ -12,17 +12,17 @@ const DEEPEST_RUSH_HOUR: u64 = 51;
 /// So much that the default effort is a few seconds: enough to show how far the search gets.
 const OUT_OF_REACH: u64 = 100;
 
-pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
+pub fn typical_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {
     if goal.hunt {
         return 500;
     }
-    let settings = &brief.settings;
-    let depth = if brief.order_by == DEPTH { goal.window.min } else { brief.depth.min.max(20) };
+    let settings = &config.settings;
+    let depth = if config.order_by == DEPTH { goal.window.min } else { config.depth.min.max(20) };
     let reach = reach(settings);
     if depth > 2 * reach + 4 || (is_small_rush_hour(settings) && depth > DEEPEST_RUSH_HOUR) {
         return OUT_OF_REACH;
     }
-    let extras = usize::from(brief.minimal) + brief.require.len() + settings.new_shapes().count();
+    let extras = usize::from(config.minimal) + config.require.len() + settings.new_shapes().count();
     let demands = 1 + 4 * extras as u64;
     (demands * 1500 * depth.pow(5) / reach.pow(5)).clamp(1, 20_000)
 }

@@ -1,6 +1,6 @@
 //! The climb's short step: one change at random.
 
-use levelmill_shared::draws::Draws;
+use levelmill_kit::rng::Rng;
 
 use super::recipe::Recipe;
 use crate::{
@@ -51,79 +51,79 @@ impl Recipe<'_> {
         weights.into_iter().flat_map(|(it, weight)| std::iter::repeat_n(it, weight)).collect()
     }
 
-    pub fn mutate(&self, puzzle: &mut Puzzle, mutation: Mutation, draws: &mut Draws) -> Option<()> {
-        let other = |puzzle: &Puzzle, draws: &mut Draws| puzzle.any_panel(draws, |it, _| it != LID);
+    pub fn mutate(&self, puzzle: &mut Puzzle, mutation: Mutation, rng: &mut Rng) -> Option<()> {
+        let other = |puzzle: &Puzzle, rng: &mut Rng| puzzle.any_panel(rng, |it, _| it != LID);
         let pinned =
-            |puzzle: &Puzzle, draws: &mut Draws| puzzle.any_panel(draws, |_, it| it.pin.is_some());
+            |puzzle: &Puzzle, rng: &mut Rng| puzzle.any_panel(rng, |_, it| it.pin.is_some());
         match mutation {
-            Mutation::AddPanel => puzzle.add_panel(&self.forms, draws)?,
-            Mutation::RemovePanel => puzzle.remove(other(puzzle, draws)?),
+            Mutation::AddPanel => puzzle.add_panel(&self.forms, rng)?,
+            Mutation::RemovePanel => puzzle.remove(other(puzzle, rng)?),
             Mutation::ReplacePanel => {
-                puzzle.replace_panel(other(puzzle, draws)?, &self.forms, draws)?
+                puzzle.replace_panel(other(puzzle, rng)?, &self.forms, rng)?
             }
-            Mutation::Refill => self.refill(puzzle, draws)?,
+            Mutation::Refill => self.refill(puzzle, rng)?,
             Mutation::Groove => {
-                let panel = draws.index(puzzle.panels.len());
+                let panel = rng.index(puzzle.panels.len());
                 let at_most = puzzle.short_grooves() as u64 >= self.settings.short_grooves.max;
                 if at_most && !puzzle.has_short_groove(&puzzle.panels[panel]) {
-                    puzzle.lengthen_groove(draws)?;
+                    puzzle.lengthen_groove(rng)?;
                 }
-                puzzle.regroove(panel, draws)?;
+                puzzle.regroove(panel, rng)?;
             }
-            Mutation::LengthenGroove => puzzle.lengthen_groove(draws)?,
-            Mutation::AddPin => self.add_pin(puzzle, draws)?,
+            Mutation::LengthenGroove => puzzle.lengthen_groove(rng)?,
+            Mutation::AddPin => self.add_pin(puzzle, rng)?,
             Mutation::RemovePin | Mutation::MovePin => {
-                let panel = pinned(puzzle, draws)?;
+                let panel = pinned(puzzle, rng)?;
                 puzzle.panels[panel].pin = None;
                 if matches!(mutation, Mutation::MovePin) {
-                    self.add_pin(puzzle, draws)?;
+                    self.add_pin(puzzle, rng)?;
                 }
             }
             Mutation::Ring => {
-                let panel = pinned(puzzle, draws)?;
+                let panel = pinned(puzzle, rng)?;
                 let old = puzzle.panels[panel].pin?;
-                puzzle.pin_to(panel, old.key, draws);
+                puzzle.pin_to(panel, old.key, rng);
                 puzzle.panels[panel].pin.filter(|&new| new != old)?;
             }
-            Mutation::Key => puzzle.pin(pinned(puzzle, draws)?, draws)?,
-            Mutation::TradeRoles => self.recast(puzzle, pinned(puzzle, draws)?, draws)?,
-            Mutation::Wall => match draws.below(4) {
-                0 => puzzle.add_wall(draws)?,
-                1 => puzzle.remove_wall(draws)?,
-                _ => puzzle.remove_wall(draws).and_then(|()| puzzle.add_wall(draws))?,
+            Mutation::Key => puzzle.pin(pinned(puzzle, rng)?, rng)?,
+            Mutation::TradeRoles => self.recast(puzzle, pinned(puzzle, rng)?, rng)?,
+            Mutation::Wall => match rng.below(4) {
+                0 => puzzle.add_wall(rng)?,
+                1 => puzzle.remove_wall(rng)?,
+                _ => puzzle.remove_wall(rng).and_then(|()| puzzle.add_wall(rng))?,
             },
         }
-        self.mend(puzzle, draws)
+        self.mend(puzzle, rng)
     }
 
     /// Hands the role of a pinned panel, or of its key, to another panel.
-    fn recast(&self, puzzle: &mut Puzzle, pinned: usize, draws: &mut Draws) -> Option<()> {
-        let role = if draws.chance(1, 2) { pinned } else { puzzle.panels[pinned].pin?.key };
-        let understudy = puzzle.any_panel(draws, |index, _| index != role)?;
-        puzzle.trade_roles(role, understudy, draws);
+    fn recast(&self, puzzle: &mut Puzzle, pinned: usize, rng: &mut Rng) -> Option<()> {
+        let role = if rng.chance(1, 2) { pinned } else { puzzle.panels[pinned].pin?.key };
+        let understudy = puzzle.any_panel(rng, |index, _| index != role)?;
+        puzzle.trade_roles(role, understudy, rng);
         Some(())
     }
 
     /// Changes the very thing that a check found idle.
-    pub fn repair(&self, puzzle: &mut Puzzle, failed: Check, draws: &mut Draws) -> Option<()> {
+    pub fn repair(&self, puzzle: &mut Puzzle, failed: Check, rng: &mut Rng) -> Option<()> {
         match failed {
-            Check::Pin(panel) => match draws.below(4) {
+            Check::Pin(panel) => match rng.below(4) {
                 0 => puzzle.panels[panel].pin = None,
-                1 => puzzle.pin_to(panel, puzzle.panels[panel].pin?.key, draws),
-                _ => self.recast(puzzle, panel, draws)?,
+                1 => puzzle.pin_to(panel, puzzle.panels[panel].pin?.key, rng),
+                _ => self.recast(puzzle, panel, rng)?,
             },
-            Check::ShortGrooves => return self.mutate(puzzle, Mutation::Groove, draws),
+            Check::ShortGrooves => return self.mutate(puzzle, Mutation::Groove, rng),
             Check::NewShape(shape) => {
-                let panel = puzzle
-                    .any_panel(draws, |index, it| index != LID && it.form.shape() == shape)?;
+                let panel =
+                    puzzle.any_panel(rng, |index, it| index != LID && it.form.shape() == shape)?;
                 let forms: Vec<_> = self.settings.forms_of(shape, 1).collect();
-                puzzle.replace_panel(panel, &forms, draws)?;
+                puzzle.replace_panel(panel, &forms, rng)?;
             }
             Check::Panel(panel) if puzzle.panels.len() as u64 > self.settings.panel_range().min => {
                 puzzle.remove(panel);
             }
-            Check::Panel(panel) => puzzle.replace_panel(panel, &self.forms, draws)?,
+            Check::Panel(panel) => puzzle.replace_panel(panel, &self.forms, rng)?,
         }
-        self.mend(puzzle, draws)
+        self.mend(puzzle, rng)
     }
 }

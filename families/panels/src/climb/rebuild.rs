@@ -1,8 +1,8 @@
 //! The climb's long step: take one thing out, and put in the best of all that a sweep weighs.
 
-use levelmill_shared::{draws::Draws, search::Meter};
+use levelmill_kit::{budget::Budget, rng::Rng};
 
-use super::{BoxClimber, TICKS_PER_MUTATION, additions::Additions, memo::Print, scales::Draft};
+use super::{BoxClimber, TICKS_PER_MUTATION, additions::Additions, evaluator::Draft, memo::Print};
 use crate::{
     checks::Check,
     puzzle::{LID, Panel, Puzzle},
@@ -20,41 +20,42 @@ impl BoxClimber<'_> {
         &mut self,
         from: &Draft,
         floor: i64,
-        draws: &mut Draws,
-        meter: &mut Meter,
+        rng: &mut Rng,
+        budget: &mut Budget,
     ) -> Option<Draft> {
-        let Self { scales, recipe, base, sweep, .. } = self;
+        let Self { evaluator, recipe, base, sweep, .. } = self;
         let mut puzzle = from.puzzle.clone();
-        loosen(&mut puzzle, from.failed, draws)?;
-        let cap = scales.room(from, 10).at_most(LARGEST_SWEPT.min(scales.brief.max_states));
-        base.survey(&puzzle, cap, meter).then_some(())?;
-        meter.charge(TICKS_PER_REBUILD);
-        let additions = Additions::draw(&puzzle, base, recipe, draws);
+        loosen(&mut puzzle, from.failed, rng)?;
+        let cap = evaluator.room(from, 10).at_most(LARGEST_SWEPT.min(evaluator.config.max_states));
+        base.survey(&puzzle, cap, budget).then_some(())?;
+        budget.charge(TICKS_PER_REBUILD);
+        let additions = Additions::draw(&puzzle, base, recipe, rng);
         sweep.run(
             base,
             &additions.trials(&puzzle),
             puzzle.open_stop(),
-            scales.depths.max as u32,
-            meter,
+            evaluator.depths.max as u32,
+            budget,
         );
         for tie in sweep.findings.chunk_by_mut(|a, b| a.depth == b.depth) {
-            draws.shuffle(tie);
+            rng.shuffle(tie);
         }
         let mut tries = 0;
         for &finding in sweep.findings.iter().rev().take(LOOKS) {
             // A sweep does not count arrangements, so hope for a somewhat smaller map.
-            if tries == TRIES || scales.score(finding.depth, from.states * 3 / 4) < floor {
+            if tries == TRIES || evaluator.score(finding.depth, from.states * 3 / 4) < floor {
                 break;
             }
-            meter.charge(TICKS_PER_MUTATION);
+            budget.charge(TICKS_PER_MUTATION);
             let is_news = |made: &Puzzle| {
-                finding.depth > from.height.depth || scales.memo.recall(Print::of(made)).is_none()
+                finding.depth > from.fitness.depth
+                    || evaluator.memo.recall(Print::of(made)).is_none()
             };
             let made = additions.make(&puzzle, base, finding);
             if let Some(made) = made.filter(|made| recipe.allows(made) && is_news(made)) {
                 tries += 1;
-                if !scales.overcrowds(from, &made)
-                    && let Some(draft) = scales.weigh(made, u64::MAX, floor, draws, meter)
+                if !evaluator.overcrowds(from, &made)
+                    && let Some(draft) = evaluator.weigh(made, u64::MAX, floor, rng, budget)
                 {
                     return Some(draft);
                 }
@@ -65,22 +66,22 @@ impl BoxClimber<'_> {
 }
 
 /// Takes out what a check found idle, or else one thing at random, or nothing.
-fn loosen(puzzle: &mut Puzzle, failed: Option<Check>, draws: &mut Draws) -> Option<()> {
+fn loosen(puzzle: &mut Puzzle, failed: Option<Check>, rng: &mut Rng) -> Option<()> {
     match failed {
         Some(Check::Pin(panel)) => puzzle.panels[panel].pin = None,
         Some(Check::Panel(panel)) => puzzle.remove(panel),
         _ => {
-            let pinned = puzzle.any_panel(draws, |_, panel| panel.pin.is_some());
-            match (draws.below(16), pinned) {
+            let pinned = puzzle.any_panel(rng, |_, panel| panel.pin.is_some());
+            match (rng.below(16), pinned) {
                 (0..4, Some(panel)) => puzzle.panels[panel].pin = None,
-                (12..14, _) if puzzle.lengthen_groove(draws).is_some() => {}
-                (14, _) if puzzle.remove_wall(draws).is_some() => {}
+                (12..14, _) if puzzle.lengthen_groove(rng).is_some() => {}
+                (14, _) if puzzle.remove_wall(rng).is_some() => {}
                 (15, _) => {}
                 _ => {
                     let is_key = |index| puzzle.rings_of(index).next().is_some();
                     let spare =
                         |index, it: &Panel| index != LID && it.pin.is_none() && !is_key(index);
-                    puzzle.remove(puzzle.any_panel(draws, spare)?);
+                    puzzle.remove(puzzle.any_panel(rng, spare)?);
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! What one restart builds from, and how it lays out its first box. Recipes vary in their number
 //! and mix of panels, since boxes of one recipe soon resemble each other.
 
-use levelmill_shared::draws::Draws;
+use levelmill_kit::rng::Rng;
 
 use crate::{
     cells::Cells,
@@ -18,14 +18,14 @@ pub struct Recipe<'a> {
 
 impl<'a> Recipe<'a> {
     /// Long panels keep maps small and quick to climb, but `deep` boxes are mostly short ones.
-    pub fn new(settings: &'a Settings, deep: bool, draws: &mut Draws) -> Self {
-        let forms_with = |play, draws: &mut Draws| {
+    pub fn new(settings: &'a Settings, deep: bool, rng: &mut Rng) -> Self {
+        let forms_with = |play, rng: &mut Rng| {
             let mut forms = Vec::new();
             for &shape in &settings.shapes {
                 let weight = match shape {
-                    Shape::Short => draws.between(4, 10),
-                    Shape::Long if deep => draws.between(1, 4),
-                    Shape::Long => draws.between(3, 5),
+                    Shape::Short => rng.between(4, 10),
+                    Shape::Long if deep => rng.between(1, 4),
+                    Shape::Long => rng.between(3, 5),
                     _ => 1,
                 };
                 forms.extend((0..weight).flat_map(|_| settings.forms_of(shape, play)));
@@ -33,41 +33,41 @@ impl<'a> Recipe<'a> {
             forms
         };
         // A panel as long as the board is only a wall, so it is the last resort.
-        let forms = Some(forms_with(1, draws)).filter(|forms| !forms.is_empty());
-        Self { settings, forms: forms.unwrap_or_else(|| forms_with(0, draws)) }
+        let forms = Some(forms_with(1, rng)).filter(|forms| !forms.is_empty());
+        Self { settings, forms: forms.unwrap_or_else(|| forms_with(0, rng)) }
     }
 
     /// An open box with about `percent` of its cells taken, as far as the settings allow.
-    pub fn lay_out(&self, percent: u32, draws: &mut Draws) -> Option<Puzzle> {
+    pub fn lay_out(&self, percent: u32, rng: &mut Rng) -> Option<Puzzle> {
         let settings = self.settings;
         let ((width, height), range) = (settings.sides(), settings.panel_range());
         let mut puzzle = Puzzle { width, height, walls: Cells::NONE, panels: Vec::new() };
-        let row = (height - 1 + draws.below(2) as u8) / 2;
+        let row = (height - 1 + rng.below(2) as u8) / 2;
         puzzle.panels.push(puzzle.plain_panel(Form::LID, puzzle.open_stop(), row));
         for shape in settings.new_shapes() {
-            puzzle.add_panel(&settings.forms_of(shape, 1).collect::<Vec<_>>(), draws)?;
+            puzzle.add_panel(&settings.forms_of(shape, 1).collect::<Vec<_>>(), rng)?;
         }
         let area = settings.area() as u32;
-        let walls = settings.walls.draw(draws).min((area / 8).max(settings.walls.min as u32));
-        (0..walls).try_for_each(|_| puzzle.add_wall(draws))?;
+        let walls = settings.walls.draw(rng).min((area / 8).max(settings.walls.min as u32));
+        (0..walls).try_for_each(|_| puzzle.add_wall(rng))?;
         let bare = puzzle.clone();
         let fewest = range.min.max(settings.fewest_pins() + 1).max(settings.short_grooves.min);
         while (puzzle.panels.len() as u64) < range.max
             && ((puzzle.panels.len() as u64) < fewest
                 || puzzle.empty_cells().count() * 100 > area * (100 - percent))
-            && puzzle.add_panel(&self.forms, draws).is_some()
+            && puzzle.add_panel(&self.forms, rng).is_some()
         {}
         if (puzzle.panels.len() as u64) < fewest {
-            puzzle = self.pack(bare, fewest as u32, draws)?;
+            puzzle = self.pack(bare, fewest as u32, rng)?;
         }
-        self.forge_chain(&mut puzzle, draws)?;
-        let grooves = settings.short_grooves.draw(draws).min(puzzle.panels.len() as u32 / 2);
-        self.top_up(&mut puzzle, settings.pins.draw(draws).min(4).into(), grooves.into(), draws);
-        self.mend(&mut puzzle, draws).map(|()| puzzle)
+        self.forge_chain(&mut puzzle, rng)?;
+        let grooves = settings.short_grooves.draw(rng).min(puzzle.panels.len() as u32 / 2);
+        self.top_up(&mut puzzle, settings.pins.draw(rng).min(4).into(), grooves.into(), rng);
+        self.mend(&mut puzzle, rng).map(|()| puzzle)
     }
 
     /// Fills the board cell by cell, for chapters too crowded for panels dropped at random.
-    fn pack(&self, mut puzzle: Puzzle, panels: u32, draws: &mut Draws) -> Option<Puzzle> {
+    fn pack(&self, mut puzzle: Puzzle, panels: u32, rng: &mut Rng) -> Option<Puzzle> {
         let smallest = self.forms.iter().map(|form| form.area()).min()?;
         let mut left = puzzle.empty_cells();
         while let missing @ 1.. = panels.saturating_sub(puzzle.panels.len() as u32) {
@@ -78,8 +78,7 @@ impl<'a> Recipe<'a> {
                     && puzzle.places(**form, left).meets(Cells::at(x, y))
             };
             let forms: Vec<_> = self.forms.iter().filter(fits).collect();
-            if let Some(&&form) =
-                draws.pick(&forms).filter(|_| !draws.chance(spare, 2 * left.count()))
+            if let Some(&&form) = rng.pick(&forms).filter(|_| !rng.chance(spare, 2 * left.count()))
             {
                 let panel = puzzle.plain_panel(form, x, y);
                 left = left & !panel.cells(panel.stop);
@@ -90,11 +89,11 @@ impl<'a> Recipe<'a> {
         Some(puzzle)
     }
 
-    fn forge_chain(&self, puzzle: &mut Puzzle, draws: &mut Draws) -> Option<()> {
+    fn forge_chain(&self, puzzle: &mut Puzzle, rng: &mut Rng) -> Option<()> {
         let pinned_lid = self.settings.pinned_lid;
         let links = self.settings.chain_range().min.max((pinned_lid == Some(true)).into()) as usize;
         let mut order: Vec<usize> = (0..puzzle.panels.len()).collect();
-        draws.shuffle(&mut order);
+        rng.shuffle(&mut order);
         let lid = order.iter().position(|&panel| panel == LID)?;
         let last = order.len() - 1;
         match pinned_lid {
@@ -103,16 +102,16 @@ impl<'a> Recipe<'a> {
             None => {}
         }
         for pair in order.get(..=links)?.windows(2) {
-            puzzle.pin_to(pair[0], pair[1], draws);
+            puzzle.pin_to(pair[0], pair[1], rng);
         }
         Some(())
     }
 
-    pub fn add_pin(&self, puzzle: &mut Puzzle, draws: &mut Draws) -> Option<()> {
+    pub fn add_pin(&self, puzzle: &mut Puzzle, rng: &mut Rng) -> Option<()> {
         let lid_too = self.settings.pinned_lid != Some(false);
         let panel =
-            puzzle.any_panel(draws, |index, it| it.pin.is_none() && (lid_too || index != LID))?;
-        puzzle.pin(panel, draws)?;
+            puzzle.any_panel(rng, |index, it| it.pin.is_none() && (lid_too || index != LID))?;
+        puzzle.pin(panel, rng)?;
         if puzzle.chain() as u64 > self.settings.chain_range().max {
             puzzle.panels[panel].pin = None;
             return None;
@@ -121,14 +120,14 @@ impl<'a> Recipe<'a> {
     }
 
     /// Tries to reach these numbers of pins and short grooves, or the chapter's least if higher.
-    fn top_up(&self, puzzle: &mut Puzzle, pins: u64, grooves: u64, draws: &mut Draws) {
+    fn top_up(&self, puzzle: &mut Puzzle, pins: u64, grooves: u64, rng: &mut Rng) {
         let settings = self.settings;
         let pins = pins.max(settings.pins.min);
         for _ in 0..8 * pins {
             if puzzle.pins() as u64 >= pins {
                 break;
             }
-            self.add_pin(puzzle, draws);
+            self.add_pin(puzzle, rng);
         }
         let grooves = grooves.max(settings.short_grooves.min);
         let grooves = grooves.max(settings.introduces_short_groove().into());
@@ -136,18 +135,18 @@ impl<'a> Recipe<'a> {
             if puzzle.short_grooves() as u64 >= grooves {
                 break;
             }
-            let full = puzzle.any_panel(draws, |_, panel| !puzzle.has_short_groove(panel));
-            full.and_then(|panel| puzzle.regroove(panel, draws));
+            let full = puzzle.any_panel(rng, |_, panel| !puzzle.has_short_groove(panel));
+            full.and_then(|panel| puzzle.regroove(panel, rng));
         }
     }
 
     /// Brings a changed box back within the settings, if that is easy.
-    pub fn mend(&self, puzzle: &mut Puzzle, draws: &mut Draws) -> Option<()> {
+    pub fn mend(&self, puzzle: &mut Puzzle, rng: &mut Rng) -> Option<()> {
         let settings = self.settings;
         if settings.pinned_lid == Some(true) && puzzle.panels[LID].pin.is_none() {
-            puzzle.pin(LID, draws)?;
+            puzzle.pin(LID, rng)?;
         }
-        self.top_up(puzzle, 0, 0, draws);
+        self.top_up(puzzle, 0, 0, rng);
         self.allows(puzzle).then_some(())
     }
 

@@ -49,14 +49,14 @@ impl Map {
         board: &Board,
         cap: Cap,
     ) -> bool {
-        let (girth, cap) = (cap.girth, cap.states as usize);
+        let (layer_width, cap) = (cap.layer_width, cap.states as usize);
         let frontier = &mut self.frontier;
         frontier.epoch += self.len as u32;
         if frontier.epoch > u32::MAX / 2 {
             frontier.table.fill(0);
             frontier.epoch = 0;
         }
-        (self.len, self.girth, self.stride, self.wide) = (1, 1, 2 * board.panels, WIDE);
+        (self.len, self.layer_width, self.stride, self.wide) = (1, 1, 2 * board.panels, WIDE);
         self.make_room(1);
         [self.low[0], self.high[0]] = board.start.words();
         self.steps[0] = kernel.free_steps::<WIDE>(board, board.start, board.taken_at_start);
@@ -75,11 +75,11 @@ impl Map {
                 let to = listed.min(from + BATCH);
                 self.make_room(self.len + to - from);
                 self.look_up::<WIDE>(from..to, layer, slots);
-                if self.len > cap || self.len - layer > girth {
+                if self.len > cap || self.len - layer > layer_width {
                     return false;
                 }
             }
-            self.girth = self.girth.max(self.len - layer);
+            self.layer_width = self.layer_width.max(self.len - layer);
             listed = self.list_onward::<WIDE>(kernel, board, last_layer, layer);
             last_layer = layer;
         }

@@ -10,7 +10,7 @@ mod spread;
 mod sweep;
 mod way;
 
-use levelmill_shared::{family::Verdict, limits, search::Meter};
+use levelmill_kit::{budget::Budget, limits, verdict::Verdict};
 
 use self::board::{Board, Kernel};
 pub use self::{
@@ -50,7 +50,7 @@ macro_rules! with_kernel {
         }
     };
 }
-use with_kernel;
+pub(crate) use with_kernel;
 
 /// When to give up on a map.
 #[derive(Clone, Copy)]
@@ -58,12 +58,12 @@ pub struct Cap {
     pub states: u64,
     /// The most arrangements at one number of steps from the start. Deep maps are long and thin,
     /// so this tells a big, shallow one early.
-    pub girth: usize,
+    pub layer_width: usize,
 }
 
 impl From<u64> for Cap {
     fn from(states: u64) -> Self {
-        Self { states, girth: usize::MAX }
+        Self { states, layer_width: usize::MAX }
     }
 }
 
@@ -77,7 +77,7 @@ impl Cap {
 #[derive(Default)]
 pub struct Map {
     len: usize,
-    girth: usize,
+    layer_width: usize,
     /// Whether `high` is in use, which it is past 16 panels.
     wide: bool,
     /// The two words of each arrangement.
@@ -112,22 +112,22 @@ impl Map {
         &mut self,
         puzzle: &Puzzle,
         cap: impl Into<Cap>,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Verdict<u32> {
-        if !self.survey(puzzle, cap.into(), meter) {
+        if !self.survey(puzzle, cap.into(), budget) {
             return Verdict::Unknown;
         }
         let open = puzzle.open_stop();
         let deepest = with_kernel!(|kernel| self.spread_with(kernel, open));
-        meter.charge(deepest.map_or(0, |_| self.len as u64 * TICKS_PER_DISTANCE));
+        budget.charge(deepest.map_or(0, |_| self.len as u64 * TICKS_PER_DISTANCE));
         deepest.map_or(Verdict::Unsolvable, Verdict::Solved)
     }
 
     /// Finds the arrangements and their links, but no distances. False if they are past `cap`.
-    pub fn survey(&mut self, puzzle: &Puzzle, cap: Cap, meter: &mut Meter) -> bool {
+    pub fn survey(&mut self, puzzle: &Puzzle, cap: Cap, budget: &mut Budget) -> bool {
         let (board, cap) = (Board::new(puzzle), cap.at_most(limits::STATES));
         let whole = with_kernel!(|kernel| self.flood_with(kernel, &board, cap));
-        meter.charge(TICKS_PER_MAP + self.len as u64 * TICKS_PER_STATE);
+        budget.charge(TICKS_PER_MAP + self.len as u64 * TICKS_PER_STATE);
         whole
     }
 
@@ -155,13 +155,13 @@ impl Map {
         puzzle: &Puzzle,
         most_moves: u32,
         max_states: u64,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Verdict<Vec<Move>> {
         // A short way is found long before even a small map is whole.
         let worth_mapping = SMALL_MAP.min(u64::from(most_moves).pow(2).saturating_mul(8));
-        match self.chart(puzzle, worth_mapping.min(max_states), meter) {
+        match self.chart(puzzle, worth_mapping.min(max_states), budget) {
             Verdict::Solved(_) if self.distance(START) <= most_moves => Verdict::Solved(self.way()),
-            Verdict::Unknown => way::search(puzzle, most_moves, max_states, meter),
+            Verdict::Unknown => way::search(puzzle, most_moves, max_states, budget),
             _ => Verdict::Unsolvable,
         }
     }
@@ -170,9 +170,9 @@ impl Map {
         self.len
     }
 
-    /// See [`Cap::girth`].
-    pub fn girth(&self) -> usize {
-        self.girth
+    /// See [`Cap::layer_width`].
+    pub fn layer_width(&self) -> usize {
+        self.layer_width
     }
 
     pub fn arrangement(&self, state: usize) -> Arrangement {
@@ -260,21 +260,25 @@ fn grow<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) {
 
 #[cfg(test)]
 mod tests {
-    use levelmill_shared::draws::Draws;
+    use levelmill_kit::rng::Rng;
 
     use super::{board::Portable, *};
     use crate::tests::random_box;
 
     #[test]
     fn a_map_is_given_up_just_past_its_girth() {
-        let (mut draws, mut map, meter) = (Draws::new(2), Map::default(), &mut Meter::unlimited());
+        let (mut rng, mut map, budget) = (Rng::new(2), Map::default(), &mut Budget::unlimited());
         let mut early = 0;
         for _ in 0..200 {
-            let puzzle = random_box(&mut draws);
-            if map.survey(&puzzle, 3000.into(), meter) && map.girth() > 1 {
-                let (states, girth) = (map.states(), map.girth());
-                assert!(map.survey(&puzzle, Cap { states: 3000, girth }, meter));
-                assert!(!map.survey(&puzzle, Cap { states: 3000, girth: girth - 1 }, meter));
+            let puzzle = random_box(&mut rng);
+            if map.survey(&puzzle, 3000.into(), budget) && map.layer_width() > 1 {
+                let (states, layer_width) = (map.states(), map.layer_width());
+                assert!(map.survey(&puzzle, Cap { states: 3000, layer_width }, budget));
+                assert!(!map.survey(
+                    &puzzle,
+                    Cap { states: 3000, layer_width: layer_width - 1 },
+                    budget
+                ));
                 early += usize::from(map.states() < states);
             }
         }
@@ -283,10 +287,10 @@ mod tests {
 
     #[test]
     fn every_kernel_makes_the_same_map_whatever_the_memory_held() {
-        let (mut draws, mut used) = (Draws::new(1), Map::default());
+        let (mut rng, mut used) = (Rng::new(1), Map::default());
         for _ in 0..300 {
-            let (puzzle, mut fresh) = (random_box(&mut draws), Map::default());
-            let verdict = used.chart(&puzzle, 3000, &mut Meter::unlimited());
+            let (puzzle, mut fresh) = (random_box(&mut rng), Map::default());
+            let verdict = used.chart(&puzzle, 3000, &mut Budget::unlimited());
             let whole = fresh.flood_with(Portable, &Board::new(&puzzle), 3000.into());
             assert_eq!((whole, fresh.len), (verdict != Verdict::Unknown, used.len));
             if whole {

@@ -4,7 +4,7 @@
 //! can be one bit of a search from the open arrangements, over links that are already there. The
 //! layer in which a bit dies is the depth of the deepest map that its addition leaves.
 
-use levelmill_shared::search::Meter;
+use levelmill_kit::budget::Budget;
 
 use super::{
     Map,
@@ -76,13 +76,20 @@ impl Sweep {
         trials: &Trials,
         open: u8,
         most_moves: u32,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) {
-        with_kernel!(|_| self.search(map, trials, open, most_moves, meter));
+        with_kernel!(|_| self.search(map, trials, open, most_moves, budget));
     }
 
     #[inline(always)]
-    fn search(&mut self, map: &Map, trials: &Trials, open: u8, most_moves: u32, meter: &mut Meter) {
+    fn search(
+        &mut self,
+        map: &Map,
+        trials: &Trials,
+        open: u8,
+        most_moves: u32,
+        budget: &mut Budget,
+    ) {
         let mut waiting = self.prepare(map, trials, open);
         let (mut alive, mut visits) = (Bits::default(), 0);
         self.findings.clear();
@@ -105,7 +112,7 @@ impl Sweep {
             visits += waiting;
             waiting = self.advance(trials);
         }
-        meter.charge(200 + 6 * map.states() as u64 + 5 * visits as u64);
+        budget.charge(200 + 6 * map.states() as u64 + 5 * visits as u64);
     }
 
     /// Lists the open arrangements as the next layer, and returns how many there are.

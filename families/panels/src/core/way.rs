@@ -1,6 +1,6 @@
 //! A search from the start that ends at the first open arrangement, for maps too big to hold.
 
-use levelmill_shared::{family::Verdict, search::Meter};
+use levelmill_kit::{budget::Budget, verdict::Verdict};
 use rustc_hash::FxHashSet;
 
 use super::board::{Board, Taken};
@@ -23,13 +23,13 @@ pub fn search(
     puzzle: &Puzzle,
     most_moves: u32,
     max_states: u64,
-    meter: &mut Meter,
+    budget: &mut Budget,
 ) -> Verdict<Vec<Move>> {
     let board = Board::new(puzzle);
     let mut visits =
         vec![Visit { at: board.start, taken: board.taken_at_start, parent: 0, depth: 0 }];
     let verdict = explore(&board, puzzle.open_stop(), most_moves, max_states, &mut visits);
-    meter.charge(visits.len() as u64 * TICKS_PER_STATE);
+    budget.charge(visits.len() as u64 * TICKS_PER_STATE);
     verdict.map(|()| {
         let mut way = Vec::new();
         let mut visit = &visits[visits.len() - 1];

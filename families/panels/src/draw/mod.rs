@@ -1,13 +1,13 @@
 //! A box as SVG: its grooves, walls and panels, then pins and whatever is accented.
 
-mod accent;
+mod highlight;
 mod pins;
 mod text;
 
 use std::fmt;
 
-use levelmill_shared::play::{
-    Accent,
+use levelmill_family::{
+    Highlight,
     svg::{GOAL, GROUND, INK, ROUND_LINES, Svg},
 };
 
@@ -60,7 +60,7 @@ impl fmt::Display for Area {
     }
 }
 
-pub fn picture(puzzle: &Puzzle, state: Arrangement, accent: Accent<'_, Panels>) -> String {
+pub fn picture(puzzle: &Puzzle, state: Arrangement, highlight: Highlight<'_, Panels>) -> String {
     let board = Area::of_cells((0, 0), (puzzle.width, puzzle.height));
     let Area { x, y, w, h } = board.inset(-12);
     let lettering = r#"font-size="13" font-weight="600" text-anchor="middle""#;
@@ -87,7 +87,7 @@ pub fn picture(puzzle: &Puzzle, state: Arrangement, accent: Accent<'_, Panels>) 
     write!(svg, r#"<g pointer-events="none" fill="none">"#);
     groove_ends(&mut svg, puzzle);
     pins::rings(&mut svg, puzzle, state);
-    accent::draw(&mut svg, puzzle, state, &accent);
+    highlight::draw(&mut svg, puzzle, state, &highlight);
     pins::ring_numbers(&mut svg, puzzle, state);
     write!(svg, "</g>");
     svg.finish()

@@ -1,6 +1,6 @@
 //! Pin heads, key marks and rings. The three parts of a pin share a number and a colour.
 
-use levelmill_shared::play::svg::Svg;
+use levelmill_family::svg::Svg;
 
 use super::{Area, CELL};
 use crate::puzzle::{Arrangement, Panel, Pin, Puzzle};

@@ -2,11 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use levelmill_shared::{
-    family::{Family, Verdict},
-    search::Meter,
-    text::count,
-};
+use levelmill_family::Family;
+use levelmill_kit::{budget::Budget, text::count, verdict::Verdict};
 
 use super::lines::Row;
 use crate::{
@@ -115,7 +112,7 @@ pub fn write(puzzle: &Puzzle) -> Option<Vec<String>> {
 
 /// `MOVES BOARD STATES`, or the board alone if those are not known.
 pub fn database_line(puzzle: &Puzzle, board: &str, map: &mut Map) -> String {
-    match map.chart(puzzle, Panels::ABOUT.solve_states, &mut Meter::unlimited()) {
+    match map.chart(puzzle, Panels::ABOUT.solve_states, &mut Budget::unlimited()) {
         Verdict::Solved(_) => format!("{:02} {board} {}\n", map.distance(START), map.states()),
         _ => format!("{board}\n"),
     }

@@ -3,7 +3,7 @@
 mod board;
 mod lines;
 
-use levelmill_shared::family::{Export, Formats, Reading};
+use levelmill_family::{Export, Formats, Reading};
 use serde_json::{Value, json};
 
 use crate::{

@@ -1,6 +1,6 @@
 //! What a chapter refuses, in its keys and in a puzzle.
 
-use levelmill_shared::testkit;
+use levelmill_testkit as testkit;
 
 use super::{REGISTRY, chapter, drawn, pinned, verdict};
 use crate::puzzle::Puzzle;

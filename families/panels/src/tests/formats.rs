@@ -1,11 +1,8 @@
 //! Rush Hour text and puzzle JSON.
 
-use levelmill_shared::{
-    draws::Draws,
-    family::{Family, Formats, SolveOptions},
-    json::to_text,
-    testkit::mangle,
-};
+use levelmill_family::{Family, Formats, SolveOptions};
+use levelmill_kit::{json::to_text, rng::Rng};
+use levelmill_testkit::mangle;
 
 use super::{drawn, pinned, random_box};
 use crate::{Panels, puzzle::Puzzle};
@@ -44,7 +41,7 @@ fn grids_take_their_titles() {
 fn solutions_keep_the_letters_of_the_file() {
     let reading = Panels::read("oooQ\nAAoQ\noooo\noooo").remove(0);
     let puzzle = reading.puzzle.unwrap();
-    let way = Panels::solve(&puzzle, &SolveOptions::within(100)).verdict.solved().unwrap();
+    let way = (Panels::ENGINE.solve)(&puzzle, &SolveOptions::within(100)).verdict.solved().unwrap();
     assert_eq!(Panels::notation(&puzzle, &way, &reading.labels), "Q+2 A+2");
     assert_eq!(Panels::labelled(&way, &reading.labels).unwrap()[0]["label"], "Q");
 }
@@ -110,16 +107,16 @@ fn json_and_the_encoding_are_pinned() {
 
 #[test]
 fn mangled_input_is_refused_or_is_a_valid_box() {
-    let mut draws = Draws::new(5);
+    let mut rng = Rng::new(5);
     let pieces = ["0", "1", "7", "-1", "99999999999999999999", "\n", " ", "A", "x", "é", "#", "oo"];
     let mut taken = 0;
     for _ in 0..1500 {
-        let json = mangle(&to_text(&random_box(&mut draws)), &pieces, &mut draws);
-        let text = mangle(&format!("Easy\n{GRID}\n2 oooQAAoQooooxoCC 17"), &pieces, &mut draws);
+        let json = mangle(&to_text(&random_box(&mut rng)), &pieces, &mut rng);
+        let text = mangle(&format!("Easy\n{GRID}\n2 oooQAAoQooooxoCC 17"), &pieces, &mut rng);
         let read = Panels::read(&text).into_iter().filter_map(|reading| reading.puzzle.ok());
         for puzzle in read.chain(serde_json::from_str::<Puzzle>(&json)) {
             assert_eq!(serde_json::from_str::<Puzzle>(&to_text(&puzzle)).unwrap(), puzzle);
-            Panels::solve(&puzzle, &SolveOptions::within(200));
+            (Panels::ENGINE.solve)(&puzzle, &SolveOptions::within(200));
             taken += 1;
         }
     }

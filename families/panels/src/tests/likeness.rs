@@ -1,9 +1,7 @@
 //! Duplicates and likeness, under every symmetry.
 
-use levelmill_shared::{
-    draws::Draws,
-    family::{Family, Verdict},
-};
+use levelmill_family::Family;
+use levelmill_kit::{rng::Rng, verdict::Verdict};
 
 use super::{CAP, chart, drawn, pinned, random_box};
 use crate::{
@@ -14,12 +12,12 @@ use crate::{
 
 #[test]
 fn likeness_and_the_key_are_the_same_for_every_image_start_and_order() {
-    let mut draws = Draws::new(3);
+    let mut rng = Rng::new(3);
     for _ in 0..150 {
-        let puzzle = random_box(&mut draws);
+        let puzzle = random_box(&mut rng);
         let (map, verdict) = chart(&puzzle);
         let mut other = puzzle.clone();
-        let (a, b) = (draws.index(other.panels.len()), draws.index(other.panels.len()));
+        let (a, b) = (rng.index(other.panels.len()), rng.index(other.panels.len()));
         other.panels.swap(a, b);
         for Pin { key, .. } in other.panels.iter_mut().filter_map(|panel| panel.pin.as_mut()) {
             *key = if *key == a {
@@ -32,20 +30,23 @@ fn likeness_and_the_key_are_the_same_for_every_image_start_and_order() {
         }
         let mut elsewhere = puzzle.clone();
         if verdict != Verdict::Unknown {
-            elsewhere.arrange(map.arrangement(draws.index(map.states())));
+            elsewhere.arrange(map.arrangement(rng.index(map.states())));
         }
-        let key = Panels::canonical(&puzzle, CAP);
+        let key = (Panels::ENGINE.canonical)(&puzzle, CAP);
         for symmetry in Symmetry::all(&puzzle) {
-            assert_eq!(Panels::sketch(&symmetry.image(&other)), Panels::sketch(&puzzle));
-            assert_eq!(Panels::canonical(&symmetry.image(&other), CAP), key);
-            assert_eq!(Panels::canonical(&symmetry.image(&elsewhere), CAP), key);
+            assert_eq!(
+                (Panels::ENGINE.sketch)(&symmetry.image(&other)),
+                (Panels::ENGINE.sketch)(&puzzle)
+            );
+            assert_eq!((Panels::ENGINE.canonical)(&symmetry.image(&other), CAP), key);
+            assert_eq!((Panels::ENGINE.canonical)(&symmetry.image(&elsewhere), CAP), key);
         }
     }
 }
 
 #[test]
 fn other_maps_and_other_pins_are_no_duplicates() {
-    let key = |puzzle: &Puzzle| Panels::canonical(puzzle, CAP);
+    let key = |puzzle: &Puzzle| (Panels::ENGINE.canonical)(puzzle, CAP);
     // The same panels in the same lanes, but B can never let the lid past.
     let (left, right) = (drawn("..B... AAB... ..B..."), drawn("..B... ..BAA. ..B..."));
     assert_ne!(key(&left), key(&right));
@@ -55,7 +56,7 @@ fn other_maps_and_other_pins_are_no_duplicates() {
 
 #[test]
 fn likeness_is_the_share_of_panels_in_common() {
-    let sketch = |rows| Panels::sketch(&drawn(rows));
+    let sketch = |rows| (Panels::ENGINE.sketch)(&drawn(rows));
     let (one, mirrored) = (sketch("CC.B AA.B .... DD.."), sketch(".... .... B.AA B.CC"));
     assert_eq!(one.likeness(&mirrored), 750);
 }

@@ -8,13 +8,10 @@ mod rules;
 mod search;
 mod solving;
 
-use levelmill_shared::{
-    draws::Draws,
-    family::{AnyPuzzle, Formats, Held, Registry, Verdict},
-    search::Meter,
-    spec::Chapter,
-    testkit,
-};
+use levelmill_family::{Formats, chapter::Chapter};
+use levelmill_kit::{budget::Budget, rng::Rng, verdict::Verdict};
+use levelmill_registry::{AnyPuzzle, ErasedPuzzle, Registry};
+use levelmill_testkit as testkit;
 
 use crate::{
     FAMILY, Panels,
@@ -23,7 +20,7 @@ use crate::{
     puzzle::{Form, Pin, Puzzle, Shape},
 };
 
-const REGISTRY: Registry = Registry(&[FAMILY]);
+const REGISTRY: Registry = Registry::new(&[FAMILY]);
 
 /// A box from a grid with its rows side by side. `A` is panel 0, `B` panel 1, and so on.
 fn drawn(rows: &str) -> Puzzle {
@@ -36,24 +33,24 @@ fn pinned(mut puzzle: Puzzle, panel: usize, key: usize, ring: u8) -> Puzzle {
 }
 
 /// A box of any size, with any shapes, walls, grooves and pins. It need not open.
-pub fn random_box(draws: &mut Draws) -> Puzzle {
-    let (width, height) = (draws.between(3, 8) as u8, draws.between(3, 8) as u8);
+pub fn random_box(rng: &mut Rng) -> Puzzle {
+    let (width, height) = (rng.between(3, 8) as u8, rng.between(3, 8) as u8);
     let mut puzzle = Puzzle { width, height, walls: Cells::NONE, panels: Vec::new() };
-    let (x, y) = (draws.below(u32::from(width) - 1), draws.below(height.into()));
+    let (x, y) = (rng.below(u32::from(width) - 1), rng.below(height.into()));
     puzzle.panels.push(puzzle.plain_panel(Form::LID, x as u8, y as u8));
-    let shapes = std::iter::repeat_n(Shape::Short, draws.index(40)).chain(Shape::ALL);
+    let shapes = std::iter::repeat_n(Shape::Short, rng.index(40)).chain(Shape::ALL);
     let forms: Vec<_> = shapes.flat_map(Shape::forms).collect();
-    for _ in 0..draws.below(3) {
-        puzzle.add_wall(draws);
+    for _ in 0..rng.below(3) {
+        puzzle.add_wall(rng);
     }
-    for _ in 0..draws.below(u32::from(width * height) * 2 / 3) {
-        puzzle.add_panel(&forms, draws);
+    for _ in 0..rng.below(u32::from(width * height) * 2 / 3) {
+        puzzle.add_panel(&forms, rng);
     }
-    for _ in 0..draws.below(6) {
-        puzzle.regroove(draws.index(puzzle.panels.len()), draws);
+    for _ in 0..rng.below(6) {
+        puzzle.regroove(rng.index(puzzle.panels.len()), rng);
     }
-    for _ in 0..draws.below(5) {
-        puzzle.pin(draws.index(puzzle.panels.len()), draws);
+    for _ in 0..rng.below(5) {
+        puzzle.pin(rng.index(puzzle.panels.len()), rng);
     }
     puzzle
 }
@@ -64,13 +61,16 @@ fn chapter(keys: &str) -> Chapter {
 
 /// The name of the key or check that turns a box away.
 fn verdict(puzzle: &Puzzle, chapter: &Chapter) -> Result<(), &'static str> {
-    Held::<Panels>(puzzle.clone()).appraise(chapter).map(drop).map_err(|failure| failure.name)
+    ErasedPuzzle::<Panels>(puzzle.clone())
+        .appraise(chapter)
+        .map(drop)
+        .map_err(|failure| failure.name)
 }
 
 const CAP: u64 = 1500;
 
 fn chart(puzzle: &Puzzle) -> (Map, Verdict<u32>) {
     let mut map = Map::default();
-    let verdict = map.chart(puzzle, CAP, &mut Meter::unlimited());
+    let verdict = map.chart(puzzle, CAP, &mut Budget::unlimited());
     (map, verdict)
 }

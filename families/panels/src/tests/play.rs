@@ -1,11 +1,8 @@
 //! Gestures, typed moves, hints and pictures.
 
-use levelmill_shared::{
-    draws::Draws,
-    family::{Refusal as _, Rules},
-    play::{Accent, Gesture, Play, svg::REFUSAL},
-    testkit::mangle,
-};
+use levelmill_family::{Highlight, Input, Play, Refusal as _, Rules, svg::REFUSAL};
+use levelmill_kit::rng::Rng;
+use levelmill_testkit::mangle;
 
 use super::{drawn, pinned, random_box};
 use crate::{
@@ -18,7 +15,7 @@ use crate::{
 fn a_drag_past_an_obstacle_slides_and_is_then_refused() {
     let puzzle = drawn("....B AA..B .....");
     let drag =
-        |dx| Panels::interpret(&puzzle, &puzzle.start(), &Gesture::Drag { piece: 0, dx, dy: 9.0 });
+        |dx| Panels::interpret(&puzzle, &puzzle.start(), &Input::Drag { piece: 0, dx, dy: 9.0 });
     assert_eq!(drag(400.0), [Move { panel: 0, to: 2 }, Move { panel: 0, to: 3 }]);
     assert_eq!(drag(45.0), [Move { panel: 0, to: 1 }]);
     assert_eq!(drag(-45.0), [Move { panel: 0, to: -1 }]);
@@ -40,7 +37,7 @@ fn typed_moves_follow_on_from_each_other() {
 /// What the picture adds to show why a move is refused.
 fn refusal_marks(puzzle: &Puzzle, state: Arrangement, chosen: Move) -> String {
     let refusal = Panels::apply(puzzle, &state, &chosen).unwrap_err();
-    let picture = Panels::draw(puzzle, &state, Accent::Refused(&chosen, &refusal));
+    let picture = Panels::draw(puzzle, &state, Highlight::Refused(&chosen, &refusal));
     let (_, group) = picture.split_once(REFUSAL).unwrap();
     group[group.find('>').unwrap() + 1..group.find("</g>").unwrap()].to_owned()
 }
@@ -49,7 +46,7 @@ fn refusal_marks(puzzle: &Puzzle, state: Arrangement, chosen: Move) -> String {
 fn the_line_from_a_key_to_its_ring_passes_by_the_letter() {
     // B has to go left, so the line runs from its right end past its letter at (140, 20).
     let puzzle = pinned(drawn("..BBB AA... ....."), 0, 1, 0);
-    let picture = Panels::draw(&puzzle, &puzzle.start(), Accent::None);
+    let picture = Panels::draw(&puzzle, &puzzle.start(), Highlight::None);
     assert!(picture.contains(r#"translate(80 0)"#) && picture.contains(r#"<text x="60" y="25""#));
     let marks = refusal_marks(&puzzle, puzzle.start(), Move { panel: 0, to: 1 });
     assert!(marks.ends_with(r#"<path d="M168 31L99 31"/>"#), "{marks}");
@@ -57,14 +54,14 @@ fn the_line_from_a_key_to_its_ring_passes_by_the_letter() {
 
 #[test]
 fn any_move_on_any_box_is_made_or_refused_and_drawn() {
-    let mut draws = Draws::new(4);
+    let mut rng = Rng::new(4);
     for _ in 0..300 {
-        let puzzle = random_box(&mut draws);
+        let puzzle = random_box(&mut rng);
         let mut state = puzzle.start();
-        let line = mangle("A+1 B-2 Cd3 D+", &["é", "999", "-", " ", "f"], &mut draws);
+        let line = mangle("A+1 B-2 Cd3 D+", &["é", "999", "-", " ", "f"], &mut rng);
         let mut moves = Panels::parse_moves(&puzzle, &state, &line).unwrap_or_default();
         let far = [i64::MIN, -1, 0, 1, 2, 3, 4, 7, i64::MAX];
-        moves.extend(far.map(|to| Move { panel: draws.index(puzzle.panels.len() + 1), to }));
+        moves.extend(far.map(|to| Move { panel: rng.index(puzzle.panels.len() + 1), to }));
         for chosen in moves {
             let typed = Panels::describe(&puzzle, &state, &chosen);
             match Panels::apply(&puzzle, &state, &chosen) {

@@ -1,6 +1,6 @@
 //! The rules, and why a move is refused.
 
-use levelmill_shared::family::{Refusal as _, Rules};
+use levelmill_family::{Refusal as _, Rules};
 
 use super::{drawn, pinned};
 use crate::{

@@ -1,13 +1,14 @@
 //! Units and whole campaigns.
 
-use levelmill_shared::{draws::Draws, family::Family, plan::Files, testkit};
+use levelmill_kit::rng::Rng;
+use levelmill_planner::plan::Files;
+use levelmill_testkit as testkit;
 
 use super::{REGISTRY, random_box, verdict};
-use crate::Panels;
 
 #[test]
 fn the_starter_makes_a_campaign_that_verifies() {
-    testkit::mill_verified(REGISTRY, Panels::ABOUT.starter, &Files::new());
+    testkit::mill_verified(REGISTRY, &crate::FAMILY.starter(), &Files::new());
 }
 
 #[test]
@@ -35,14 +36,14 @@ fn every_kind_of_chapter_gets_a_sound_level() {
 
 #[test]
 fn any_settings_are_refused_or_searched_and_judge_any_box() {
-    let (mut draws, mut settled) = (Draws::new(6), 0);
+    let (mut rng, mut settled) = (Rng::new(6), 0);
     for _ in 0..400 {
-        let (width, height) = (draws.between(3, 8), draws.between(3, 8));
+        let (width, height) = (rng.between(3, 8), rng.between(3, 8));
         let mut keys =
             format!("levels = 1; depth = [2, 30]; max_states = 2000; size = [{width}, {height}]");
         for key in ["panels", "walls", "short_grooves", "pins", "chain"] {
-            let (min, span) = (draws.below(4).pow(2), draws.below(5).pow(2));
-            keys += &if draws.chance(1, 2) {
+            let (min, span) = (rng.below(4).pow(2), rng.below(5).pow(2));
+            keys += &if rng.chance(1, 2) {
                 format!("; {key} = [{min}, {}]", min + span)
             } else {
                 String::new()
@@ -50,10 +51,10 @@ fn any_settings_are_refused_or_searched_and_judge_any_box() {
         }
         let shapes = "shapes = [\"long\", \"rail\", \"wide\"]; introduces = [\"wide\"]";
         let more = ["", "pinned_lid = true", "pinned_lid = false", "minimal = true", shapes];
-        keys += &format!("; {}", draws.pick(&more).unwrap());
+        keys += &format!("; {}", rng.pick(&more).unwrap());
         let Ok(chapter) = testkit::try_chapter(REGISTRY, &keys) else { continue };
         testkit::sound_unit(REGISTRY, &chapter, 1, 3);
-        let puzzle = random_box(&mut draws);
+        let puzzle = random_box(&mut rng);
         let is_other_size = [puzzle.width, puzzle.height].map(u32::from) != [width, height];
         assert_eq!(verdict(&puzzle, &chapter) == Err("size"), is_other_size, "{keys}");
         settled += 1;

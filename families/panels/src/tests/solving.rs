@@ -2,11 +2,8 @@
 
 use std::collections::HashSet;
 
-use levelmill_shared::{
-    draws::Draws,
-    family::{Family, Rules, SolveOptions, Verdict, replay},
-    search::Meter,
-};
+use levelmill_family::{Family, Rules, SolveOptions, replay};
+use levelmill_kit::{budget::Budget, rng::Rng, verdict::Verdict};
 use serde_json::json;
 
 use super::{CAP, chart, drawn, pinned, random_box};
@@ -14,10 +11,10 @@ use crate::{Panels, core::START, metrics::measure, puzzle::Puzzle};
 
 #[test]
 fn the_core_and_the_rules_agree_and_every_move_can_be_undone() {
-    let mut draws = Draws::new(2);
+    let mut rng = Rng::new(2);
     let (mut solved, mut unsolvable, mut wide) = (0, 0, 0);
     for _ in 0..700 {
-        let puzzle = random_box(&mut draws);
+        let puzzle = random_box(&mut rng);
         let (map, verdict) = chart(&puzzle);
         if verdict == Verdict::Unknown {
             continue;
@@ -36,7 +33,7 @@ fn the_core_and_the_rules_agree_and_every_move_can_be_undone() {
             }
         }
         let depth = verdict.map(|_| map.distance(START));
-        assert_eq!(Panels::reference_depth(&puzzle, CAP), depth);
+        assert_eq!((Panels::ENGINE.reference_depth)(&puzzle, CAP), depth);
         if let Verdict::Solved(depth) = depth {
             assert_eq!(replay::<Panels>(&puzzle, &map.way()), Ok(depth));
         }
@@ -48,7 +45,8 @@ fn the_core_and_the_rules_agree_and_every_move_can_be_undone() {
 }
 
 fn facts(puzzle: &Puzzle) -> (Verdict<usize>, serde_json::Value) {
-    let search = Panels::solve(puzzle, &SolveOptions { map: true, ..SolveOptions::within(50_000) });
+    let search =
+        (Panels::ENGINE.solve)(puzzle, &SolveOptions { map: true, ..SolveOptions::within(50_000) });
     (search.verdict.map(|way| way.len()), search.facts.into_iter().collect())
 }
 
@@ -69,16 +67,17 @@ fn a_packed_board_has_one_arrangement_and_stays_shut() {
 fn a_short_way_is_found_on_a_map_too_big_to_hold() {
     let loose = drawn("BB...... CC...... DD...... AA.....I EE.....I FF...... GG...... HH......");
     assert_eq!(facts(&loose), (Verdict::Unknown, json!({})));
-    let way = Panels::solve(&loose, &SolveOptions::within(50_000)).verdict.solved().unwrap();
+    let way =
+        (Panels::ENGINE.solve)(&loose, &SolveOptions::within(50_000)).verdict.solved().unwrap();
     assert_eq!(replay::<Panels>(&loose, &way), Ok(2));
-    assert_eq!(Panels::solve(&loose, &SolveOptions::within(10)).verdict, Verdict::Unknown);
+    assert_eq!((Panels::ENGINE.solve)(&loose, &SolveOptions::within(10)).verdict, Verdict::Unknown);
 }
 
 #[test]
 fn metrics_count_what_can_be_seen() {
     // The lid backs off so that B may move, and B then goes up or down.
     let puzzle = pinned(drawn("..... ...B. .AAB. ..... ....."), 1, 0, 0);
-    let (way, metrics) = measure(&puzzle, &chart(&puzzle).0, &mut Meter::unlimited());
+    let (way, metrics) = measure(&puzzle, &chart(&puzzle).0, &mut Budget::unlimited());
     assert_eq!(replay::<Panels>(&puzzle, &way), Ok(3));
     let named = ["density", "shortest_solutions", "panels_moved", "backward_moves", "cascades"];
     assert_eq!(named.map(|name| metrics[name]), [16, 2, 2, 1, 0]);

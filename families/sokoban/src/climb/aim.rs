@@ -1,10 +1,7 @@
 //! What a unit is after, as a score to climb.
 
-use levelmill_shared::{
-    draws::log2,
-    range::Range,
-    search::{DEPTH, Quest},
-};
+use levelmill_family::search::{DEPTH, SearchContext};
+use levelmill_kit::{range::Range, rng::log2};
 
 use crate::{
     Sokoban,
@@ -41,14 +38,14 @@ fn scale(value: u64) -> i64 {
 }
 
 impl Aim {
-    pub fn of(quest: &Quest<'_, Sokoban>) -> Self {
-        let (brief, hunt) = (quest.brief, quest.goal.hunt);
-        let mut bounds = brief.require.clone();
-        if brief.order_by != DEPTH {
-            bounds.insert(brief.order_by.clone(), quest.goal.window);
+    pub fn of(context: &SearchContext<'_, Sokoban>) -> Self {
+        let (config, hunt) = (context.config, context.goal.hunt);
+        let mut bounds = config.require.clone();
+        if config.order_by != DEPTH {
+            bounds.insert(config.order_by.clone(), context.goal.window);
         }
         let narrowed = |name, range| bounds.get(name).map_or(range, |&asked| overlap(range, asked));
-        let allowed = brief.settings.boxes();
+        let allowed = config.settings.boxes();
         let boxes = narrowed(BOXES, allowed);
         // In a hunt depth comes first. Elsewhere a leaning must not outweigh the way to the window.
         let lean = |(rank, name): (u32, &String)| {
@@ -56,14 +53,14 @@ impl Aim {
             let weight = if hunt || name == STATES { WEIGHT / 16 } else { WEIGHT / 3 };
             (name.to_owned(), sign * (weight >> rank))
         };
-        let leanings: Vec<_> = (0..3).zip(&brief.prefer).map(lean).collect();
+        let leanings: Vec<_> = (0..3).zip(&config.prefer).map(lean).collect();
         let mut names = bounds.keys().chain(leanings.iter().map(|(name, _)| name));
         Self {
-            depths: narrowed(DEPTH, quest.depths()),
+            depths: narrowed(DEPTH, context.depths()),
             boxes: if boxes.min > allowed.max { allowed } else { boxes },
             hunt,
             needs_style: names.any(|name| name == BOX_LINES || name == BOX_CHANGES),
-            states: narrowed(STATES, Range::new(0, brief.max_states)),
+            states: narrowed(STATES, Range::new(0, config.max_states)),
             bounds: bounds.into_iter().filter(|(name, _)| name != DEPTH).collect(),
             leanings,
         }

@@ -1,7 +1,7 @@
 //! A rough guess at what a level costs.
 
-use levelmill_shared::{
-    family::Brief,
+use levelmill_family::{
+    chapter::ChapterConfig,
     search::{DEPTH, Goal},
 };
 
@@ -10,22 +10,22 @@ use crate::{
     settings::Settings,
 };
 
-pub fn typical_effort(brief: &Brief<Settings>, goal: Goal) -> u64 {
+pub fn typical_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {
     if goal.hunt {
         return 2_000;
     }
-    let least = |name: &str| match brief.require.get(name) {
-        _ if brief.order_by == name => goal.window.min,
+    let least = |name: &str| match config.require.get(name) {
+        _ if config.order_by == name => goal.window.min,
         asked => asked.map_or(0, |range| range.min),
     };
     // As many pushes are about as hard to find as these lines or changes.
     let pushes = [
-        brief.depth.min.max(least(DEPTH)),
+        config.depth.min.max(least(DEPTH)),
         least(BOX_LINES).saturating_mul(3),
         least(BOX_CHANGES).saturating_mul(7),
         least(FLOOR).saturating_mul(2),
     ];
-    let settings = &brief.settings;
+    let settings = &config.settings;
     let percent = pushes.into_iter().max().unwrap_or(0).saturating_mul(100) / reach(settings);
     if percent > 600 {
         return 50;

@@ -6,9 +6,10 @@ mod mutate;
 mod sample;
 mod stages;
 
-use levelmill_shared::{
-    draws::Draws,
-    search::{self, Climber, Height, Meter, Pace, Quest, TICKS_PER_EFFORT},
+use levelmill_family::search::{self, AnnealingSchedule, Climber, Fitness, SearchContext};
+use levelmill_kit::{
+    budget::{Budget, TICKS_PER_EFFORT},
+    rng::Rng,
 };
 use rustc_hash::FxHashMap;
 
@@ -36,13 +37,13 @@ const LAYOUT_TICKS: u64 = 150;
 /// How many rooms are remembered, so that a climb does not map one twice.
 const REMEMBERED: usize = 1 << 13;
 
-pub fn search(quest: &mut Quest<'_, Sokoban>) {
-    if quest.brief.settings.inside().iter().all(|&side| side <= Narrow::SIDE) {
-        let mut builder = Builder::<Narrow>::new(quest);
-        search::climb(quest, &mut builder);
+pub fn search(context: &mut SearchContext<'_, Sokoban>) {
+    if context.config.settings.inside().iter().all(|&side| side <= Narrow::SIDE) {
+        let mut builder = Builder::<Narrow>::new(context);
+        search::climb(context, &mut builder);
     } else {
-        let mut builder = Builder::<Wide>::new(quest);
-        search::climb(quest, &mut builder);
+        let mut builder = Builder::<Wide>::new(context);
+        search::climb(context, &mut builder);
     }
 }
 
@@ -50,7 +51,7 @@ pub fn search(quest: &mut Quest<'_, Sokoban>) {
 struct Draft<C> {
     setup: Setup<C>,
     states: u32,
-    height: Height,
+    fitness: Fitness,
 }
 
 struct Builder<C> {
@@ -65,13 +66,13 @@ struct Builder<C> {
 }
 
 impl<C: Cells> Builder<C> {
-    fn new(quest: &Quest<'_, Sokoban>) -> Self {
-        let settings = quest.brief.settings.clone();
+    fn new(context: &SearchContext<'_, Sokoban>) -> Self {
+        let settings = context.config.settings.clone();
         Self {
-            aim: Aim::of(quest),
+            aim: Aim::of(context),
             site: Site::new(settings.inside()),
             settings,
-            patience: typical_effort(quest.brief, quest.goal) * TICKS_PER_EFFORT,
+            patience: typical_effort(context.config, context.goal) * TICKS_PER_EFFORT,
             map: Map::default(),
             routes: Routes::default(),
             sampler: Sampler::default(),
@@ -80,10 +81,15 @@ impl<C: Cells> Builder<C> {
     }
 
     /// Maps a room, and takes its farthest state with the fewest boxes on goals for the start.
-    fn survey(&mut self, room: Room<C>, most: u64, meter: &mut Meter) -> Option<(Setup<C>, usize)> {
+    fn survey(
+        &mut self,
+        room: Room<C>,
+        most: u64,
+        budget: &mut Budget,
+    ) -> Option<(Setup<C>, usize)> {
         let (most, deepest) = (most.min(self.aim.states.max) as usize, self.aim.depths.max);
         let most_states = |depth| if u64::from(depth) > deepest { 0 } else { most };
-        if !self.map.explore(room, &most_states, meter) {
+        if !self.map.explore(room, &most_states, budget) {
             return None;
         }
         let (states, farthest) = (self.map.states(), self.map.layer(self.map.deepest()));
@@ -92,9 +98,9 @@ impl<C: Cells> Builder<C> {
         Some((Setup { room, boxes, player }, start))
     }
 
-    fn trace(&mut self, start: usize, meter: &mut Meter) {
+    fn trace(&mut self, start: usize, budget: &mut Budget) {
         self.map.index();
-        self.routes.trace(&self.map, start, meter);
+        self.routes.trace(&self.map, start, budget);
     }
 
     /// Walls up the floor that the room just surveyed can do without. That may leave another
@@ -102,25 +108,25 @@ impl<C: Cells> Builder<C> {
     fn tidy(
         &mut self,
         (mut setup, mut start): (Setup<C>, usize),
-        draws: &mut Draws,
-        meter: &mut Meter,
+        rng: &mut Rng,
+        budget: &mut Budget,
     ) -> Option<Setup<C>> {
         loop {
-            self.trace(start, meter);
+            self.trace(start, budget);
             setup.player = self.routes.first_stance();
-            let mut spare = checks::spare_floor(&mut self.routes, setup, meter);
+            let mut spare = checks::spare_floor(&mut self.routes, setup, budget);
             let Room { mut floor, goals } = setup.room;
             if spare.count() <= self.settings.spare_floor {
                 return Some(setup);
             }
             while spare.count() > self.settings.spare_floor {
-                let cell = one_of(spare, draws);
+                let cell = one_of(spare, rng);
                 spare = spare ^ cell;
-                if self.routes.survive(floor ^ cell, setup.player, meter) {
+                if self.routes.survive(floor ^ cell, setup.player, budget) {
                     floor = floor ^ cell;
                 }
             }
-            (setup, start) = self.survey(connected(Room { floor, goals })?, u64::MAX, meter)?;
+            (setup, start) = self.survey(connected(Room { floor, goals })?, u64::MAX, budget)?;
         }
     }
 
@@ -129,32 +135,32 @@ impl<C: Cells> Builder<C> {
         &mut self,
         room: Room<C>,
         most: u64,
-        draws: &mut Draws,
-        meter: &mut Meter,
+        rng: &mut Rng,
+        budget: &mut Budget,
     ) -> Option<Draft<C>> {
-        let (mut setup, start) = self.survey(room, most, meter)?;
+        let (mut setup, start) = self.survey(room, most, budget)?;
         if self.aim.needs_style {
-            self.trace(start, meter);
+            self.trace(start, budget);
         }
         let unmoved = self.map.states().iter().fold(room.goals, |cells, state| cells & state.boxes);
-        let mut draft = self.judge(setup, unmoved, meter);
+        let mut draft = self.judge(setup, unmoved, budget);
         // Floor that a chapter asks for counts only once it is known to be of use.
-        if (draft.height.ready && self.is_deep_enough(&draft)) || self.aim.least(FLOOR) > 0 {
-            setup = self.tidy((setup, start), draws, meter)?;
-            let idle = checks::idle_boxes(&mut self.routes, setup, meter);
-            draft = self.judge(setup, idle, meter);
+        if (draft.fitness.ready && self.is_deep_enough(&draft)) || self.aim.least(FLOOR) > 0 {
+            setup = self.tidy((setup, start), rng, budget)?;
+            let idle = checks::idle_boxes(&mut self.routes, setup, budget);
+            draft = self.judge(setup, idle, budget);
         }
         Some(draft)
     }
 
     fn is_deep_enough(&self, draft: &Draft<C>) -> bool {
-        !self.aim.hunt && u64::from(draft.height.depth) >= self.aim.depths.min
+        !self.aim.hunt && u64::from(draft.fitness.depth) >= self.aim.depths.min
     }
 
-    fn judge(&self, setup: Setup<C>, idle: C, meter: &mut Meter) -> Draft<C> {
+    fn judge(&self, setup: Setup<C>, idle: C, budget: &mut Budget) -> Draft<C> {
         let (depth, states) = (self.map.deepest(), self.map.states().len() as u32);
         let style =
-            if self.aim.needs_style { self.routes.style(meter) } else { Default::default() };
+            if self.aim.needs_style { self.routes.style(budget) } else { Default::default() };
         let measures = Measures {
             states: Some(states.into()),
             box_lines: style.box_lines,
@@ -165,62 +171,62 @@ impl<C: Cells> Builder<C> {
         let (score, within) = self.aim.score(depth, &measures);
         let idle = idle.count().saturating_sub(self.settings.idle_boxes);
         let score = score - i64::from(idle) * IDLE_PENALTY;
-        Draft { setup, states, height: Height { depth, score, ready: within && idle == 0 } }
+        Draft { setup, states, fitness: Fitness { depth, score, ready: within && idle == 0 } }
     }
 }
 
 impl<C: Cells> Climber<Sokoban> for Builder<C> {
     type Draft = Draft<C>;
 
-    fn pace(&mut self, _resumed: bool, draws: &mut Draws) -> Pace {
+    fn schedule(&mut self, _resumed: bool, rng: &mut Rng) -> AnnealingSchedule {
         self.known.clear();
-        let temperature = draws.between(TEMPERATURE / 2, TEMPERATURE * 5 / 4);
-        Pace { temperature, patience: self.patience }
+        let temperature = rng.between(TEMPERATURE / 2, TEMPERATURE * 5 / 4);
+        AnnealingSchedule { temperature, patience: self.patience }
     }
 
-    fn lay_out(&mut self, draws: &mut Draws, meter: &mut Meter) -> Option<Draft<C>> {
-        meter.charge(LAYOUT_TICKS * C::TICKS / Narrow::TICKS);
-        let (boxes, cells) = (self.aim.boxes.draw(draws), self.site.cells.count());
+    fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft<C>> {
+        budget.charge(LAYOUT_TICKS * C::TICKS / Narrow::TICKS);
+        let (boxes, cells) = (self.aim.boxes.draw(rng), self.site.cells.count());
         let asked = self.aim.least(FLOOR).min(cells.into()) as u32;
-        let floor = (2 * boxes + draws.between(3, 7 + cells / 8)).max(asked / 2).min(cells);
-        let room = self.site.lay_out(floor, boxes.min(2), draws)?;
-        let draft = self.weigh(room, 500 * u64::from(boxes), draws, meter)?;
-        self.raise(draft, boxes, draws, meter)
+        let floor = (2 * boxes + rng.between(3, 7 + cells / 8)).max(asked / 2).min(cells);
+        let room = self.site.lay_out(floor, boxes.min(2), rng)?;
+        let draft = self.weigh(room, 500 * u64::from(boxes), rng, budget)?;
+        self.raise(draft, boxes, rng, budget)
     }
 
-    fn adopt(&mut self, puzzle: &Puzzle, draws: &mut Draws, meter: &mut Meter) -> Option<Draft<C>> {
+    fn adopt(&mut self, puzzle: &Puzzle, rng: &mut Rng, budget: &mut Budget) -> Option<Draft<C>> {
         let mut room = connected(Setup::<C>::of(puzzle)?.room)?;
         let boxes = room.goals.count();
         if room.floor.meets(!self.site.cells) || !self.aim.boxes.contains(boxes.into()) {
             return None;
         }
         // With a goal or two taken away, the climb can leave a hill that it has exhausted.
-        let dropped = [0, 0, 1, 1, 2][draws.index(5)];
+        let dropped = [0, 0, 1, 1, 2][rng.index(5)];
         for _ in 0..boxes.saturating_sub(2).min(dropped) {
-            room.goals = room.goals ^ one_of(room.goals, draws);
+            room.goals = room.goals ^ one_of(room.goals, rng);
         }
-        let draft = self.weigh(room, u64::MAX, draws, meter)?;
-        self.raise(draft, boxes, draws, meter)
+        let draft = self.weigh(room, u64::MAX, rng, budget)?;
+        self.raise(draft, boxes, rng, budget)
     }
 
     fn step(
         &mut self,
         from: &Draft<C>,
         _floor: i64,
-        draws: &mut Draws,
-        meter: &mut Meter,
+        rng: &mut Rng,
+        budget: &mut Budget,
     ) -> Option<Draft<C>> {
-        meter.charge(MUTATION_TICKS * C::TICKS / Narrow::TICKS);
-        let room = self.site.mutate(from.setup.room, draws)?;
+        budget.charge(MUTATION_TICKS * C::TICKS / Narrow::TICKS);
+        let room = self.site.mutate(from.setup.room, rng)?;
         if let Some(&draft) = self.known.get(&room) {
             return draft;
         }
         if !self.is_deep_enough(from)
-            && !self.sampler.is_promising(from.setup.room, room, from.states, draws, meter)
+            && !self.sampler.is_promising(from.setup.room, room, from.states, rng, budget)
         {
             return None;
         }
-        let draft = self.weigh(room, 2 * u64::from(from.states) + 200, draws, meter);
+        let draft = self.weigh(room, 2 * u64::from(from.states) + 200, rng, budget);
         if self.known.len() >= REMEMBERED {
             self.known.clear();
         }
@@ -228,8 +234,8 @@ impl<C: Cells> Climber<Sokoban> for Builder<C> {
         draft
     }
 
-    fn height(draft: &Draft<C>) -> Height {
-        draft.height
+    fn fitness(draft: &Draft<C>) -> Fitness {
+        draft.fitness
     }
 
     fn puzzle(&self, draft: &Draft<C>) -> Puzzle {
@@ -239,20 +245,20 @@ impl<C: Cells> Climber<Sokoban> for Builder<C> {
     fn finish(
         &mut self,
         draft: &Draft<C>,
-        draws: &mut Draws,
-        meter: &mut Meter,
+        rng: &mut Rng,
+        budget: &mut Budget,
     ) -> Result<Puzzle, &'static str> {
-        let surveyed = self.survey(draft.setup.room, u64::MAX, meter);
+        let surveyed = self.survey(draft.setup.room, u64::MAX, budget);
         let setup = surveyed
-            .and_then(|surveyed| self.tidy(surveyed, draws, meter))
+            .and_then(|surveyed| self.tidy(surveyed, rng, budget))
             .ok_or(NO_USELESS_FLOOR)?;
-        if checks::idle_boxes(&mut self.routes, setup, meter).count() > self.settings.idle_boxes {
+        if checks::idle_boxes(&mut self.routes, setup, budget).count() > self.settings.idle_boxes {
             return Err(EVERY_BOX_MOVES);
         }
         // A player who starts behind the right box gives the first push away.
         let region = setup.player.flood(setup.room.floor & !setup.boxes);
-        let moved = Setup { player: one_of(region, draws), ..setup };
-        let spare = checks::spare_floor(&mut self.routes, moved, meter).count();
+        let moved = Setup { player: one_of(region, rng), ..setup };
+        let spare = checks::spare_floor(&mut self.routes, moved, budget).count();
         Ok(if spare <= self.settings.spare_floor { moved } else { setup }
             .puzzle(self.settings.size))
     }

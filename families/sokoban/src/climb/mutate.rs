@@ -1,6 +1,6 @@
 //! Laying out a room, and changing it a little.
 
-use levelmill_shared::draws::Draws;
+use levelmill_kit::rng::Rng;
 
 use crate::{
     core::{Cells, Room},
@@ -16,8 +16,8 @@ pub(super) struct Site<C> {
 }
 
 /// One of the cells, or none if there are none.
-pub(super) fn one_of<C: Cells>(cells: C, draws: &mut Draws) -> C {
-    cells.each().nth(draws.below(cells.count()) as usize).unwrap_or_default()
+pub(super) fn one_of<C: Cells>(cells: C, rng: &mut Rng) -> C {
+    cells.each().nth(rng.below(cells.count()) as usize).unwrap_or_default()
 }
 
 /// The cells with their eight neighbours.
@@ -32,14 +32,13 @@ impl<C: Cells> Site<C> {
     }
 
     /// Joins small rectangles until they cover `floor` cells, and scatters the goals.
-    pub fn lay_out(&self, floor: u32, boxes: u32, draws: &mut Draws) -> Option<Room<C>> {
+    pub fn lay_out(&self, floor: u32, boxes: u32, rng: &mut Rng) -> Option<Room<C>> {
         let mut room = Room::<C>::default();
         for _ in 0..20 * floor {
-            let (long, short) = (draws.between(2, 4), draws.between(1, 2));
-            let (width, height) = if draws.chance(1, 2) { (long, short) } else { (short, long) };
+            let (long, short) = (rng.between(2, 4), rng.between(1, 2));
+            let (width, height) = if rng.chance(1, 2) { (long, short) } else { (short, long) };
             let (width, height) = (width.min(self.width), height.min(self.height));
-            let (x, y) =
-                (draws.between(0, self.width - width), draws.between(0, self.height - height));
+            let (x, y) = (rng.between(0, self.width - width), rng.between(0, self.height - height));
             let patch = C::rectangle(x, y, width, height);
             if room.floor.is_empty() || (1..=3).contains(&(patch & room.floor.grown()).count()) {
                 room.floor = room.floor | patch;
@@ -56,62 +55,62 @@ impl<C: Cells> Site<C> {
             let pullable = Direction::ALL
                 .into_iter()
                 .fold(C::default(), |cells, way| cells | (free & free.step(way)).step(way));
-            room.goals = room.goals
-                | one_of(if free.meets(pullable) { free & pullable } else { free }, draws);
+            room.goals =
+                room.goals | one_of(if free.meets(pullable) { free & pullable } else { free }, rng);
         }
         connected(room).filter(|room| room.goals.count() == boxes)
     }
 
-    pub fn mutate(&self, room: Room<C>, draws: &mut Draws) -> Option<Room<C>> {
+    pub fn mutate(&self, room: Room<C>, rng: &mut Rng) -> Option<Room<C>> {
         let Room { mut floor, mut goals } = room;
         let (plain, rim) = (floor & !goals, floor.grown() & self.cells & !floor);
-        match draws.below(24) {
-            0..2 => floor = floor | one_of(rim, draws),
-            2..6 => floor = floor ^ one_of(plain, draws),
+        match rng.below(24) {
+            0..2 => floor = floor | one_of(rim, rng),
+            2..6 => floor = floor ^ one_of(plain, rng),
             // A wall moves.
             6..9 => {
-                let opened = one_of(rim, draws);
-                floor = floor ^ opened ^ one_of(around(opened) & plain, draws);
+                let opened = one_of(rim, rng);
+                floor = floor ^ opened ^ one_of(around(opened) & plain, rng);
             }
             // It takes two cells to make a place to turn a box in.
             9 => {
-                let opened = one_of(rim, draws);
+                let opened = one_of(rim, rng);
                 floor =
-                    floor | opened | one_of(opened.grown() & self.cells & !floor & !opened, draws);
+                    floor | opened | one_of(opened.grown() & self.cells & !floor & !opened, rng);
             }
             10..13 => {
-                let near = around(one_of(plain | rim, draws)) & self.cells & !goals;
-                for _ in 0..draws.between(3, 4) {
-                    floor = floor ^ one_of(near, draws);
+                let near = around(one_of(plain | rim, rng)) & self.cells & !goals;
+                for _ in 0..rng.between(3, 4) {
+                    floor = floor ^ one_of(near, rng);
                 }
             }
             13..21 => {
-                let goal = one_of(goals, draws);
-                let near = [around(goal), goals.grown(), goals.grown(), plain][draws.index(4)];
-                goals = goals ^ goal ^ one_of(near & plain, draws);
+                let goal = one_of(goals, rng);
+                let near = [around(goal), goals.grown(), goals.grown(), plain][rng.index(4)];
+                goals = goals ^ goal ^ one_of(near & plain, rng);
             }
-            _ => Room { floor, goals } = self.slide(room, draws),
+            _ => Room { floor, goals } = self.slide(room, rng),
         }
         let keeps_its_boxes = goals.count() == room.goals.count();
         connected(Room { floor, goals }).filter(|&next| keeps_its_boxes && next != room)
     }
 
     /// Moves a rectangle of the room one step, so that one part stretches and another shrinks.
-    fn slide(&self, room: Room<C>, draws: &mut Draws) -> Room<C> {
+    fn slide(&self, room: Room<C>, rng: &mut Rng) -> Room<C> {
         let mut span = |side: u32| {
-            let cut = draws.below(side);
-            match draws.below(3) {
+            let cut = rng.below(side);
+            match rng.below(3) {
                 0 => (0, side),
                 1 => (0, cut + 1),
                 _ => (cut, side - cut),
             }
         };
         let ((x, width), (y, height)) = (span(self.width), span(self.height));
-        let (part, way) = (C::rectangle(x, y, width, height), Direction::ALL[draws.index(4)]);
+        let (part, way) = (C::rectangle(x, y, width, height), Direction::ALL[rng.index(4)]);
         let covered = part.step(way) & self.cells;
         let moved = |cells: C| cells.step(way) & covered;
         let goals = room.goals & !(part | covered) | moved(room.goals);
-        let stretched = if draws.chance(1, 2) { covered } else { covered | part };
+        let stretched = if rng.chance(1, 2) { covered } else { covered | part };
         let floor = room.floor & !stretched | moved(room.floor);
         Room { floor, goals }
     }

@@ -3,7 +3,7 @@
 //! A change that gives one or two boxes a short cut gives it to all of them, and their map is
 //! many times smaller.
 
-use levelmill_shared::{draws::Draws, search::Meter};
+use levelmill_kit::{budget::Budget, rng::Rng};
 use rustc_hash::FxHashMap;
 
 use super::{REMEMBERED, mutate::one_of};
@@ -27,8 +27,8 @@ impl<C: Cells> Sampler<C> {
         old: Room<C>,
         new: Room<C>,
         states: u32,
-        draws: &mut Draws,
-        meter: &mut Meter,
+        rng: &mut Rng,
+        budget: &mut Budget,
     ) -> bool {
         let worthwhile =
             |&(boxes, least, _): &(u32, u32, u32)| states > least && old.goals.count() > boxes;
@@ -39,23 +39,23 @@ impl<C: Cells> Sampler<C> {
                 .take(boxes as usize)
                 .fold(Default::default(), |(a, b): (C, C), (from, to)| (a | from, b | to));
             for _ in before.count()..boxes {
-                let goal = one_of(old.goals & new.goals & !before, draws);
+                let goal = one_of(old.goals & new.goals & !before, rng);
                 (before, after) = (before | goal, after | goal);
             }
-            let before = self.depth(Room { goals: before, ..old }, meter);
-            let after = self.depth(Room { goals: after, ..new }, meter);
+            let before = self.depth(Room { goals: before, ..old }, budget);
+            let after = self.depth(Room { goals: after, ..new }, budget);
             // New floor that changes nothing is worth having only now and then.
             let is_padding = boxes > 1 && after == before && new.floor.count() > old.floor.count();
-            after * 100 >= before * percent && !(is_padding && draws.chance(1, 2))
+            after * 100 >= before * percent && !(is_padding && rng.chance(1, 2))
         })
     }
 
-    fn depth(&mut self, room: Room<C>, meter: &mut Meter) -> u32 {
+    fn depth(&mut self, room: Room<C>, budget: &mut Budget) -> u32 {
         if self.depths.len() >= REMEMBERED {
             self.depths.clear();
         }
         *self.depths.entry(room).or_insert_with(|| {
-            self.map.explore(room, &|_| MOST_STATES, meter);
+            self.map.explore(room, &|_| MOST_STATES, budget);
             self.map.deepest()
         })
     }

@@ -3,10 +3,8 @@
 //! A room that is deep for two boxes is a good room for three, and each box fewer makes a step
 //! several times cheaper. So the walls are shaped while that is cheap, and goals come one by one.
 
-use levelmill_shared::{
-    draws::Draws,
-    search::{Climber, Meter},
-};
+use levelmill_family::search::Climber;
+use levelmill_kit::{budget::Budget, rng::Rng};
 
 use super::{Builder, Draft, TEMPERATURE, mutate::connected};
 use crate::core::{Cells, Room};
@@ -20,16 +18,16 @@ impl<C: Cells> Builder<C> {
         &mut self,
         mut draft: Draft<C>,
         boxes: u32,
-        draws: &mut Draws,
-        meter: &mut Meter,
+        rng: &mut Rng,
+        budget: &mut Budget,
     ) -> Option<Draft<C>> {
         for present in draft.setup.boxes.count()..boxes {
-            let ticks = meter.ticks_left().min(self.patience) / u64::from(boxes - present + 1);
+            let ticks = budget.ticks_left().min(self.patience) / u64::from(boxes - present + 1);
             // A slot's stage ends a little beyond its share of the depth. A hunt's takes its time.
             let share = self.aim.depths.min * u64::from(2 * present + 1) / u64::from(2 * boxes);
             let enough = if self.aim.hunt { u64::MAX } else { share };
-            draft = self.anneal(draft, ticks, enough, draws, meter);
-            draft = self.add_goal(draft, draws, meter)?;
+            draft = self.anneal(draft, ticks, enough, rng, budget);
+            draft = self.add_goal(draft, rng, budget)?;
         }
         Some(draft)
     }
@@ -40,15 +38,15 @@ impl<C: Cells> Builder<C> {
         start: Draft<C>,
         ticks: u64,
         enough: u64,
-        draws: &mut Draws,
-        meter: &mut Meter,
+        rng: &mut Rng,
+        budget: &mut Budget,
     ) -> Draft<C> {
-        let (mut current, mut best, end) = (start, start, meter.ticks() + ticks);
-        while meter.ticks() < end && !meter.is_spent() && u64::from(best.height.depth) < enough {
-            let floor = current.height.score - draws.decay(TEMPERATURE);
-            let next = self.step(&current, floor, draws, meter);
-            current = next.filter(|next| next.height.score >= floor).unwrap_or(current);
-            if current.height.score > best.height.score {
+        let (mut current, mut best, end) = (start, start, budget.ticks() + ticks);
+        while budget.ticks() < end && !budget.is_spent() && u64::from(best.fitness.depth) < enough {
+            let floor = current.fitness.score - rng.decay(TEMPERATURE);
+            let next = self.step(&current, floor, rng, budget);
+            current = next.filter(|next| next.fitness.score >= floor).unwrap_or(current);
+            if current.fitness.score > best.fitness.score {
                 best = current;
             }
         }
@@ -60,23 +58,23 @@ impl<C: Cells> Builder<C> {
     fn add_goal(
         &mut self,
         draft: Draft<C>,
-        draws: &mut Draws,
-        meter: &mut Meter,
+        rng: &mut Rng,
+        budget: &mut Budget,
     ) -> Option<Draft<C>> {
         let (Room { floor, goals }, most) =
             (draft.setup.room, GROWTH * u64::from(draft.states) + 200);
         let near = goals.grown().grown();
-        let in_step = draft.height.depth * (goals.count() + 1) / goals.count();
+        let in_step = draft.fitness.depth * (goals.count() + 1) / goals.count();
         let enough = if self.aim.hunt { u64::MAX } else { self.aim.depths.min.min(in_step.into()) };
         let (mut best, end) =
-            (None::<Draft<C>>, meter.ticks() + meter.ticks_left().min(self.patience) / 4);
+            (None::<Draft<C>>, budget.ticks() + budget.ticks_left().min(self.patience) / 4);
         for goal in (floor & near & !goals).each().chain((floor & !near).each()) {
             let room = connected(Room { floor, goals: goals | goal })?;
-            let next = self.weigh(room, most, draws, meter);
-            best = best.into_iter().chain(next).max_by_key(|draft| draft.height.score);
+            let next = self.weigh(room, most, rng, budget);
+            best = best.into_iter().chain(next).max_by_key(|draft| draft.fitness.score);
             let will_do =
-                |best: Draft<C>| u64::from(best.height.depth) >= enough || meter.ticks() > end;
-            if meter.is_spent() || best.is_some_and(will_do) {
+                |best: Draft<C>| u64::from(best.fitness.depth) >= enough || budget.ticks() > end;
+            if budget.is_spent() || best.is_some_and(will_do) {
                 break;
             }
         }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use levelmill_shared::{bits::ones, search::Meter};
+use levelmill_kit::{bits::ones, budget::Budget};
 
 use super::{Cells, Room, cells::LANES, vector};
 use crate::puzzle::Direction;
@@ -56,10 +56,10 @@ impl<C: Cells> Map<C> {
         &mut self,
         room: Room<C>,
         most_states: &dyn Fn(u32) -> usize,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> bool {
         let whole = vector::spread(self, room, most_states);
-        meter.charge(self.len as u64 * C::TICKS / 4 + self.layer_ends.len() as u64 * LAYER_TICKS);
+        budget.charge(self.len as u64 * C::TICKS / 4 + self.layer_ends.len() as u64 * LAYER_TICKS);
         whole
     }
 

@@ -1,6 +1,6 @@
 //! All the shortest solutions from one state, as a graph that is far smaller than the map.
 
-use levelmill_shared::search::Meter;
+use levelmill_kit::budget::Budget;
 
 use super::{Cells, Map, Position};
 use crate::{
@@ -25,7 +25,7 @@ pub struct Routes<C> {
 
 impl<C: Cells> Routes<C> {
     /// Follows every push that leads one nearer to solved. The map has been indexed.
-    pub fn trace(&mut self, map: &Map<C>, start: usize, meter: &mut Meter) {
+    pub fn trace(&mut self, map: &Map<C>, start: usize, budget: &mut Budget) {
         for state in self.states.drain(..) {
             self.node_of_state[state as usize] = UNSEEN;
         }
@@ -53,7 +53,7 @@ impl<C: Cells> Routes<C> {
             done = end;
         }
         self.first_solved = done as u32;
-        meter.charge((map.states().len() as u64 / 32 + self.nodes.len() as u64) * C::TICKS);
+        budget.charge((map.states().len() as u64 / 32 + self.nodes.len() as u64) * C::TICKS);
     }
 
     fn node(&mut self, map: &Map<C>, state: usize) -> u32 {
@@ -66,8 +66,8 @@ impl<C: Cells> Routes<C> {
     }
 
     /// Its pushes name cells by their index in the bitboard.
-    pub fn style(&self, meter: &mut Meter) -> Style {
-        meter.charge(20 + 2 * self.links.len() as u64);
+    pub fn style(&self, budget: &mut Budget) -> Style {
+        budget.charge(20 + 2 * self.links.len() as u64);
         Style::of(&self.links, self.nodes.len(), |node| node >= self.first_solved)
     }
 
@@ -79,13 +79,13 @@ impl<C: Cells> Routes<C> {
     }
 
     /// Those of `cells` that some shortest solution never touches, each taken by itself.
-    pub fn avoidable(&mut self, cells: C, floor: C, player: C, meter: &mut Meter) -> C {
-        let avoided = cells.each().filter(|&cell| self.survive(floor ^ cell, player, meter));
+    pub fn avoidable(&mut self, cells: C, floor: C, player: C, budget: &mut Budget) -> C {
+        let avoided = cells.each().filter(|&cell| self.survive(floor ^ cell, player, budget));
         avoided.fold(C::default(), C::bitor)
     }
 
     /// Whether some shortest solution keeps to `floor`. A box off it must stay where it is.
-    pub fn survive(&mut self, floor: C, player: C, meter: &mut Meter) -> bool {
+    pub fn survive(&mut self, floor: C, player: C, budget: &mut Budget) -> bool {
         self.arrivals.clear();
         self.arrivals.resize(self.nodes.len(), C::default());
         self.arrivals[0] = player;
@@ -109,7 +109,7 @@ impl<C: Cells> Routes<C> {
                 }
             }
         }
-        meter.charge(floods * C::TICKS / 4);
+        budget.charge(floods * C::TICKS / 4);
         farthest >= self.first_solved
     }
 }

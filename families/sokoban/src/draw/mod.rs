@@ -2,8 +2,8 @@
 
 mod text;
 
-use levelmill_shared::play::{
-    Accent,
+use levelmill_family::{
+    Highlight,
     svg::{GOAL, GROUND, HINT, INK, REFUSAL, ROUND_LINES, Svg},
 };
 
@@ -23,7 +23,7 @@ fn centre(puzzle: &Puzzle, cell: Cell) -> (i32, i32) {
     (x * UNIT + UNIT / 2, y * UNIT + UNIT / 2)
 }
 
-pub fn picture(puzzle: &Puzzle, state: &State, accent: Accent<'_, Sokoban>) -> String {
+pub fn picture(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Sokoban>) -> String {
     let [(left, top), (right, bottom)] = puzzle.bounds();
     let margin = UNIT / 2 + 1;
     let [width, height] = [right - left, bottom - top].map(|span| (span + 1) * UNIT + 2 * margin);
@@ -40,10 +40,10 @@ pub fn picture(puzzle: &Puzzle, state: &State, accent: Accent<'_, Sokoban>) -> S
         svg,
         r##"<g data-part="player" transform="translate({x} {y})"><circle r="12" fill="#3a6ea5" stroke="#24466b" stroke-width="2"/><path d="M-4-4v1m8-1v1" stroke="#fff" stroke-width="3.5"/><path d="M-5 3q5 5 10 0" fill="none" stroke="#fff" stroke-width="2"/></g>"##
     );
-    let marks = match accent {
-        Accent::None => String::new(),
-        Accent::Refused(_, blocked) => refusal(puzzle, state, *blocked),
-        Accent::Hint(letters) => hint(puzzle, state, letters),
+    let marks = match highlight {
+        Highlight::None | Highlight::Selected(_) => String::new(),
+        Highlight::Refused(_, blocked) => refusal(puzzle, state, *blocked),
+        Highlight::Hint(letters) => hint(puzzle, state, letters),
     };
     write!(svg, "{marks}");
     svg.finish()

@@ -5,10 +5,8 @@ mod slc;
 mod titles;
 mod xsb;
 
-use levelmill_shared::{
-    family::{Export, Formats, Reading},
-    limits,
-};
+use levelmill_family::{Export, Formats, Reading};
+use levelmill_kit::limits;
 
 use crate::{
     Sokoban,

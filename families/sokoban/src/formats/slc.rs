@@ -1,6 +1,7 @@
 //! SLC: a collection in XML, with a `<Level>` for each board and an `<L>` for each row.
 
-use levelmill_shared::{family::Reading, xml::Xml};
+use levelmill_family::Reading;
+use levelmill_kit::xml::Xml;
 use roxmltree::Node;
 
 use super::Collection;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use levelmill_shared::family::Reading;
+use levelmill_family::Reading;
 
 use super::{Collection, titles};
 use crate::puzzle::{Puzzle, usual_symbol};

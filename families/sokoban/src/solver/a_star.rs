@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use levelmill_shared::family::Verdict;
+use levelmill_kit::verdict::Verdict;
 
 use super::{
     board::{BOX, Board, REGION},

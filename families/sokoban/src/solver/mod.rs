@@ -10,7 +10,8 @@ mod distances;
 mod matching;
 mod store;
 
-use levelmill_shared::family::{Rules, Search, SolveOptions, Verdict};
+use levelmill_family::{Rules, Search, SolveOptions};
+use levelmill_kit::verdict::Verdict;
 
 use self::{a_star::AStar, board::Board};
 use crate::{
@@ -22,7 +23,7 @@ use crate::{
 };
 
 pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<String> {
-    let verdict = finish(puzzle, &Sokoban::start(puzzle), options.max_states);
+    let verdict = solve_from(puzzle, &Sokoban::start(puzzle), options.max_states);
     let mut facts = Vec::new();
     if let Some((states, deepest)) =
         options.map.then(|| reference::map(puzzle, options.max_states)).flatten()
@@ -33,7 +34,7 @@ pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<String> {
 }
 
 /// The letters of a solution with the fewest pushes.
-pub fn finish(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<char>> {
+pub fn solve_from(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<char>> {
     let pushes = AStar::new(puzzle, max_states).shortest(state);
     pushes.map(|pushes| state.spell_pushes(puzzle, &pushes))
 }

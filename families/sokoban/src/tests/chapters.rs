@@ -1,9 +1,7 @@
 //! What a chapter refuses, in its keys and in a puzzle.
 
-use levelmill_shared::{
-    family::{AnyPuzzle, Held},
-    testkit,
-};
+use levelmill_registry::{AnyPuzzle, ErasedPuzzle};
+use levelmill_testkit as testkit;
 
 use super::{REGISTRY, chapter, level};
 use crate::Sokoban;
@@ -12,7 +10,7 @@ fn failure(keys: &str, picture: &str) -> Option<&'static str> {
     let puzzle = level(picture);
     let chapter =
         chapter(&format!("levels = 1\ndepth = [1, 9]\nsize = {:?}\n{keys}", puzzle.size()));
-    Held::<Sokoban>(puzzle).appraise(&chapter).err().map(|failure| failure.name)
+    ErasedPuzzle::<Sokoban>(puzzle).appraise(&chapter).err().map(|failure| failure.name)
 }
 
 #[test]
@@ -73,7 +71,7 @@ fn a_designers_level_that_is_too_wide_to_map_is_still_measured() {
          # $.##################
          ######################",
     );
-    let made = Held::<Sokoban>(wide).appraise(&authored).unwrap();
+    let made = ErasedPuzzle::<Sokoban>(wide).appraise(&authored).unwrap();
     assert_eq!((made.depth, made.metrics["box_lines"], made.metrics["box_changes"]), (19, 2, 1));
     assert!(!made.metrics.contains_key("states"));
 }

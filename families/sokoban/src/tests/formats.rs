@@ -1,11 +1,8 @@
 //! Reading and writing collections.
 
-use levelmill_shared::{
-    draws::Draws,
-    family::{Family, Formats, SolveOptions, Verdict},
-    json::Json,
-    testkit::mangle,
-};
+use levelmill_family::{Family, Formats, SolveOptions};
+use levelmill_kit::{json::Json, rng::Rng, verdict::Verdict};
+use levelmill_testkit::mangle;
 
 use super::{chapter, level, random_puzzles};
 use crate::{FAMILY, Sokoban};
@@ -25,7 +22,7 @@ fn names(text: &str) -> Vec<String> {
 
 fn verdict(text: &str) -> Verdict<String> {
     let puzzle = Sokoban::read(text).remove(0).puzzle.unwrap();
-    Sokoban::solve(&puzzle, &SolveOptions::within(1000)).verdict
+    (Sokoban::ENGINE.solve)(&puzzle, &SolveOptions::within(1000)).verdict
 }
 
 #[test]
@@ -173,16 +170,16 @@ const SCRAPS: &[&str] = &[
 
 #[test]
 fn damaged_collections_puzzles_and_solutions_get_answers() {
-    let (mut draws, mut sound, mut broken) = (Draws::new(6), 0, 0);
+    let (mut rng, mut sound, mut broken) = (Rng::new(6), 0, 0);
     let strict = chapter("levels = 1\ndepth = 5\nsize = [7, 6]\nboxes = [1, 4]");
     let mut authored = strict.clone();
     authored.requirements.authored = true;
     for puzzle in random_puzzles(7, 1500) {
-        let export = draws.pick(Sokoban::EXPORTS).unwrap().name;
+        let export = rng.pick(Sokoban::EXPORTS).unwrap().name;
         let (_, bytes) = Sokoban::export(export, &[("1", &puzzle)], &[]).unwrap().remove(0);
-        let text = mangle(str::from_utf8(&bytes).unwrap(), SCRAPS, &mut draws);
+        let text = mangle(str::from_utf8(&bytes).unwrap(), SCRAPS, &mut rng);
         let object = format!(r#"{{"family":"sokoban","rows":{:?}}}"#, puzzle.rows());
-        let json = serde_json::from_str::<Json>(&mangle(&object, SCRAPS, &mut draws));
+        let json = serde_json::from_str::<Json>(&mangle(&object, SCRAPS, &mut rng));
         FAMILY.recognise(&text);
         let read = FAMILY.read(&text).into_iter().map(|reading| reading.puzzle);
         for result in read.chain(json.map(|json| FAMILY.puzzle(&json))) {
@@ -198,12 +195,12 @@ fn damaged_collections_puzzles_and_solutions_get_answers() {
             let moves = mangle(
                 &solved.map_or("rRuU".into(), |found| found.notation + "l"),
                 SCRAPS,
-                &mut draws,
+                &mut rng,
             );
             let pushes = moves.chars().filter(char::is_ascii_uppercase).count() as u32;
             assert!(puzzle.replay(&Json::of(&moves)).ok().is_none_or(|depth| depth == pushes));
             assert_eq!(puzzle.sketch().likeness(&puzzle.sketch()), 1000);
-            assert!(puzzle.picture().ends_with("</svg>"));
+            assert!(puzzle.play().picture().ends_with("</svg>"));
         }
     }
     assert!(sound > 300 && broken > 300, "{sound} sound, {broken} broken");

@@ -1,6 +1,6 @@
 //! Duplicates and likeness, under every symmetry.
 
-use levelmill_shared::family::Family;
+use levelmill_family::Family;
 
 use super::{level, random_puzzles};
 use crate::{Sokoban, puzzle::Puzzle};
@@ -11,7 +11,7 @@ fn mirrors_turns_and_margins_make_no_other_level() {
     for puzzle in random_puzzles(4, 200) {
         let mut rows: Vec<Vec<char>> =
             puzzle.rows().iter().map(|row| row.chars().collect()).collect();
-        let other = Sokoban::sketch(&before);
+        let other = (Sokoban::ENGINE.sketch)(&before);
         for turn in 0..8 {
             if turn % 2 == 0 {
                 rows.reverse();
@@ -22,21 +22,28 @@ fn mirrors_turns_and_margins_make_no_other_level() {
             let shifted: Vec<_> =
                 rows.iter().map(|row| "#".repeat(turn) + &String::from_iter(row)).collect();
             let image = Puzzle::new(&shifted).unwrap();
-            assert_eq!(Sokoban::sketch(&image), Sokoban::sketch(&puzzle));
-            assert_eq!(Sokoban::canonical(&image, 0), Sokoban::canonical(&puzzle, 0));
+            assert_eq!((Sokoban::ENGINE.sketch)(&image), (Sokoban::ENGINE.sketch)(&puzzle));
             assert_eq!(
-                Sokoban::sketch(&image).likeness(&other),
-                other.likeness(&Sokoban::sketch(&puzzle))
+                (Sokoban::ENGINE.canonical)(&image, 0),
+                (Sokoban::ENGINE.canonical)(&puzzle, 0)
+            );
+            assert_eq!(
+                (Sokoban::ENGINE.sketch)(&image).likeness(&other),
+                other.likeness(&(Sokoban::ENGINE.sketch)(&puzzle))
             );
         }
-        assert_ne!(Sokoban::canonical(&before, 0), Sokoban::canonical(&puzzle, 0));
+        assert_ne!(
+            (Sokoban::ENGINE.canonical)(&before, 0),
+            (Sokoban::ENGINE.canonical)(&puzzle, 0)
+        );
         before = puzzle;
     }
 }
 
 #[test]
 fn only_the_players_side_of_a_box_tells_levels_apart() {
-    let key = |row: &str| Sokoban::canonical(&level(&format!("#######\n{row}\n#######")), 0);
+    let key =
+        |row: &str| (Sokoban::ENGINE.canonical)(&level(&format!("#######\n{row}\n#######")), 0);
     assert_eq!(key("#@ $ .#"), key("# @$ .#"));
     assert_ne!(key("#@ $ .#"), key("#  $@.#"));
 }

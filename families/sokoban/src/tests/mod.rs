@@ -8,11 +8,14 @@ mod rules;
 mod search;
 mod solving;
 
-use levelmill_shared::{draws::Draws, family::Registry, spec::Chapter, testkit};
+use levelmill_family::chapter::Chapter;
+use levelmill_kit::rng::Rng;
+use levelmill_registry::Registry;
+use levelmill_testkit as testkit;
 
 use crate::puzzle::{Puzzle, floor_symbol};
 
-const REGISTRY: Registry = Registry(&[crate::FAMILY]);
+const REGISTRY: Registry = Registry::new(&[crate::FAMILY]);
 
 /// A level from its picture, with `-` for any floor or outside that would begin a row.
 fn level(picture: &str) -> Puzzle {
@@ -25,23 +28,23 @@ fn chapter(keys: &str) -> Chapter {
 
 /// Small levels with nothing planned about them. Many cannot be solved.
 pub fn random_puzzles(seed: u64, count: usize) -> impl Iterator<Item = Puzzle> {
-    let mut draws = Draws::new(seed);
-    std::iter::repeat_with(move || random_puzzle(&mut draws)).flatten().take(count)
+    let mut rng = Rng::new(seed);
+    std::iter::repeat_with(move || random_puzzle(&mut rng)).flatten().take(count)
 }
 
-fn random_puzzle(draws: &mut Draws) -> Option<Puzzle> {
-    let (width, height) = (draws.between(3, 6) as usize, draws.between(3, 5) as usize);
-    let mut floor: Vec<_> = (0..width * height).filter(|_| draws.chance(5, 6)).collect();
-    let count = draws.between(1, 4) as usize;
-    draws.shuffle(&mut floor);
+fn random_puzzle(rng: &mut Rng) -> Option<Puzzle> {
+    let (width, height) = (rng.between(3, 6) as usize, rng.between(3, 5) as usize);
+    let mut floor: Vec<_> = (0..width * height).filter(|_| rng.chance(5, 6)).collect();
+    let count = rng.between(1, 4) as usize;
+    rng.shuffle(&mut floor);
     let goals = floor.get(..count)?.to_vec();
-    draws.shuffle(&mut floor);
+    rng.shuffle(&mut floor);
     // Boxes at the wall are lost at once, so most start away from it, or on their goals.
     let is_inner = |at: &usize| {
         (1..width - 1).contains(&(at % width)) && (1..height - 1).contains(&(at / width))
     };
     let (player, rest) = floor.split_first_mut()?;
-    if draws.chance(7, 8) {
+    if rng.chance(7, 8) {
         rest.sort_by_key(|at| !is_inner(at) && !goals.contains(at));
     }
     let (player, boxes) = (*player, rest.get(..count)?.to_vec());

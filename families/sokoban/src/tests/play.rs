@@ -1,9 +1,7 @@
 //! Gestures, typed moves, hints and pictures.
 
-use levelmill_shared::{
-    family::{Rules, Verdict},
-    play::{Accent, Gesture, Play, svg::REFUSAL},
-};
+use levelmill_family::{Family, Highlight, Input, Play, Rules, svg::REFUSAL};
+use levelmill_kit::verdict::Verdict;
 
 use super::level;
 use crate::{Sokoban, puzzle::Puzzle, rules::State, solver};
@@ -29,14 +27,14 @@ fn gestures_become_walks_and_pushes() {
     let asked = |moves, gesture| {
         String::from_iter(Sokoban::interpret(&puzzle, &after(&puzzle, moves), &gesture))
     };
-    assert_eq!(asked("", Gesture::Arrow { piece: None, dx: 0, dy: -1 }), "u");
-    assert_eq!(asked("u", Gesture::Arrow { piece: None, dx: -1, dy: 0 }), "L");
-    assert_eq!(asked("", Gesture::Tap { piece: None, x: 220.0, y: 140.0 }), "rr");
-    assert_eq!(asked("", Gesture::Tap { piece: None, x: f64::NAN, y: -1e300 }), "");
-    assert_eq!(asked("l", Gesture::Tap { piece: Some(0), x: 0.0, y: 0.0 }), "U");
-    assert_eq!(asked("", Gesture::Drag { piece: 0, dx: 85.0, dy: 9.0 }), "lluRR");
-    assert_eq!(asked("", Gesture::Drag { piece: 0, dx: 1e99, dy: 0.0 }), "lluRRRR");
-    assert_eq!(asked("", Gesture::Drag { piece: 7, dx: 40.0, dy: 0.0 }), "");
+    assert_eq!(asked("", Input::Arrow { piece: None, dx: 0, dy: -1 }), "u");
+    assert_eq!(asked("u", Input::Arrow { piece: None, dx: -1, dy: 0 }), "L");
+    assert_eq!(asked("", Input::Tap { piece: None, x: 220.0, y: 140.0 }), "rr");
+    assert_eq!(asked("", Input::Tap { piece: None, x: f64::NAN, y: -1e300 }), "");
+    assert_eq!(asked("l", Input::Tap { piece: Some(0), x: 0.0, y: 0.0 }), "U");
+    assert_eq!(asked("", Input::Drag { piece: 0, dx: 85.0, dy: 9.0 }), "lluRR");
+    assert_eq!(asked("", Input::Drag { piece: 0, dx: 1e99, dy: 0.0 }), "lluRRRR");
+    assert_eq!(asked("", Input::Drag { piece: 7, dx: 40.0, dy: 0.0 }), "");
 }
 
 #[test]
@@ -54,14 +52,14 @@ fn a_push_that_loses_the_level_shows() {
     let puzzle = hall();
     let (start, lost) = (after(&puzzle, ""), after(&puzzle, "lU"));
     assert_eq!(
-        Sokoban::finish(&puzzle, &start, 100).map(String::from_iter),
+        (Sokoban::ENGINE.solve_from)(&puzzle, &start, 100).map(String::from_iter),
         Verdict::Solved("lluRRR".into())
     );
-    assert_eq!(Sokoban::finish(&puzzle, &lost, 1), Verdict::Unsolvable);
+    assert_eq!((Sokoban::ENGINE.solve_from)(&puzzle, &lost, 1), Verdict::Unsolvable);
     let marked = |state| {
         (
             Sokoban::text(&puzzle, state).contains('X'),
-            Sokoban::draw(&puzzle, state, Accent::None).contains(REFUSAL),
+            Sokoban::draw(&puzzle, state, Highlight::None).contains(REFUSAL),
         )
     };
     assert_eq!([marked(&start), marked(&lost)], [(false, false), (true, true)]);
@@ -84,9 +82,9 @@ fn every_picture_is_well_formed() {
     let puzzle = hall();
     let state = after(&puzzle, "");
     let blocked = Sokoban::apply(&puzzle, &state, &'d').unwrap_err();
-    let plain = Sokoban::draw(&puzzle, &state, Accent::None);
-    for accent in [Accent::Refused(&'d', &blocked), Accent::Hint(&['l', 'l', 'u', 'R'])] {
-        let picture = Sokoban::draw(&puzzle, &state, accent);
+    let plain = Sokoban::draw(&puzzle, &state, Highlight::None);
+    for highlight in [Highlight::Refused(&'d', &blocked), Highlight::Hint(&['l', 'l', 'u', 'R'])] {
+        let picture = Sokoban::draw(&puzzle, &state, highlight);
         assert!(picture.len() > plain.len());
         roxmltree::Document::parse(&picture).unwrap();
     }

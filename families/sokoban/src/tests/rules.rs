@@ -1,6 +1,6 @@
 //! The rules, and why a move is refused.
 
-use levelmill_shared::family::{BreakKind, Refusal as _, Rules, replay};
+use levelmill_family::{BreakKind, Refusal as _, Rules, replay};
 
 use super::level;
 use crate::Sokoban;

@@ -1,18 +1,17 @@
 //! Units and whole campaigns.
 
-use levelmill_shared::{
-    draws::Draws,
-    family::{Family, Rules, Verdict, breadth_first},
-    plan::Files,
-    testkit::{self, chapter_spec},
-};
+use levelmill_family::{Family, reference_depth};
+use levelmill_kit::{rng::Rng, verdict::Verdict};
+use levelmill_planner::plan::Files;
+use levelmill_testkit as testkit;
+use levelmill_testkit::chapter_spec;
 
 use super::REGISTRY;
 use crate::{Sokoban, puzzle::Puzzle};
 
 #[test]
 fn the_starter_makes_a_campaign_that_verifies() {
-    testkit::mill_verified(REGISTRY, Sokoban::ABOUT.starter, &Files::new());
+    testkit::mill_verified(REGISTRY, &crate::FAMILY.starter(), &Files::new());
 }
 
 #[test]
@@ -45,7 +44,7 @@ fn a_wall_on_any_empty_cell_makes_a_generated_level_longer() {
         )
         .unwrap();
         let puzzle = Puzzle::new(&rows).unwrap();
-        assert_eq!(breadth_first::<Sokoban>(&puzzle, 1 << 20), Verdict::Solved(made.depth));
+        assert_eq!(reference_depth::<Sokoban>(&puzzle, 1 << 20), Verdict::Solved(made.depth));
         let board = puzzle.encode();
         for (at, _) in board.match_indices(' ') {
             // A wall that cuts off a box on its goal takes that box out of the level.
@@ -54,7 +53,7 @@ fn a_wall_on_any_empty_cell_makes_a_generated_level_longer() {
             ) else {
                 continue;
             };
-            let longer = match Sokoban::reference_depth(&walled, 1 << 20) {
+            let longer = match (Sokoban::ENGINE.reference_depth)(&walled, 1 << 20) {
                 Verdict::Solved(depth) => depth > made.depth,
                 verdict => verdict == Verdict::Unsolvable,
             };
@@ -82,21 +81,21 @@ fn a_hunt_is_sound_and_repeats_itself() {
 
 #[test]
 fn any_chapter_that_is_accepted_can_be_searched() {
-    let (mut draws, mut accepted) = (Draws::new(8), 0);
+    let (mut rng, mut accepted) = (Rng::new(8), 0);
     for seed in 0..600 {
-        let mut number = |usual: u32| match draws.below(20) {
+        let mut number = |usual: u32| match rng.below(20) {
             0 => u64::from(u32::MAX),
             1 => i64::MAX as u64,
-            _ => draws.between(0, usual).into(),
+            _ => rng.between(0, usual).into(),
         };
         let (width, height, boxes, spare, idle) =
             (number(19), number(19), number(17), number(9), number(3));
         let (depth, least, most, states) = (number(40), number(20), number(99), number(5000));
         let metric =
-            draws.pick(&["states", "box_lines", "box_changes", "boxes", "floor", "depth"]).unwrap();
-        let order = *draws.pick(&["depth", metric]).unwrap();
-        let depth = if draws.chance(1, 4) { "'deepest'".into() } else { depth.to_string() };
-        let boxes = if draws.chance(1, 2) { format!("boxes = {boxes}") } else { String::new() };
+            rng.pick(&["states", "box_lines", "box_changes", "boxes", "floor", "depth"]).unwrap();
+        let order = *rng.pick(&["depth", metric]).unwrap();
+        let depth = if rng.chance(1, 4) { "'deepest'".into() } else { depth.to_string() };
+        let boxes = if rng.chance(1, 2) { format!("boxes = {boxes}") } else { String::new() };
         let keys = format!(
             "levels = 1\nsize = [{width}, {height}]\n{boxes}\nspare_floor = {spare}\nidle_boxes = {idle}\n\
              depth = {depth}\nmax_states = {states}\nrequire = {{ {metric} = [{least}, {most}] }}\n\

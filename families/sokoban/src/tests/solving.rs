@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use levelmill_shared::{
-    family::{Family, Rules, SolveOptions, Verdict, breadth_first, replay},
-    search::Meter,
-};
+use levelmill_family::{Family, Rules, SolveOptions, reference_depth, replay};
+use levelmill_kit::{budget::Budget, verdict::Verdict};
 
 use super::{level, random_puzzles};
 use crate::{
@@ -20,19 +18,19 @@ use crate::{
 const PLENTY: u64 = 1_000_000;
 
 fn solved_depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
-    let verdict = Sokoban::solve(puzzle, &SolveOptions::within(max_states)).verdict;
+    let verdict = (Sokoban::ENGINE.solve)(puzzle, &SolveOptions::within(max_states)).verdict;
     verdict.map(|solution| replay::<Sokoban>(puzzle, &solution).unwrap())
 }
 
 /// The size of the map, and the depth, box lines and box changes if the level can be solved.
 fn by_core<C: Cells>(puzzle: &Puzzle) -> (usize, Option<[u32; 3]>) {
-    let (setup, meter) = (Setup::<C>::of(puzzle).unwrap(), &mut Meter::unlimited());
+    let (setup, budget) = (Setup::<C>::of(puzzle).unwrap(), &mut Budget::unlimited());
     let (mut map, mut routes) = (Map::default(), Routes::default());
-    assert!(map.explore(setup.room, &|_| usize::MAX, meter));
+    assert!(map.explore(setup.room, &|_| usize::MAX, budget));
     map.index();
     let measures = map.find(setup.boxes, setup.player).map(|start| {
-        routes.trace(&map, start, meter);
-        let style = routes.style(meter);
+        routes.trace(&map, start, budget);
+        let style = routes.style(budget);
         assert_eq!(style.pushes.len() as u32, map.depth_of(start));
         [map.depth_of(start), style.box_lines, style.box_changes]
     });
@@ -43,9 +41,9 @@ fn by_core<C: Cells>(puzzle: &Puzzle) -> (usize, Option<[u32; 3]>) {
 fn every_solver_agrees_with_plain_breadth_first() {
     let mut solvable = 0;
     for puzzle in random_puzzles(2, 3000) {
-        let (shown, truth) = (puzzle.encode(), breadth_first::<Sokoban>(&puzzle, PLENTY));
+        let (shown, truth) = (puzzle.encode(), reference_depth::<Sokoban>(&puzzle, PLENTY));
         assert_eq!(solved_depth(&puzzle, PLENTY), truth, "\n{shown}");
-        assert_eq!(Sokoban::reference_depth(&puzzle, PLENTY), truth, "\n{shown}");
+        assert_eq!((Sokoban::ENGINE.reference_depth)(&puzzle, PLENTY), truth, "\n{shown}");
         let (states, measures) = by_core::<Narrow>(&puzzle);
         assert_eq!(by_core::<Wide>(&puzzle), (states, measures), "\n{shown}");
         assert_eq!(reference::map(&puzzle, PLENTY).unwrap().0, states, "\n{shown}");
@@ -103,7 +101,7 @@ fn lines_and_changes_are_the_least_over_all_shortest_solutions() {
 fn a_search_that_is_cut_short_says_unknown() {
     let puzzle = level("########\n#@$   .#\n########");
     assert_eq!(solved_depth(&puzzle, 3), Verdict::Unknown);
-    assert_eq!(Sokoban::reference_depth(&puzzle, 2), Verdict::Unknown);
+    assert_eq!((Sokoban::ENGINE.reference_depth)(&puzzle, 2), Verdict::Unknown);
     assert_eq!(solved_depth(&puzzle, 5), Verdict::Solved(4));
 }
 

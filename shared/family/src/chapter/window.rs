@@ -1,0 +1,65 @@
+//! The window of each level on its chapter's ramp.
+
+use levelmill_kit::range::Range;
+
+use super::{Chapter, ChapterConfig, Depth};
+use crate::search::DEPTH;
+
+impl Chapter {
+    /// The range that the chapter climbs through on its track. A hunt has none.
+    pub fn ramp(&self) -> Option<Range> {
+        let asked = &self.requirements;
+        match asked.depth {
+            _ if asked.order_by != DEPTH => asked.require.get(&asked.order_by).copied(),
+            Some(Depth::Within(range)) => Some(range),
+            _ => None,
+        }
+    }
+
+    /// Where level `index` (from 0) must lie: between its own mark and the next level's.
+    pub fn window(&self, index: u32) -> Option<Range> {
+        let levels = if self.requirements.authored { 1 } else { self.requirements.levels };
+        Some(window_on(self.ramp()?, levels, index))
+    }
+}
+
+impl<S> ChapterConfig<S> {
+    /// The window of each level, in the metric that orders the chapter. A hunt has one.
+    pub fn windows(&self) -> impl Iterator<Item = Range> + use<S> {
+        let by_metric = self.require.get(&self.order_by).filter(|_| self.order_by != DEPTH);
+        let (ramp, levels) =
+            (*by_metric.unwrap_or(&self.depth), if self.hunt { 1 } else { self.levels });
+        (0..levels).map(move |index| window_on(ramp, levels, index))
+    }
+}
+
+fn window_on(ramp: Range, levels: u32, index: u32) -> Range {
+    if levels <= 1 {
+        return ramp;
+    }
+    let mark = |index: u32| {
+        if index >= levels - 1 {
+            return ramp.max;
+        }
+        let span = u128::from(ramp.max - ramp.min) + 1;
+        ramp.min + (u128::from(index) * span / u128::from(levels)) as u64
+    };
+    Range::new(mark(index), mark(index.saturating_add(1)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn windows(min: u64, max: u64, levels: u32) -> Vec<[u64; 2]> {
+        (0..levels).map(|index| window_on(Range::new(min, max), levels, index).into()).collect()
+    }
+
+    #[test]
+    fn a_level_lies_between_its_mark_and_the_next() {
+        assert_eq!(windows(18, 24, 4), [[18, 19], [19, 21], [21, 24], [24, 24]]);
+        assert_eq!(windows(2, 3, 4), [[2, 2], [2, 3], [3, 3], [3, 3]]);
+        assert_eq!(windows(5, 9, 1), [[5, 9]]);
+        assert_eq!(windows(0, u64::MAX, 2), [[0, u64::MAX], [u64::MAX, u64::MAX]]);
+    }
+}

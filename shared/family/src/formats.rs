@@ -1,0 +1,58 @@
+//! The files that a family's own community reads and writes.
+
+use crate::Rules;
+
+/// One puzzle of a file. A broken one does not stop the rest.
+#[derive(Clone, Debug)]
+pub struct Reading<P> {
+    /// Its title in the file, or else its position from 1.
+    pub name: String,
+    /// The line where it starts, or where it is broken, from 1.
+    pub line: usize,
+    pub puzzle: Result<P, String>,
+    /// What the file calls each piece; empty if it has no names for them.
+    pub labels: Vec<String>,
+}
+
+/// A format that `export` can write.
+#[derive(Debug)]
+pub struct Export {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub options: &'static [ExportOption],
+}
+
+/// A number that `export` takes as `--NAME`.
+#[derive(Debug)]
+pub struct ExportOption {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub default: f64,
+}
+
+pub trait Formats: Rules {
+    const EXPORTS: &'static [Export];
+
+    /// How sure the family is that the text is its own, as the number of lines that look so.
+    /// The highest count wins. The text has `\n` line ends and no byte order mark.
+    fn recognise(text: &str) -> usize;
+
+    fn read(text: &str) -> Vec<Reading<Self::Puzzle>>;
+
+    /// A solution on one line, for people. `labels` come from [`Reading`] and may be empty.
+    fn notation(puzzle: &Self::Puzzle, solution: &Self::Solution, labels: &[String]) -> String;
+
+    /// A solution for `solve --json`, where a file's own labels change it.
+    fn labelled(_solution: &Self::Solution, _labels: &[String]) -> Option<serde_json::Value> {
+        None
+    }
+
+    /// The files of one of the [`Self::EXPORTS`], as names and contents. Each level comes with a
+    /// title that is safe in a file name. `options` are in the order of the format's own.
+    /// Levels that the format cannot hold are left out.
+    fn export(
+        format: &str,
+        levels: &[(&str, &Self::Puzzle)],
+        options: &[f64],
+    ) -> Result<Vec<(String, Vec<u8>)>, String>;
+}

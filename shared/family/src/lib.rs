@@ -1,0 +1,88 @@
+//! The seam between a puzzle family and the rest of the program.
+//!
+//! A family implements [`Rules`], [`Family`], [`Formats`] and [`Play`] on one type. The built-in
+//! families do so by hand, around their tuned cores. A designer's game gets all four from defaults.
+//!
+//! This crate is internal to levelmill and has no stable interface.
+
+mod appraisal;
+pub mod chapter;
+mod engine;
+mod formats;
+pub mod likeness;
+mod metrics;
+mod play;
+mod reference;
+mod replay;
+mod rules;
+pub mod search;
+pub mod svg;
+pub mod tagged;
+
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+
+pub use self::{
+    appraisal::{Appraisal, Failure, FailureKind, OrFail},
+    engine::{Engine, Search, SolveOptions},
+    formats::{Export, ExportOption, Formats, Reading},
+    metrics::{Metric, Metrics, depth_or_metric, metrics_of},
+    play::{Control, Highlight, Input, Play, typed_words},
+    reference::reference_depth,
+    replay::{Break, BreakKind, replay},
+    rules::{Refusal, Rules, Step},
+};
+
+/// How a family's levels are asked for, searched for, judged and told apart.
+pub trait Family: Rules {
+    const ABOUT: &'static About;
+    const ENGINE: Engine<Self>;
+
+    /// The family's own chapter keys. Each is optional (`#[serde(default)]`), unknown ones are
+    /// denied, and their doc comments become the JSON Schema.
+    type Settings: Default + Serialize + DeserializeOwned + JsonSchema;
+
+    /// A hash of how the rules behave, for a family whose rules can change from build to build.
+    /// Stored work is only resumed under the same rules.
+    fn rules_digest() -> Option<String> {
+        None
+    }
+}
+
+/// What the rest of the program needs to know of a family without running it.
+#[derive(Debug)]
+pub struct About {
+    pub name: &'static str,
+    /// One line for `--help`.
+    pub summary: &'static str,
+    /// Raised with every change that can alter what a unit returns or which candidate a slot takes.
+    pub search_version: u32,
+    /// False for a designer's game, which may have no solver but the default search.
+    pub is_built_in: bool,
+    /// What depth counts, in the singular and the plural.
+    pub depth_unit: [&'static str; 2],
+    /// In groups, so that a constant can join the defaults and a game's own.
+    pub metrics: &'static [&'static [Metric]],
+    /// The default of a chapter's `max_states`.
+    pub max_states: u64,
+    /// The default of `solve --max-states`.
+    pub solve_states: u64,
+    /// The default of a chapter's `max_similarity`, in thousandths.
+    pub max_similarity: u32,
+}
+
+impl About {
+    /// "1 move", "12 pushes".
+    pub fn depth_text(&self, depth: u64) -> String {
+        format!("{depth} {}", self.depth_unit[usize::from(depth != 1)])
+    }
+
+    pub fn metrics(&self) -> impl Iterator<Item = &'static Metric> + use<> {
+        self.metrics.iter().copied().flatten()
+    }
+
+    /// What a candidate is counted under when its proof fails, which is a bug in the family.
+    pub fn failed_proof(&self) -> &'static str {
+        if self.is_built_in { "solvers disagree" } else { "proof failed" }
+    }
+}

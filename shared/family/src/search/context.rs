@@ -1,0 +1,146 @@
+//! A unit while it runs: the family offers it puzzles, and it keeps those that fit.
+
+use std::cmp::Reverse;
+
+use levelmill_kit::{
+    budget::{Budget, CancelToken},
+    range::Range,
+    rng::Rng,
+};
+
+use super::{Candidate, DEPTH, Elite, Goal, Outcome, WorkRequest};
+use crate::{Family, chapter::ChapterConfig, tagged};
+
+/// What replaying and encoding a candidate costs, beside the family's own appraisal.
+const OFFER_TICKS: u64 = 2_000;
+
+/// What came of offering a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Offer {
+    Taken,
+    /// It passed the checks, but its metrics lie this far from what is asked. Less is nearer.
+    Missed(u64),
+    Failed,
+}
+
+pub struct SearchContext<'a, F: Family> {
+    pub config: &'a ChapterConfig<F::Settings>,
+    pub goal: Goal,
+    pub rng: Rng,
+    pub budget: Budget<'a>,
+    /// A puzzle to start from. It is valid, but it comes from a worker and may break the settings.
+    pub parent: Option<F::Puzzle>,
+    wanted: usize,
+    elite: Option<(i64, F::Puzzle)>,
+    outcome: Outcome,
+}
+
+impl<'a, F: Family> SearchContext<'a, F> {
+    pub fn new(
+        request: &WorkRequest,
+        config: &'a ChapterConfig<F::Settings>,
+        parent: Option<F::Puzzle>,
+        token: &'a CancelToken,
+    ) -> Self {
+        Self {
+            config,
+            goal: request.goal,
+            rng: Rng::new(request.seed),
+            budget: Budget::new(request.budget, token),
+            parent,
+            wanted: request.wanted.max(1) as usize,
+            elite: None,
+            outcome: Outcome::default(),
+        }
+    }
+
+    /// The depths that this unit can use.
+    pub fn depths(&self) -> Range {
+        if self.config.order_by == DEPTH { self.goal.window } else { self.config.depth }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.budget.is_spent() || (!self.goal.hunt && self.outcome.candidates.len() >= self.wanted)
+    }
+
+    /// The least depth that is still worth an offer.
+    pub fn bar(&self) -> u64 {
+        let weakest = self.outcome.candidates.get(self.wanted - 1).filter(|_| self.goal.hunt);
+        weakest.map_or(self.depths().min, |candidate| u64::from(candidate.depth) + 1)
+    }
+
+    /// Appraises a puzzle, and keeps it if it fits. A hunt keeps its deepest.
+    pub fn offer(&mut self, puzzle: &F::Puzzle) -> Offer {
+        self.budget.charge(OFFER_TICKS);
+        let candidate = match Candidate::appraise::<F>(puzzle, self.config, &mut self.budget) {
+            Ok(candidate) => candidate,
+            Err(failure) => {
+                self.turn_away(failure.name);
+                return Offer::Failed;
+            }
+        };
+        self.reached(candidate.depth);
+        if let Some(distance) = self.miss(&candidate) {
+            return Offer::Missed(distance);
+        }
+        let kept = &mut self.outcome.candidates;
+        if kept.iter().all(|other| other.puzzle != candidate.puzzle) {
+            kept.push(candidate);
+        }
+        if self.goal.hunt {
+            kept.sort_by_key(|candidate| Reverse(candidate.depth));
+        }
+        kept.truncate(self.wanted);
+        Offer::Taken
+    }
+
+    fn miss(&mut self, candidate: &Candidate) -> Option<u64> {
+        let config = self.config;
+        let required = config.require.iter().map(|(name, &range)| (name.as_str(), range));
+        let asked = [(DEPTH, config.depth), (config.order_by.as_str(), self.goal.window)];
+        let mut total = None;
+        for (name, range) in asked.into_iter().chain(required) {
+            let distance =
+                candidate.value(name).map_or(u32::MAX.into(), |value| range.distance(value));
+            if distance > 0 {
+                if total.is_none() {
+                    self.turn_away(&format!("{name} out of range"));
+                }
+                // Relative, so that a metric in the thousands does not drown the others.
+                let nearest = candidate.value(name).unwrap_or(0).clamp(range.min, range.max);
+                let share = distance.saturating_mul(1 << 16).div_ceil(nearest.max(1));
+                total = Some(share.saturating_add(total.unwrap_or(0)));
+            }
+        }
+        total
+    }
+
+    /// Counts a puzzle that the family dropped by itself, for the designer to see why.
+    pub fn turn_away(&mut self, reason: &str) {
+        self.outcome.turned_away.add(reason, 1);
+    }
+
+    /// Notes how deep the search has got.
+    pub fn reached(&mut self, depth: u32) {
+        self.outcome.deepest = self.outcome.deepest.max(depth);
+    }
+
+    /// Leaves a puzzle for later units to climb on from. The highest score stays.
+    pub fn leave(&mut self, score: i64, puzzle: impl FnOnce() -> F::Puzzle) {
+        if self.elite.as_ref().is_none_or(|(best, _)| score >= *best) {
+            self.elite = Some((score, puzzle()));
+        }
+    }
+
+    pub fn into_outcome(self) -> Outcome {
+        // A slot's next unit exists to find something else, so it does not start from a find.
+        let worth_leaving = self.goal.hunt || self.outcome.candidates.is_empty();
+        let elite = self.elite.filter(|_| worth_leaving);
+        Outcome {
+            elite: elite
+                .map(|(score, puzzle)| Elite { score, puzzle: tagged::to_json::<F>(&puzzle) }),
+            ticks: self.budget.ticks(),
+            ..self.outcome
+        }
+    }
+}

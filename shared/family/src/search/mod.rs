@@ -1,0 +1,11 @@
+//! One unit of search: what it is asked, how it climbs, and what it returns.
+
+mod climb;
+mod context;
+mod unit;
+
+pub use self::{
+    climb::{AnnealingSchedule, Climber, Fitness, climb},
+    context::{Offer, SearchContext},
+    unit::{Candidate, DEPTH, Elite, Goal, Outcome, Tally, WorkRequest},
+};

@@ -1,0 +1,129 @@
+//! A hash set that numbers its members.
+#![warn(missing_docs)]
+
+use std::{
+    hash::{BuildHasher, Hash},
+    ops::Deref,
+};
+
+use rustc_hash::FxBuildHasher;
+
+const FIRST_BITS: u32 = 6;
+/// Below this size a table is kept sparse, which spares probes. Above it, memory matters more.
+const LARGE_BITS: u32 = 18;
+
+/// The states that a search has seen, numbered from 0 in the order that they came. It reads as a
+/// slice of them, so it is also the queue of a breadth-first search.
+#[derive(Clone, Debug)]
+pub struct StateTable<S> {
+    states: Vec<S>,
+    /// Open addressing. A slot holds `base` plus a state's number, so raising `base` empties all.
+    slots: Vec<u32>,
+    base: u32,
+    bits: u32,
+}
+
+impl<S> Default for StateTable<S> {
+    fn default() -> Self {
+        Self { states: Vec::new(), slots: vec![0; 1 << FIRST_BITS], base: 1, bits: FIRST_BITS }
+    }
+}
+
+impl<S: Eq + Hash> StateTable<S> {
+    /// Returns the state's number, and whether it is new.
+    #[inline]
+    pub fn insert(&mut self, state: S) -> (usize, bool) {
+        if self.states.len() << if self.bits < LARGE_BITS { 3 } else { 1 } > 1 << self.bits {
+            self.grow();
+        }
+        match self.probe(&state) {
+            Ok(number) => (number, false),
+            Err(slot) => {
+                self.slots[slot] = self.base + self.states.len() as u32;
+                self.states.push(state);
+                (self.states.len() - 1, true)
+            }
+        }
+    }
+
+    /// The state's number, if it has been inserted.
+    #[inline]
+    pub fn number(&self, state: &S) -> Option<usize> {
+        self.probe(state).ok()
+    }
+
+    /// Forgets every state, and keeps the memory for the next search.
+    pub fn clear(&mut self) {
+        self.empty_slots(FIRST_BITS);
+        self.states.clear();
+    }
+
+    /// The state's number, or else the free slot for it.
+    #[inline(always)]
+    fn probe(&self, state: &S) -> Result<usize, usize> {
+        let mut slot = self.home(state);
+        loop {
+            let number = self.slots[slot].wrapping_sub(self.base) as usize;
+            match self.states.get(number) {
+                Some(known) if known == state => return Ok(number),
+                Some(_) => slot = (slot + 1) & ((1 << self.bits) - 1),
+                None => return Err(slot),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn home(&self, state: &S) -> usize {
+        let hash = FxBuildHasher.hash_one(state).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (hash >> (64 - self.bits)) as usize
+    }
+
+    fn empty_slots(&mut self, bits: u32) {
+        self.base += self.states.len() as u32 + 1;
+        if self.base > u32::MAX / 2 {
+            self.slots.fill(0);
+            self.base = 1;
+        }
+        self.bits = bits;
+        if self.slots.len() < 1 << bits {
+            self.slots.resize(1 << bits, 0);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.empty_slots(self.bits + 2);
+        for (state, entry) in self.states.iter().zip(self.base..) {
+            let mut slot = self.home(state);
+            while self.slots[slot] >= self.base {
+                slot = (slot + 1) & ((1 << self.bits) - 1);
+            }
+            self.slots[slot] = entry;
+        }
+    }
+}
+
+impl<S> Deref for StateTable<S> {
+    type Target = [S];
+
+    fn deref(&self) -> &[S] {
+        &self.states
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_outlast_growth_and_not_clearing() {
+        let mut table = StateTable::default();
+        for round in 0..3 {
+            assert!((0..5_000).all(|n| table.insert(n * 7 + round) == (n, true)));
+            assert!((0..5_000).all(|n| table.insert(n * 7 + round) == (n, false)));
+            assert_eq!((table[9], table.number(&(round + 1))), (63 + round, None));
+            table.clear();
+            assert_eq!(table.number(&round), None);
+        }
+    }
+}

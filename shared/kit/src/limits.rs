@@ -1,0 +1,24 @@
+//! Sizes past which input is refused. All lie well above real use.
+
+/// Levels in one campaign.
+pub const LEVELS: u32 = 100_000;
+/// Chapters in one campaign.
+pub const CHAPTERS: usize = 2_000;
+/// Characters in a name.
+pub const NAME_CHARS: usize = 200;
+/// The depth that a chapter can ask for.
+pub const DEPTH: u64 = 100_000;
+/// States in one search.
+pub const STATES: u64 = 50_000_000;
+/// Candidates for one level.
+pub const CANDIDATES: u32 = 10_000;
+/// Effort for one level.
+pub const EFFORT: u64 = 1_000_000_000_000;
+/// Bytes in a spec.
+pub const SPEC_BYTES: usize = 1 << 20;
+/// Bytes in a campaign or puzzle file.
+pub const FILE_BYTES: usize = 256 << 20;
+/// Lines in a puzzle file. Each can be a puzzle, which takes far more memory than its text.
+pub const FILE_LINES: usize = 4_000_000;
+/// Bytes in the outcome of one unit.
+pub const OUTCOME_BYTES: usize = 1 << 20;

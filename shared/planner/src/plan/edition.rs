@@ -1,0 +1,178 @@
+//! Later editions: the levels that are kept, and those that are avoided.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use levelmill_campaign::{Campaign, CampaignChapter, Level, Rejected};
+use levelmill_family::{chapter::Defect, search::Goal};
+use levelmill_kit::{json::Json, range::Range};
+use levelmill_registry::Registry;
+use levelmill_verify::{Examined, Scope, examine};
+use rayon::prelude::*;
+
+use super::{Avoided, Placed, Plan, Slot};
+
+/// A level from a short hunt may have been a lucky find.
+const LEAST_REPLACEMENT_EFFORT: u64 = 60_000;
+
+/// A defect, and the chapter that it is about.
+type Blame = (Option<usize>, Defect);
+
+/// Gives the plan every level of a kept campaign that is not rejected.
+pub(super) fn keep(
+    plan: &mut Plan,
+    path: &str,
+    bytes: &[u8],
+    registry: Registry,
+) -> Result<(), Blame> {
+    let unusable =
+        |cause: String, fix| (None, Defect::new("keep", format!("{path}: {cause}"), fix));
+    let kept = Campaign::parse(bytes).map_err(|cause| unusable(cause, "name a campaign.json"))?;
+    match_chapters(plan, &kept, path, registry)?;
+    let (findings, examined) = examine(&kept, registry, Scope::Everything, &|| ());
+    if let Some(finding) = findings.first() {
+        return Err(unusable(finding.to_string(), "only a campaign that verifies can be kept"));
+    }
+    for earlier in &kept.rejected {
+        plan.rejected.retain(|rejected| rejected.id != earlier.id);
+        plan.rejected.push(Rejected {
+            id: earlier.id.clone(),
+            puzzle: earlier.puzzle.as_ref().map(Json::compact),
+        });
+    }
+    plan.rejected.sort_by(|a, b| a.id.cmp(&b.id));
+
+    let mut keys =
+        examined.into_iter().map(|Examined(known)| known.map(|(_, key)| key).unwrap_or_default());
+    let mut filled = BTreeSet::new();
+    for (chapter, position) in kept.chapters.iter().zip(0..) {
+        let own_keys: Vec<_> = keys.by_ref().take(chapter.levels.len()).collect();
+        if plan.chapters[position as usize].requirements.authored {
+            continue;
+        }
+        pin_hunt(plan, chapter, position);
+        for (level, key) in chapter.levels.iter().zip(own_keys) {
+            let level = Level {
+                puzzle: level.puzzle.compact(),
+                solution: level.solution.compact(),
+                ..level.clone()
+            };
+            if let Some(rejected) =
+                plan.rejected.iter_mut().find(|rejected| rejected.id == level.id)
+            {
+                rejected.puzzle = Some(level.puzzle);
+                let slot = plan.slots.iter_mut().find(|slot| slot.number == level.number);
+                slot.into_iter().for_each(|slot| slot.replaces = Some(level.id.clone()));
+            } else {
+                filled.insert(level.number);
+                plan.given.push(Placed { chapter: position, key, level });
+            }
+        }
+    }
+    plan.slots.retain(|slot| !filled.contains(&slot.number));
+    plan.given.sort_by_key(|placed| placed.level.number);
+    let shunned =
+        plan.rejected.iter().filter_map(|rejected| Some((rejected.puzzle.as_ref()?, None)));
+    let shunned =
+        keyed(shunned.collect(), registry).map_err(|cause| unusable(cause, "restore the file"))?;
+    plan.avoided.extend(shunned);
+    Ok(())
+}
+
+/// Kept chapters come first and unchanged, or their levels would get other numbers and windows.
+fn match_chapters(
+    plan: &Plan,
+    kept: &Campaign,
+    path: &str,
+    registry: Registry,
+) -> Result<(), Blame> {
+    for (position, old) in kept.chapters.iter().enumerate() {
+        let name = &old.name;
+        let Some(found) = plan.chapters.iter().position(|chapter| chapter.name == *name) else {
+            let cause = format!("{path} has a chapter \"{name}\", and this spec has none");
+            return Err((
+                None,
+                Defect::new("keep", cause, "copy the chapter from the spec that made it"),
+            ));
+        };
+        if found != position {
+            let cause = format!("chapter \"{name}\" is chapter {} in {path}", position + 1);
+            return Err((
+                Some(found),
+                Defect::new(
+                    "name",
+                    cause,
+                    "leave kept chapters in order, and add new ones after them",
+                ),
+            ));
+        }
+        let new = &plan.chapters[position];
+        let Some(mut asked) = old.chapter() else { continue };
+        let own = plan.given.iter().filter(|placed| placed.chapter as usize == position);
+        let same_puzzles = !new.requirements.authored
+            || own.map(|placed| &placed.level.id).eq(old.levels.iter().map(|level| &level.id));
+        if registry.resolve(&mut asked).is_ok()
+            && let Some(key) =
+                asked.first_difference(new).or_else(|| (!same_puzzles).then(|| "puzzles".into()))
+        {
+            let cause =
+                format!("chapter \"{name}\" is kept, but its `{key}` is not what it is in {path}");
+            return Err((
+                Some(position),
+                Defect::new(&key, cause, "restore it, and put what is new in a new chapter"),
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// A kept hunt is not run again. It becomes plain slots, each at or a little below its old depth.
+fn pin_hunt(plan: &mut Plan, kept: &CampaignChapter, position: u32) {
+    let hunt = plan.slots.iter().position(|slot| slot.chapter == position && slot.goal.hunt);
+    let Some(hunt) = hunt.filter(|_| !kept.levels.is_empty()).map(|at| plan.slots.remove(at))
+    else {
+        return;
+    };
+    let asked = &mut Arc::make_mut(&mut plan.chapters[position as usize]).requirements;
+    let recorded = kept.requirements.as_ref().and_then(|asked| asked.effort);
+    let effort = Some(asked.effort.max(recorded).unwrap_or(0).max(LEAST_REPLACEMENT_EFFORT));
+    asked.effort = recorded;
+    let mut stood = hunt.goal.window.min;
+    for index in 0..kept.slots() {
+        let number = hunt.number + index;
+        let level = kept.levels.iter().find(|level| level.number == number);
+        let depth = level.map_or(stood, |level| u64::from(level.depth));
+        let window = Range::new(stood.max(depth - depth / 10).min(depth), depth);
+        plan.slots.push(Slot {
+            index,
+            number,
+            goal: Goal { window, hunt: false },
+            effort,
+            ..hunt.clone()
+        });
+        stood = depth;
+    }
+}
+
+pub(super) fn avoided(
+    path: &str,
+    bytes: &[u8],
+    registry: Registry,
+) -> Result<Vec<Avoided>, Defect> {
+    let wrong = |cause| Defect::new("avoid", format!("{path}: {cause}"), "name a campaign.json");
+    let campaign = Campaign::parse(bytes).map_err(wrong)?;
+    let puzzles = (campaign.levels()).map(|(chapter, level)| {
+        (&level.puzzle, chapter.requirements.as_ref().map(|asked| asked.max_states))
+    });
+    keyed(puzzles.collect(), registry).map_err(wrong)
+}
+
+fn keyed(puzzles: Vec<(&Json, Option<u64>)>, registry: Registry) -> Result<Vec<Avoided>, String> {
+    let keyed = |(json, max_states): (&Json, Option<u64>)| {
+        let puzzle =
+            registry.puzzle(json).map_err(|cause| format!("a puzzle is invalid: {cause}"))?;
+        let max_states =
+            max_states.unwrap_or(puzzle.about().solve_states).min(levelmill_kit::limits::STATES);
+        Ok(Avoided { key: puzzle.key(max_states), puzzle: puzzle.json() })
+    };
+    puzzles.into_par_iter().map(keyed).collect()
+}

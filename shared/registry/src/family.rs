@@ -1,0 +1,149 @@
+//! A family behind a trait object. Dispatch happens once per unit or puzzle, never in a hot loop.
+
+use std::{any::Any, marker::PhantomData, sync::Arc};
+
+use levelmill_family::{
+    About, Export, Family, Formats, Play, Reading,
+    chapter::{Chapter, ChapterConfig, Defect, read_keys},
+    search::{Goal, Outcome, SearchContext, WorkRequest},
+    tagged,
+};
+use levelmill_kit::{budget::CancelToken, json::Json};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde_json::{Map, Value};
+
+use crate::{AnyPuzzle, ErasedPuzzle};
+
+pub trait AnyFamily: Send + Sync {
+    fn about(&self) -> &'static About;
+    /// The spec that `init` prints.
+    fn starter(&self) -> String;
+    fn rules_digest(&self) -> Option<String>;
+    fn exports(&self) -> &'static [Export];
+    /// The schemas of the family's chapter keys, its puzzle and its solution.
+    fn schemas(&self, generator: &mut SchemaGenerator) -> [Schema; 3];
+    /// The chapter's own keys with every default filled in.
+    fn resolve(&self, chapter: &Chapter) -> Result<Map<String, Value>, Vec<Defect>>;
+    fn typical_effort(&self, chapter: &Chapter, goal: Goal) -> u64;
+    /// Runs one unit. It fails only if the request makes no sense to this build.
+    fn search(&self, request: &WorkRequest, token: &CancelToken) -> Result<Outcome, String>;
+    fn puzzle(&self, json: &Json) -> Result<Arc<dyn AnyPuzzle>, String>;
+    fn recognise(&self, text: &str) -> usize;
+    fn read(&self, text: &str) -> Vec<Reading<Arc<dyn AnyPuzzle>>>;
+    /// Puzzles of other families are passed over.
+    fn export(
+        &self,
+        format: &str,
+        levels: &[(&str, &dyn AnyPuzzle)],
+        options: &[f64],
+    ) -> Result<Vec<(String, Vec<u8>)>, String>;
+}
+
+pub struct ErasedFamily<F>(PhantomData<F>);
+
+impl<F> ErasedFamily<F> {
+    pub const FAMILY: Self = Self(PhantomData);
+}
+
+pub(crate) fn config<F: Family>(
+    chapter: &Chapter,
+) -> Result<ChapterConfig<F::Settings>, Vec<Defect>> {
+    let mut config = chapter.config(read_keys(&chapter.requirements.settings)?);
+    let defects = if config.authored { Vec::new() } else { (F::ENGINE.resolve)(&mut config) };
+    if defects.is_empty() { Ok(config) } else { Err(defects) }
+}
+
+pub(crate) fn causes(defects: Vec<Defect>) -> String {
+    defects.into_iter().map(|defect| defect.cause).collect::<Vec<_>>().join("; ")
+}
+
+impl<F: Family + Formats + Play> AnyFamily for ErasedFamily<F> {
+    fn about(&self) -> &'static About {
+        F::ABOUT
+    }
+
+    fn rules_digest(&self) -> Option<String> {
+        F::rules_digest()
+    }
+
+    fn starter(&self) -> String {
+        (F::ENGINE.starter)()
+    }
+
+    fn exports(&self) -> &'static [Export] {
+        F::EXPORTS
+    }
+
+    fn schemas(&self, generator: &mut SchemaGenerator) -> [Schema; 3] {
+        [
+            F::Settings::json_schema(generator),
+            F::Puzzle::json_schema(generator),
+            F::Solution::json_schema(generator),
+        ]
+    }
+
+    fn resolve(&self, chapter: &Chapter) -> Result<Map<String, Value>, Vec<Defect>> {
+        let config = config::<F>(chapter)?;
+        let mut settings = match serde_json::to_value(&config.settings) {
+            Ok(Value::Object(settings)) if !config.authored => settings,
+            _ => Map::new(),
+        };
+        settings.retain(|_, value| !value.is_null());
+        Ok(settings)
+    }
+
+    fn typical_effort(&self, chapter: &Chapter, goal: Goal) -> u64 {
+        config::<F>(chapter).map_or(1, |config| (F::ENGINE.typical_effort)(&config, goal))
+    }
+
+    fn search(&self, request: &WorkRequest, token: &CancelToken) -> Result<Outcome, String> {
+        let config = config::<F>(&request.chapter).map_err(causes)?;
+        let parent = request.parent.as_ref().map(Self::parse_parent).transpose()?;
+        let mut context = SearchContext::<F>::new(request, &config, parent, token);
+        (F::ENGINE.search)(&mut context);
+        Ok(context.into_outcome())
+    }
+
+    fn puzzle(&self, json: &Json) -> Result<Arc<dyn AnyPuzzle>, String> {
+        tagged::from_json::<F>(json).map(Self::erase)
+    }
+
+    fn recognise(&self, text: &str) -> usize {
+        F::recognise(text)
+    }
+
+    fn read(&self, text: &str) -> Vec<Reading<Arc<dyn AnyPuzzle>>> {
+        let erase = |Reading { name, line, puzzle, labels }: Reading<F::Puzzle>| Reading {
+            name,
+            line,
+            puzzle: puzzle.map(Self::erase),
+            labels,
+        };
+        F::read(text).into_iter().map(erase).collect()
+    }
+
+    fn export(
+        &self,
+        format: &str,
+        levels: &[(&str, &dyn AnyPuzzle)],
+        options: &[f64],
+    ) -> Result<Vec<(String, Vec<u8>)>, String> {
+        let own: Vec<_> = levels
+            .iter()
+            .filter_map(|&(title, puzzle)| {
+                Some((title, &(puzzle as &dyn Any).downcast_ref::<ErasedPuzzle<F>>()?.0))
+            })
+            .collect();
+        if own.is_empty() { Ok(Vec::new()) } else { F::export(format, &own, options) }
+    }
+}
+
+impl<F: Family + Formats + Play> ErasedFamily<F> {
+    fn erase(puzzle: F::Puzzle) -> Arc<dyn AnyPuzzle> {
+        Arc::new(ErasedPuzzle::<F>(puzzle))
+    }
+
+    fn parse_parent(json: &Json) -> Result<F::Puzzle, String> {
+        tagged::from_json::<F>(json).map_err(|cause| format!("the parent is no puzzle: {cause}"))
+    }
+}

@@ -1,0 +1,117 @@
+//! A puzzle behind a trait object.
+
+use std::any::Any;
+
+use levelmill_family::{
+    About, Break, BreakKind, Failure, Family, Formats, Play, Rules, Search, SolveOptions,
+    chapter::Chapter, likeness::Sketch, replay, search::Candidate, tagged,
+};
+use levelmill_kit::{
+    budget::Budget,
+    digest::{Digest, level_id},
+    json::Json,
+    verdict::Verdict,
+};
+use levelmill_play::{AnyPlay, Playable};
+
+use crate::family::{causes, config};
+
+/// A valid puzzle of some family.
+pub trait AnyPuzzle: Any + Send + Sync {
+    fn about(&self) -> &'static About;
+    fn json(&self) -> Json;
+    fn id(&self) -> String;
+    fn sketch(&self) -> Sketch;
+    /// The same for two puzzles exactly when they are duplicates.
+    fn key(&self, max_states: u64) -> String;
+    fn replay(&self, solution: &Json) -> Result<u32, Break>;
+    fn solve(&self, options: &SolveOptions, labels: &[String]) -> Search<Solved>;
+    fn reference_depth(&self, max_states: u64) -> Verdict<u32>;
+    /// The level that the puzzle makes in this chapter, its `depth` and `require` aside.
+    fn appraise(&self, chapter: &Chapter) -> Result<Candidate, Failure>;
+    fn notation(&self, solution: &Json) -> Option<String>;
+    fn play(&self) -> Box<dyn AnyPlay + '_>;
+}
+
+/// A witness that has been replayed, ready to print.
+#[derive(Clone, Debug)]
+pub struct Solved {
+    pub depth: u32,
+    pub solution: Json,
+    pub notation: String,
+}
+
+/// A family's puzzle as an [`AnyPuzzle`].
+pub struct ErasedPuzzle<F: Rules>(pub F::Puzzle);
+
+impl<F: Family + Formats + Play> AnyPuzzle for ErasedPuzzle<F> {
+    fn about(&self) -> &'static About {
+        F::ABOUT
+    }
+
+    fn play(&self) -> Box<dyn AnyPlay + '_> {
+        Box::new(Playable::<F>(&self.0))
+    }
+
+    fn json(&self) -> Json {
+        tagged::to_json::<F>(&self.0)
+    }
+
+    fn id(&self) -> String {
+        level_id(F::ABOUT.name, &(F::ENGINE.encode)(&self.0))
+    }
+
+    fn sketch(&self) -> Sketch {
+        (F::ENGINE.sketch)(&self.0).of_family(F::ABOUT.name)
+    }
+
+    fn key(&self, max_states: u64) -> String {
+        Digest::of(&[F::ABOUT.name.as_bytes(), &(F::ENGINE.canonical)(&self.0, max_states)]).hex(32)
+    }
+
+    fn replay(&self, solution: &Json) -> Result<u32, Break> {
+        let solution = solution.parse().map_err(|cause| Break {
+            at: 0,
+            kind: BreakKind::Legality,
+            detail: format!("the solution is no list of this family's moves: {cause}"),
+        })?;
+        replay::<F>(&self.0, &solution)
+    }
+
+    fn solve(&self, options: &SolveOptions, labels: &[String]) -> Search<Solved> {
+        let Search { verdict, proven, mut facts } = (F::ENGINE.solve)(&self.0, options);
+        let verdict = match verdict {
+            Verdict::Solved(solution) => match replay::<F>(&self.0, &solution) {
+                Ok(depth) => Verdict::Solved(Solved {
+                    depth,
+                    solution: F::labelled(&solution, labels)
+                        .map_or_else(|| Json::of(&solution), |labelled| Json::of(&labelled)),
+                    notation: F::notation(&self.0, &solution, labels),
+                }),
+                Err(broken) => {
+                    facts.push(("reason", format!("a bug: the witness fails at {broken}").into()));
+                    Verdict::Unknown
+                }
+            },
+            Verdict::Unsolvable => Verdict::Unsolvable,
+            Verdict::Unknown => Verdict::Unknown,
+        };
+        Search { verdict, proven, facts }
+    }
+
+    fn reference_depth(&self, max_states: u64) -> Verdict<u32> {
+        (F::ENGINE.reference_depth)(&self.0, max_states)
+    }
+
+    fn appraise(&self, chapter: &Chapter) -> Result<Candidate, Failure> {
+        let config = config::<F>(chapter)
+            .map_err(|defects| Failure::requirement("settings", causes(defects)))?;
+        Candidate::appraise::<F>(&self.0, &config, &mut Budget::unlimited())
+    }
+
+    fn notation(&self, solution: &Json) -> Option<String> {
+        let solution = solution.parse().ok()?;
+        replay::<F>(&self.0, &solution).ok()?;
+        Some(F::notation(&self.0, &solution, &[]))
+    }
+}

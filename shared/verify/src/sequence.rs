@@ -1,0 +1,155 @@
+//! The promises that levels keep together: numbers, ramps and likeness.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use levelmill_campaign::{Campaign, Level};
+use levelmill_family::{
+    chapter::Chapter,
+    likeness::{LikenessIndex, Standing},
+};
+use levelmill_registry::Registry;
+
+use crate::{Examined, Finding};
+
+pub(crate) fn examine(
+    campaign: &Campaign,
+    chapters: &[Option<Chapter>],
+    examined: &[Examined],
+    registry: Registry,
+) -> Vec<Finding> {
+    let mut findings = numbering(campaign);
+    findings.extend(ramps(campaign, chapters));
+    findings.extend(likeness(campaign, examined, registry));
+    findings
+}
+
+/// The number of each chapter's first slot.
+fn first_numbers(campaign: &Campaign) -> impl Iterator<Item = u64> {
+    campaign.chapters.iter().scan(1, |next, chapter| {
+        let first = *next;
+        *next += u64::from(chapter.slots());
+        Some(first)
+    })
+}
+
+fn numbering(campaign: &Campaign) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut has_gaps = false;
+    for (chapter, first) in campaign.chapters.iter().zip(first_numbers(campaign)) {
+        let (mut least, end) = (first, first + u64::from(chapter.slots()));
+        for level in &chapter.levels {
+            if (least..end).contains(&u64::from(level.number)) {
+                least = u64::from(level.number) + 1;
+            } else {
+                let detail =
+                    format!("the chapter's numbers rise from {first} to {}, each once", end - 1);
+                findings.push(Finding::new("number", detail).in_level(chapter, level));
+            }
+        }
+        if chapter.levels.len() < chapter.slots() as usize {
+            has_gaps = true;
+            if campaign.complete {
+                let (has, asked) = (chapter.levels.len(), chapter.slots());
+                let detail = format!(
+                    "it has {has} of its {asked} levels, but the campaign says that it is complete"
+                );
+                findings.push(Finding::new("completeness", detail).in_chapter(chapter));
+            }
+        }
+    }
+    if !has_gaps && !campaign.complete {
+        findings.push(Finding::new(
+            "completeness",
+            "it says that it is incomplete, but has every level",
+        ));
+    }
+    findings
+}
+
+fn ramps(campaign: &Campaign, chapters: &[Option<Chapter>]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut last_on_track: BTreeMap<&str, (&Level, u64)> = BTreeMap::new();
+    for ((written, asked), first) in
+        campaign.chapters.iter().zip(chapters).zip(first_numbers(campaign))
+    {
+        let track = asked.as_ref().map_or(&written.family, |asked| &asked.requirements.track);
+        let metric = asked
+            .as_ref()
+            .map_or(levelmill_family::search::DEPTH, |asked| &asked.requirements.order_by);
+        for level in &written.levels {
+            let mut find =
+                |detail| findings.push(Finding::new("ramp", detail).in_level(written, level));
+            let Some(value) = level.value(metric) else {
+                find(format!("it lacks the metric `{metric}` that orders its track"));
+                continue;
+            };
+            let index = u64::from(level.number).saturating_sub(first) as u32;
+            if let Some(window) = asked.as_ref().and_then(|asked| asked.window(index))
+                && !window.contains(value)
+            {
+                find(format!(
+                    "its {metric} is {value}, but its place on the ramp asks for {window}"
+                ));
+            }
+            if let Some((before, stood)) = last_on_track.insert(track, (level, value))
+                && value < stood
+            {
+                find(format!(
+                    "track \"{track}\" drops from {metric} {stood} at level {} to {value}",
+                    before.number
+                ));
+            }
+        }
+    }
+    findings
+}
+
+fn likeness(campaign: &Campaign, examined: &[Examined], registry: Registry) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut index = LikenessIndex::default();
+    let levels: Vec<_> = campaign.levels().collect();
+    let rejected_ids: BTreeSet<_> = campaign.rejected.iter().map(|rejected| &rejected.id).collect();
+    let rejected = campaign
+        .rejected
+        .iter()
+        .filter_map(|rejected| registry.puzzle(rejected.puzzle.as_ref()?).ok());
+    let rejected_keys: BTreeSet<_> =
+        rejected.map(|puzzle| puzzle.key(puzzle.about().solve_states)).collect();
+    // By position, because the numbers themselves may be what is wrong.
+    for (position, (&(chapter, level), examined)) in levels.iter().zip(examined).enumerate() {
+        let mut find =
+            |kind, detail| findings.push(Finding::new(kind, detail).in_level(chapter, level));
+        let key = examined.0.as_ref().map(|(_, key)| key);
+        if rejected_ids.contains(&level.id) || key.is_some_and(|key| rejected_keys.contains(key)) {
+            find("rejected", "it is one of the campaign's rejected levels".to_owned());
+        }
+        if let Some(replaced) = level.replaces.as_ref().filter(|id| !rejected_ids.contains(id)) {
+            find(
+                "rejected",
+                format!("it replaces {replaced}, which the campaign does not list as rejected"),
+            );
+        }
+        let Examined(Some((sketch, key))) = examined else { continue };
+        let default =
+            || registry.get(&chapter.family).map_or(1000, |family| family.about().max_similarity);
+        let max_similarity =
+            chapter.requirements.as_ref().map_or_else(default, |asked| asked.max_similarity.0);
+        let standing = Standing { number: position as u32, max_similarity };
+        let number = |position: u32| levels[position as usize].1.number;
+        if let Some(twin) = index.duplicate(key) {
+            find("likeness", format!("it is a duplicate of level {}", number(twin)));
+        } else if let Some(other) = index.lookalike(sketch, standing, 0) {
+            let [likeness, most] =
+                [other.likeness, max_similarity].map(|share| f64::from(share) / 1000.0);
+            let other = number(other.number);
+            find(
+                "likeness",
+                format!(
+                    "its likeness to level {other} is {likeness}, above max_similarity = {most}"
+                ),
+            );
+        }
+        index.insert(sketch.clone(), key, standing);
+    }
+    findings
+}
