@@ -3,20 +3,39 @@
 use std::process::ExitCode;
 
 use clap::Parser;
+use levelmill_game::Game;
+use levelmill_registry::{AnyFamily, Registry};
+use levelmill_spec::check_definitions;
 
-use crate::{commands::Cli, console};
+use crate::{commands::Cli, console, exit::Failure, families::BUILT_IN, program};
 
+/// The `levelmill` program, with games of your own beside the built-in families.
 #[derive(Default)]
-pub struct Mill {}
+#[must_use]
+pub struct Mill {
+    games: Vec<&'static dyn AnyFamily>,
+}
 
 impl Mill {
+    /// The built-in families alone.
     pub fn new() -> Self {
         Self::default()
     }
 
-    pub fn run(self) -> ExitCode {
-        crate::program::set_registry(crate::families::BUILT_IN);
-        let exit = Cli::parse().run().unwrap_or_else(|failure| {
+    /// Adds a game. The first is the family of `init`, and of a chapter that names none.
+    pub fn game<G: Game>(mut self) -> Self {
+        self.games.push(levelmill_game::family::<G>());
+        self
+    }
+
+    /// Runs the command that the process's arguments name. Call it once, and return its exit status
+    /// from `main`.
+    pub fn run(mut self) -> ExitCode {
+        self.games.extend(BUILT_IN.all());
+        let registry = Registry::new(self.games.leak());
+        program::set_registry(registry);
+        let checked = check_definitions(registry).map_err(Failure::input);
+        let exit = checked.and_then(|()| Cli::parse().run()).unwrap_or_else(|failure| {
             console::note(&failure);
             failure.exit
         });

@@ -4,6 +4,7 @@
 mod browser;
 mod daily;
 mod export;
+mod own_games;
 mod page;
 mod project;
 mod report;

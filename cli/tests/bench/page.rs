@@ -217,7 +217,7 @@ fn every_family_shows_its_board_a_hint_its_solution_and_its_map() {
 }
 
 /// Every hint can be typed back, and a game of nothing else earns three stars.
-fn follow_hints(project: &Project, family: &str) {
+pub fn follow_hints(project: &Project, family: &str) {
     let mut typed = String::new();
     for _ in 0..200 {
         let out = project

@@ -39,7 +39,14 @@ impl Project {
         Self(Sandbox::new())
     }
 
-    /// A desk with this spec's campaign in `out`.
+    /// For an example game's program, with its starter's campaign in `out`.
+    pub fn of_game(program: &str) -> Self {
+        let project = Self(Sandbox::of_game(program));
+        project.mill(&project.run("init").exits(0).stdout, "out");
+        project
+    }
+
+    /// A project with this spec's campaign in `out`.
     pub fn with(spec: &str) -> Self {
         let project = Self::new();
         project.mill(spec, "out");

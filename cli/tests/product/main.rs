@@ -10,6 +10,7 @@ mod editions;
 mod faults;
 
 mod impostor;
+mod own_games;
 mod reading;
 mod rogue_workers;
 mod run;

@@ -6,9 +6,10 @@ pub mod process;
 pub mod redis;
 
 use std::{
+    ffi::OsStr,
     fs,
     io::Write,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
     time::{Duration, Instant},
 };
@@ -37,11 +38,21 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
 }
 
 /// A scratch folder that commands run in.
-pub struct Sandbox(TempDir);
+pub struct Sandbox {
+    folder: TempDir,
+    binary: PathBuf,
+}
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self { folder: TempDir::new().unwrap(), binary: BINARY.into() }
+    }
+
+    /// A sandbox whose commands go to an example game's program, by its path in the build folder.
+    pub fn of_game(program: &str) -> Self {
+        let binary = Path::new(BINARY).with_file_name("").join(program);
+        assert!(binary.exists(), "{program} is not built; scripts/test builds it");
+        Self { binary, ..Self::new() }
     }
 
     /// A sandbox with a `spec.toml`.
@@ -52,7 +63,7 @@ impl Sandbox {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -69,9 +80,9 @@ impl Sandbox {
     }
 
     /// Any program, in the sandbox and without the user's own settings.
-    pub fn program(&self, program: &str) -> Command {
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).stdin(Stdio::null());
+        command.current_dir(self.folder.path()).stdin(Stdio::null());
         for (name, _) in
             std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("LEVELMILL_"))
         {
@@ -82,7 +93,7 @@ impl Sandbox {
 
     /// The binary, with arguments that are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = self.program(BINARY);
+        let mut command = self.program(&self.binary);
         command.args(arguments.split_whitespace());
         command
     }

@@ -7,6 +7,8 @@ mod ledger;
 mod ramp;
 mod rate;
 mod status;
+#[cfg(test)]
+mod tests;
 mod workers;
 
 use std::{

@@ -30,14 +30,19 @@ pub struct ExportOption {
     pub default: f64,
 }
 
+/// By default a family has no format but its JSON.
 pub trait Formats: Rules {
-    const EXPORTS: &'static [Export];
+    const EXPORTS: &'static [Export] = &[];
 
     /// How sure the family is that the text is its own, as the number of lines that look so.
     /// The highest count wins. The text has `\n` line ends and no byte order mark.
-    fn recognise(text: &str) -> usize;
+    fn recognise(_text: &str) -> usize {
+        0
+    }
 
-    fn read(text: &str) -> Vec<Reading<Self::Puzzle>>;
+    fn read(_text: &str) -> Vec<Reading<Self::Puzzle>> {
+        Vec::new()
+    }
 
     /// A solution on one line, for people. `labels` come from [`Reading`] and may be empty.
     fn notation(puzzle: &Self::Puzzle, solution: &Self::Solution, labels: &[String]) -> String;
@@ -51,8 +56,10 @@ pub trait Formats: Rules {
     /// title that is safe in a file name. `options` are in the order of the format's own.
     /// Levels that the format cannot hold are left out.
     fn export(
-        format: &str,
-        levels: &[(&str, &Self::Puzzle)],
-        options: &[f64],
-    ) -> Result<Vec<(String, Vec<u8>)>, String>;
+        _format: &str,
+        _levels: &[(&str, &Self::Puzzle)],
+        _options: &[f64],
+    ) -> Result<Vec<(String, Vec<u8>)>, String> {
+        Ok(Vec::new())
+    }
 }

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use crate::search::DEPTH;
 
-/// A whole number that every level of a family carries.
+/// A whole number that the levels of a family carry.
 #[derive(Debug)]
 pub struct Metric {
+    /// What a spec calls it in `require`, `prefer` and `order_by`.
     pub name: &'static str,
+    /// A few words for the report.
     pub meaning: &'static str,
 }
 

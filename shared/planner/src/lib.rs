@@ -17,6 +17,8 @@ mod settling;
 mod snapshot;
 mod stream;
 mod supply;
+#[cfg(test)]
+mod tests;
 
 use std::{
     collections::{BTreeMap, BTreeSet},

@@ -74,3 +74,35 @@ impl Schedule {
         self.typical.saturating_mul(self.candidates.into())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SLOT: Schedule =
+        Schedule { hunt: false, typical: 100, effort: None, levels: 1, candidates: 1 };
+    const HUNT: Schedule = Schedule { hunt: true, ..SLOT };
+
+    #[test]
+    fn budgets_double_to_a_ceiling_and_end_at_the_effort() {
+        assert_eq!(
+            [0, 1, 3, 4, 99].map(|index| SLOT.budget(index, 0)),
+            [200, 400, 1_600, 2_000, 2_000]
+        );
+        let limited = Schedule { effort: Some(500), ..SLOT };
+        assert_eq!([limited.budget(1, 200), limited.budget(2, 500)], [300, 0]);
+    }
+
+    #[test]
+    fn a_longer_search_has_more_units_under_way() {
+        assert_eq!([0, 3, 4, 400].map(|index| index - SLOT.horizon(index)), [0, 0, 1, 100]);
+        assert_eq!([3, 8, 800].map(|index| index - HUNT.horizon(index)), [3, 4, 103]);
+    }
+
+    #[test]
+    fn gaps_in_a_row_shorten_only_a_default_effort() {
+        assert_eq!([0, 1, 2, 99].map(|gaps| SLOT.limit(false, gaps)), [10_000, 10_000, 2_500, 1]);
+        assert_eq!(Schedule { effort: Some(7), ..SLOT }.limit(false, 99), 7);
+        assert_eq!([HUNT.limit(false, 0), HUNT.limit(true, 0)], [21_000, u64::MAX]);
+    }
+}

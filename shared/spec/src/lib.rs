@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to levelmill and has no stable interface.
 
+mod definition;
 mod fingerprint;
 mod keys;
 mod parse;
@@ -14,6 +15,7 @@ use std::collections::BTreeSet;
 use levelmill_family::chapter::Chapter;
 
 pub use self::{
+    definition::{DefinitionError, check_definitions},
     fingerprint::{FingerprintError, Fingerprints},
     keys::{ChapterKeys, TopKeys},
     parse::authored_chapter,

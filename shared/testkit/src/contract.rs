@@ -82,9 +82,15 @@ pub fn assert_sound(registry: Registry, chapter: &Chapter, candidate: &Candidate
     assert_hints_win(&*puzzle, candidate, max_states);
 }
 
-fn assert_shares_a_page(picture: &str) {
-    assert!(picture.starts_with("<svg xmlns=") && picture.ends_with("</svg>"), "{picture}");
-    assert!(![" id=", "<style", "<defs"].iter().any(|it| picture.contains(it)), "{picture}");
+pub(crate) fn assert_shares_a_page(picture: &str) {
+    assert!(
+        picture.starts_with("<svg xmlns=") && picture.ends_with("</svg>"),
+        "it is not one <svg xmlns=…> element: {picture}"
+    );
+    assert!(
+        ![" id=", "<style", "<defs"].iter().any(|it| picture.contains(it)),
+        "an id, <style> or <defs> would clash on a page of many: {picture}"
+    );
 }
 
 /// Typing each hint as it is shown solves the level in its depth.

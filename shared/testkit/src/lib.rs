@@ -3,6 +3,7 @@
 //! This crate is internal to levelmill and has no stable interface.
 
 mod contract;
+mod game;
 mod golden;
 mod property;
 
@@ -26,6 +27,7 @@ pub use self::{
         assert_refused, assert_same_puzzle, assert_sound, assert_verifies, mill_verified,
         sound_level, sound_unit,
     },
+    game::assert_contract,
     golden::assert_golden,
     property::property,
 };

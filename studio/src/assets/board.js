@@ -2,6 +2,7 @@
 
 /**
  * @typedef {{ kind: "drag", piece: number, dx: number, dy: number }
+ *   | { kind: "swipe", from: number[], to: number[] }
  *   | { kind: "tap", piece: number | null, x: number, y: number }
  *   | { kind: "arrow", piece: number | null, dx: number, dy: number }} Gesture
  * @typedef {{ transform: string, dx: number, dy: number }} Pose a transform, and a drag on top of it
@@ -76,6 +77,11 @@ export class Board {
 
   get svg() {
     return /** @type {SVGSVGElement} */ (this.element.querySelector("svg"));
+  }
+
+  /** Whether pieces follow the pointer anywhere, and a drag may begin beside them. */
+  get isFree() {
+    return this.svg.hasAttribute("data-free");
   }
 
   /** @param {number | null} number */
@@ -187,7 +193,9 @@ export class Board {
     const [from, to] = [this.inPicture(hold.start), this.inPicture(event)];
     const [dx, dy] = [to.x - from.x, to.y - from.y];
     const group = this.piece(hold.piece);
-    if (group && hold.strayed) {
+    if (group && hold.strayed && this.isFree) {
+      this.place(group, { ...this.poseOf(group), dx, dy });
+    } else if (group && hold.strayed) {
       const [left, right, up, down] = (group.dataset.reach || "0 0 0 0").split(" ").map(Number);
       // A piece that has only one axis keeps to it; any other takes the pointer's.
       const [slidesLevel, slidesUpright] = [left + right > 0, up + down > 0];
@@ -205,6 +213,7 @@ export class Board {
     this.hold = null;
     const { x, y } = this.inPicture(event);
     if (!hold.strayed) this.send({ kind: "tap", piece: hold.piece, x, y });
+    else if (this.isFree) this.send({ kind: "swipe", from: [x - way.dx, y - way.dy], to: [x, y] });
     else if (hold.piece !== null) this.send({ kind: "drag", piece: hold.piece, ...way });
   }
 

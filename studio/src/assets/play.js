@@ -118,8 +118,9 @@ async function mountBoard() {
 page.addEventListener("click", ({ target }) => {
   const button = target instanceof Element && target.closest("button");
   if (!button || byId("board").contains(button)) return;
-  const { action, control } = button.dataset;
+  const { action, control, move } = button.dataset;
   if (action) act(action);
+  if (move) act({ typed: move });
   if (control) act({ gesture: { kind: "control", name: control } });
 });
 

@@ -13,6 +13,7 @@
  * @property {string[]} events
  * @property {{ reason: string, sentence: string } | null} refused
  * @property {{ moves: string[] } | null} hint
+ * @property {string[]} buttons
  * @property {boolean} can_undo
  * @property {string | null} last
  * @property {number | null} step
@@ -98,6 +99,14 @@ function cheer({ praise, events, stars }) {
   toast.animate({ opacity: [0, 1, 1, 0], offset: [0, 0.1, 0.75, 1] }, 1400);
 }
 
+/** @param {string} move which has no gesture */
+function moveButton(move) {
+  const button = document.createElement("button");
+  button.type = "button";
+  button.textContent = button.dataset.move = move;
+  return button;
+}
+
 /** @param {GameView} view */
 export function showScore(view) {
   const { moves, streak } = view;
@@ -108,6 +117,7 @@ export function showScore(view) {
   byId("undo").toggleAttribute("disabled", !view.can_undo);
   byId("restart").toggleAttribute("disabled", !view.can_undo);
   byId("hint").toggleAttribute("disabled", view.outlook.kind === "solved");
+  byId("move-buttons").replaceChildren(...view.buttons.map(moveButton));
   showMessage(view);
   showVictory(view);
   cheer(view);

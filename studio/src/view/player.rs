@@ -90,6 +90,7 @@ fn stage(Pick { puzzle, .. }: &Pick, next: Option<&Level>) -> Markup {
                     }
                 }
             }
+            div #move-buttons .row {}
             p #message role="status" { (manual.how_to_play) }
         }
     }

@@ -2,6 +2,8 @@
 
 mod climb;
 mod context;
+#[cfg(test)]
+mod tests;
 mod unit;
 
 pub use self::{

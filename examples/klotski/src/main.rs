@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    levelmill::Mill::new().game::<klotski::Klotski>().run()
+}

@@ -1,0 +1,93 @@
+//! Holding a game's puzzle to its chapter, and measuring it on its map.
+
+use levelmill_family::{Appraisal, Failure, Metric, OrFail, chapter::ChapterConfig, metrics_of};
+use levelmill_kit::{budget::Budget, graph::Graph};
+
+use super::{
+    chapter::Settings,
+    puzzle::{Puzzle, Solution},
+    rules::after,
+    search::{map, search},
+};
+use crate::{Game, StateBudget};
+
+const BRANCHING: &str = "branching";
+const STATES: &str = "states";
+const STUCK: &str = "stuck";
+const SHORTEST_SOLUTIONS: &str = "shortest_solutions";
+
+/// The largest whole number that every JSON reader holds exactly.
+const MOST_SOLUTIONS: u64 = (1 << 53) - 1;
+
+pub const METRICS: &[Metric] = &[
+    Metric { name: BRANCHING, meaning: "legal moves at a step of the solution, on average" },
+    Metric { name: STATES, meaning: "states in reach of the start; left out if too many to count" },
+    Metric { name: STUCK, meaning: "percent of those states that cannot be won, rounded up" },
+    Metric { name: SHORTEST_SOLUTIONS, meaning: "different solutions of the least depth" },
+];
+
+pub fn appraise<G: Game>(
+    Puzzle { game, .. }: &Puzzle<G>,
+    config: &ChapterConfig<Settings<G>>,
+    budget: &mut Budget,
+) -> Result<Appraisal<Solution<G::Move>>, Failure> {
+    if !config.authored {
+        game.check(&config.settings.0)
+            .map_err(|unmet| Failure::requirement(unmet.key, unmet.cause))?;
+    }
+    let (start, max_states) = (game.start(), config.max_states);
+    let (verdict, _) = StateBudget::run(budget, max_states, |budget| game.solve(&start, budget));
+    let solution = verdict.or_fail(max_states)?;
+    let mut measured = vec![(BRANCHING, branching(game, &solution))];
+    match StateBudget::run(budget, max_states, |budget| map(game, false, budget)).0 {
+        Some(graph) => measured.extend(from_map(game, &graph)),
+        // The proof runs the default search, and only a whole map shows that it will finish.
+        None => {
+            _ = StateBudget::run(budget, max_states, |budget| search(game, &start, budget))
+                .0
+                .or_fail(max_states)?
+        }
+    }
+    let own = METRICS
+        .iter()
+        .chain(G::METRICS)
+        .filter_map(|&Metric { name, .. }| Some((name, game.measure(name, &solution)?)));
+    let metrics = metrics_of(measured.into_iter().chain(own));
+    Ok(Appraisal { solution: Solution(solution), proven: true, metrics })
+}
+
+fn branching<G: Game>(game: &G, solution: &[G::Move]) -> u64 {
+    let states = solution.iter().scan(game.start(), |state, chosen| {
+        Some(std::mem::replace(state, after(game, state, chosen)?))
+    });
+    let (moves, steps): (usize, _) =
+        (states.map(|state| game.moves(&state).len()).sum(), solution.len());
+    ((moves + steps / 2) / steps.max(1)) as u64
+}
+
+fn from_map<G: Game>(game: &G, graph: &Graph<G::State>) -> Vec<(&'static str, u64)> {
+    let distances = graph.distances(|state| game.is_won(state));
+    let (states, winnable) = (graph.states.len() as u64, distances.len() as u64);
+    let mut metrics = vec![(STATES, states), (STUCK, (100 * (states - winnable)).div_ceil(states))];
+    metrics.extend(shortest_solutions(graph, &distances).map(|count| (SHORTEST_SOLUTIONS, count)));
+    metrics
+}
+
+/// `None` if a move is free, since free moves can make them endless.
+fn shortest_solutions<S>(graph: &Graph<S>, distances: &[(u32, u32)]) -> Option<u64> {
+    // Each state's distance and its number of shortest solutions, filled in from the wins outwards.
+    let mut known = vec![(u32::MAX, 0); graph.states.len()];
+    for &(state, distance) in distances {
+        let mut count = u64::from(graph.links.of(state).is_empty());
+        for (next, cost) in graph.links.edges(state) {
+            let (onward, solutions) = known[next as usize];
+            if cost == 0 {
+                return None;
+            } else if onward.checked_add(cost) == Some(distance) {
+                count = MOST_SOLUTIONS.min(count + solutions);
+            }
+        }
+        known[state as usize] = (distance, count);
+    }
+    Some(known[0].1)
+}

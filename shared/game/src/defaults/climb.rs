@@ -1,0 +1,229 @@
+//! The default climber.
+//!
+//! A game need not know how to change a puzzle a little. The climber records the random draws that
+//! `Game::random` took, changes one or two, and runs it again, which gives a puzzle nearby.
+
+use levelmill_family::search::{AnnealingSchedule, Climber, Fitness, SearchContext, climb};
+use levelmill_kit::{
+    budget::Budget,
+    range::Range,
+    rng::{Rng, log2, replay},
+    verdict::Verdict,
+};
+
+use super::{Defaults, puzzle::Puzzle, rules::depth_of, search::map};
+use crate::{Game, StateBudget};
+
+/// What making a puzzle costs, before any search.
+const PUZZLE_TICKS: u64 = 100;
+/// Searches start with this limit, since time goes into big maps. It doubles whenever a fresh
+/// start does not fit.
+const FIRST_CAP: u64 = 2_000;
+/// The fitness that is lost for each doubling of a search's states.
+const SIZE_PENALTY: i64 = 8;
+/// The mutations that a fresh start is given to get shallow enough.
+const DESCENT_STEPS: u32 = 200;
+
+#[derive(Clone)]
+struct Draft<G> {
+    puzzle: Puzzle<G>,
+    fitness: Fitness,
+    states: u64,
+}
+
+enum Rejection {
+    TooBig,
+    Unusable,
+}
+
+struct Annealer<'a, G: Game> {
+    settings: &'a G::Settings,
+    depths: Range,
+    is_hunt: bool,
+    max_states: u64,
+    cap: u64,
+    /// The depth that this restart aims at, for a game that can start anywhere.
+    target: u32,
+    /// The puzzles evaluated so far and their ticks, which give patience its scale.
+    evaluations: u64,
+    ticks: u64,
+}
+
+pub fn run<G: Game>(context: &mut SearchContext<'_, Defaults<G>>) {
+    let max_states = context.config.max_states;
+    let mut annealer = Annealer::<G> {
+        settings: &context.config.settings.0,
+        depths: context.depths(),
+        is_hunt: context.goal.hunt,
+        max_states,
+        cap: FIRST_CAP.min(max_states),
+        target: 0,
+        evaluations: 0,
+        ticks: 0,
+    };
+    climb(context, &mut annealer);
+}
+
+impl<G: Game> Annealer<'_, G> {
+    fn generate(&self, tape: Vec<u64>, rng: &mut Rng) -> Option<Puzzle<G>> {
+        let (game, tape) = replay(tape, rng.word(), |rng| G::random(self.settings, rng));
+        Some(Puzzle { game: game?, tape })
+    }
+
+    fn mutate(&self, from: &Puzzle<G>, rng: &mut Rng) -> Option<Puzzle<G>> {
+        if let Some(game) = from.game.mutate(self.settings, rng) {
+            return Some(Puzzle::new(game));
+        }
+        let mut tape = from.tape.clone();
+        for _ in 0..1 + rng.below(3) / 2 {
+            let at = rng.index(tape.len());
+            *tape.get_mut(at)? = rng.word();
+        }
+        self.generate(tape, rng)
+    }
+
+    fn is_allowed(&self, game: &G) -> bool {
+        game.validate().is_ok() && game.check(self.settings).is_ok()
+    }
+
+    fn evaluate(
+        &mut self,
+        puzzle: Puzzle<G>,
+        cap: u64,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) -> Result<Draft<G>, Rejection> {
+        let (began, Puzzle { game, tape }) = (budget.ticks(), puzzle);
+        game.validate().map_err(|_| Rejection::Unusable)?;
+        let restarted = (game.starting_from(&game.start()))
+            .map(|_| StateBudget::run(budget, cap, |budget| self.best_start(&game, rng, budget)));
+        // A map that is too big for any level can still have a start that is quick to solve.
+        let is_hopeless = |(found, _): &(_, u64)| {
+            matches!(found, Err(Rejection::TooBig)) && cap == self.max_states
+        };
+        let (found, states) =
+            (restarted.filter(|tried| !is_hopeless(tried))).unwrap_or_else(|| {
+                StateBudget::run(budget, cap, |budget| self.own_start(game, budget))
+            });
+        self.evaluations += 1;
+        self.ticks += budget.ticks() - began;
+        let (game, depth) = found?;
+        let score = game.fitness(depth).clamp(i64::MIN / 4, i64::MAX / 4)
+            - SIZE_PENALTY * log2(states) / 256;
+        Ok(Draft {
+            puzzle: Puzzle { game, tape },
+            fitness: Fitness { depth, score, ready: true },
+            states,
+        })
+    }
+
+    /// The puzzle as it is, and its depth.
+    fn own_start(&self, game: G, budget: &mut StateBudget<'_>) -> Result<(G, u32), Rejection> {
+        game.check(self.settings).map_err(|_| Rejection::Unusable)?;
+        match game.solve(&game.start(), budget) {
+            Verdict::Solved(moves) => {
+                depth_of(&game, &moves).map(|depth| (game, depth)).ok_or(Rejection::Unusable)
+            }
+            Verdict::Unsolvable => Err(Rejection::Unusable),
+            Verdict::Unknown => Err(Rejection::TooBig),
+        }
+    }
+
+    /// The puzzle from one of the farthest states that are not past the target, and its depth.
+    fn best_start(
+        &self,
+        game: &G,
+        rng: &mut Rng,
+        budget: &mut StateBudget<'_>,
+    ) -> Result<(G, u32), Rejection> {
+        let graph = map(game, true, budget).ok_or(Rejection::TooBig)?;
+        let mut starts = graph.distances(|state| game.is_won(state));
+        starts.truncate(starts.partition_point(|&(_, depth)| depth <= self.target));
+        let &(_, depth) = starts.last().ok_or(Rejection::Unusable)?;
+        let farthest = &starts[starts.partition_point(|&(_, other)| other < depth)..];
+        let (state, _) = farthest[rng.index(farthest.len())];
+        let restarted =
+            game.starting_from(&graph.states[state as usize]).filter(|it| self.is_allowed(it));
+        restarted.map(|game| (game, depth)).ok_or(Rejection::Unusable)
+    }
+
+    fn first_draft(
+        &mut self,
+        puzzle: Puzzle<G>,
+        cap: u64,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) -> Option<Draft<G>> {
+        let draft = self.evaluate(puzzle, cap, rng, budget);
+        if matches!(draft, Err(Rejection::TooBig)) {
+            self.cap = (2 * self.cap).min(self.max_states);
+        }
+        draft.ok()
+    }
+}
+
+impl<G: Game> Climber<Defaults<G>> for Annealer<'_, G> {
+    type Draft = Draft<G>;
+
+    fn schedule(&mut self, _resumed: bool, rng: &mut Rng) -> AnnealingSchedule {
+        self.target = if self.is_hunt { self.depths.max as u32 } else { self.depths.draw(rng) };
+        AnnealingSchedule { temperature: 15 << rng.below(3), patience: u64::MAX }
+    }
+
+    fn patience_at(&self, depth: u32) -> u64 {
+        let ticks_each = (self.ticks / self.evaluations.max(1)).max(PUZZLE_TICKS);
+        ticks_each.saturating_mul(60 + 10 * u64::from(depth))
+    }
+
+    /// The climb only goes up, so a puzzle that is too deep is first walked down.
+    fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft<G>> {
+        budget.charge(PUZZLE_TICKS);
+        let mut draft = self.first_draft(self.generate(Vec::new(), rng)?, self.cap, rng, budget)?;
+        for _ in 0..DESCENT_STEPS {
+            if u64::from(draft.fitness.depth) <= self.depths.max || budget.is_spent() {
+                break;
+            }
+            let next = self.step(&draft, i64::MIN, rng, budget);
+            draft = next.filter(|next| next.fitness.depth <= draft.fitness.depth).unwrap_or(draft);
+        }
+        Some(draft)
+    }
+
+    fn adopt(
+        &mut self,
+        puzzle: &Puzzle<G>,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) -> Option<Draft<G>> {
+        self.first_draft(puzzle.clone(), self.max_states, rng, budget)
+    }
+
+    fn step(
+        &mut self,
+        from: &Draft<G>,
+        _floor: i64,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) -> Option<Draft<G>> {
+        let cap = self.cap.max(3 * from.states).min(self.max_states);
+        budget.charge(PUZZLE_TICKS);
+        self.evaluate(self.mutate(&from.puzzle, rng)?, cap, rng, budget).ok()
+    }
+
+    fn fitness(draft: &Draft<G>) -> Fitness {
+        draft.fitness
+    }
+
+    fn puzzle(&self, draft: &Draft<G>) -> Puzzle<G> {
+        draft.puzzle.clone()
+    }
+
+    fn finish(
+        &mut self,
+        draft: &Draft<G>,
+        _: &mut Rng,
+        _: &mut Budget,
+    ) -> Result<Puzzle<G>, &'static str> {
+        Ok(Puzzle::new(draft.puzzle.game.clone()))
+    }
+}

@@ -1,0 +1,96 @@
+//! A game's puzzle and solution as JSON.
+
+use std::{
+    borrow::Cow,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use serde_json::{Map, Value};
+
+use crate::Game;
+
+/// The key of a puzzle whose own JSON is no object, or has a key that the seam needs.
+const WRAPPED: &str = "puzzle";
+const TAPE: &str = "$tape";
+/// A longer tape is dropped, to keep an outcome small.
+const MOST_DRAWS: usize = 4_096;
+
+#[derive(Clone)]
+pub struct Puzzle<G> {
+    pub game: G,
+    /// The draws that `Game::random` made it from, for a climb to edit. Levels have none.
+    pub tape: Vec<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Solution<M>(pub Vec<M>);
+
+impl<G: Game> Puzzle<G> {
+    pub fn new(game: G) -> Self {
+        Self { game, tape: Vec::new() }
+    }
+
+    /// A game need not have a `validate`, so the puzzle is also tried out.
+    pub fn checked(game: G) -> Result<Self, String> {
+        let try_out = || {
+            game.validate().map_err(|invalid| invalid.to_string())?;
+            let start = game.normalise(game.start());
+            _ = (game.is_won(&start), game.moves(&start));
+            game.picture(&game.start()).check()
+        };
+        catch_unwind(AssertUnwindSafe(try_out))
+            .unwrap_or_else(|_| Err(format!("the rules of {} panic on it", G::NAME)))?;
+        Ok(Self::new(game))
+    }
+}
+
+impl<G: Game> Serialize for Puzzle<G> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = match serde_json::to_value(&self.game).map_err(ser::Error::custom)? {
+            Value::Object(own) if !own.contains_key("family") && !is_wrapped(&own) => own,
+            other => Map::from_iter([(WRAPPED.into(), other)]),
+        };
+        if (1..=MOST_DRAWS).contains(&self.tape.len()) {
+            object.insert(TAPE.into(), self.tape.clone().into());
+        }
+        object.serialize(serializer)
+    }
+}
+
+impl<'de, G: Game> Deserialize<'de> for Puzzle<G> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut object = Map::deserialize(deserializer)?;
+        let tape = object.shift_remove(TAPE).map_or(Ok(Vec::new()), serde_json::from_value);
+        let own = if is_wrapped(&object) { object[WRAPPED].take() } else { object.into() };
+        let game = serde_json::from_value(own).map_err(de::Error::custom)?;
+        let puzzle = Self::checked(game).map_err(de::Error::custom)?;
+        Ok(Self { tape: tape.map_err(de::Error::custom)?, ..puzzle })
+    }
+}
+
+fn is_wrapped(object: &Map<String, Value>) -> bool {
+    object.len() == 1 && object.contains_key(WRAPPED)
+}
+
+impl<G> JsonSchema for Puzzle<G> {
+    fn schema_name() -> Cow<'static, str> {
+        "Puzzle".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "object"})
+    }
+}
+
+impl<M> JsonSchema for Solution<M> {
+    fn schema_name() -> Cow<'static, str> {
+        "Solution".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "array"})
+    }
+}
