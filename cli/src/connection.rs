@@ -138,7 +138,7 @@ pub async fn open_store(redis: Option<&str>, folder: &Path) -> Result<Box<dyn St
     Ok(Box::new(store))
 }
 
-/// A designer's end of the connection.
+/// The client of the designers' service, with retries.
 pub struct Client {
     stub: DesignerClient<Link>,
     place: String,

@@ -43,6 +43,11 @@ pub use levelmill_testkit::assert_contract;
 
 pub use self::mill::Mill;
 
+/// Compiles the code of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/your-own-game.md")]
+struct Manual;
+
 /// What the built-in families have in common, for your game too.
 ///
 /// ```

@@ -39,9 +39,9 @@ pub fn play(
     prompt: &str,
 ) -> Result<(), Error> {
     let position = level.map_or(Ok(0), |name| find(campaign, name)).map_err(Error::Input)?;
-    let mut table = Table::open(campaign, registry, position).map_err(Error::Input)?;
+    let mut player = Player::open(campaign, registry, position).map_err(Error::Input)?;
     let mut rejected = Vec::new();
-    table.introduce(out, true)?;
+    player.introduce(out, true)?;
     loop {
         write!(out, "{prompt}")?;
         out.flush()?;
@@ -49,10 +49,10 @@ pub fn play(
         let line = line.trim_start_matches('\u{feff}').trim();
         let words: Vec<_> = line.split_whitespace().map(str::to_lowercase).collect();
         let mut go = |position: Result<usize, String>| match position
-            .and_then(|position| Table::open(campaign, registry, position))
+            .and_then(|position| Player::open(campaign, registry, position))
         {
             Ok(next) => {
-                let is_new = next.pick.puzzle.about().name != table.pick.puzzle.about().name;
+                let is_new = next.pick.puzzle.about().name != player.pick.puzzle.about().name;
                 next.introduce(out, is_new).map(|()| Some(next))
             }
             Err(cause) => writeln!(out, "{}", sentence(&cause)).map(|()| None),
@@ -60,21 +60,21 @@ pub fn play(
         let next = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["quit" | "exit" | "q"] => return Ok(()),
             ["next"] => {
-                let next = Some(table.position + 1).filter(|&at| at < campaign.levels().count());
+                let next = Some(player.position + 1).filter(|&at| at < campaign.levels().count());
                 go(next.ok_or("this is the last level".into()))?
             }
             ["previous"] => {
-                go(table.position.checked_sub(1).ok_or("this is the first level".into()))?
+                go(player.position.checked_sub(1).ok_or("this is the first level".into()))?
             }
             ["level", name] => go(find(campaign, name))?,
             ["reject"] => {
-                rejected.push(table.pick.level.id.as_str());
+                rejected.push(player.pick.level.id.as_str());
                 writeln!(out, "{}", printable(&reject_line(campaign, &rejected)))?;
                 None
             }
-            ref words => table.obey(words, line, out).map(|()| None)?,
+            ref words => player.execute(words, line, out).map(|()| None)?,
         };
-        table = next.unwrap_or(table);
+        player = next.unwrap_or(player);
     }
 }
 
@@ -88,13 +88,13 @@ fn read_line(input: &mut dyn BufRead) -> Result<Option<String>, Error> {
 }
 
 /// A level, and the game that is being played on it.
-struct Table<'a> {
+struct Player<'a> {
     position: usize,
     pick: Pick<'a>,
     game: Box<dyn AnySession>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Player<'a> {
     fn open(campaign: &'a Campaign, registry: Registry, position: usize) -> Result<Self, String> {
         let pick = Pick::at(campaign, position, registry)?;
         Ok(Self { position, game: pick.session()?, pick })
@@ -121,7 +121,7 @@ impl<'a> Table<'a> {
         writeln!(out, "\n{}\n", self.game.text().trim_end())
     }
 
-    fn obey(&mut self, words: &[&str], line: &str, out: &mut dyn Write) -> io::Result<()> {
+    fn execute(&mut self, words: &[&str], line: &str, out: &mut dyn Write) -> io::Result<()> {
         let before = self.game.view();
         let action = match words {
             [] => return self.board(out),

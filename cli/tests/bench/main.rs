@@ -4,6 +4,9 @@
 mod browser;
 mod daily;
 mod export;
+#[path = "../../examples/ice.rs"]
+#[expect(dead_code, reason = "it is here for its test, and its `main` is run as a program")]
+mod ice;
 mod own_games;
 mod page;
 mod project;

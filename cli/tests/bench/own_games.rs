@@ -142,7 +142,9 @@ fn the_manuals_game_is_played_by_arrow_keys_or_flicks() {
 #[test]
 fn the_manual_shows_that_game_whole() {
     let manual = include_str!("../../../docs/your-own-game.md");
-    assert!(manual.contains(&format!("```rust\n{}```", include_str!("../../examples/ice.rs"))));
+    assert!(
+        manual.contains(&format!("```rust,no_run\n{}```", include_str!("../../examples/ice.rs")))
+    );
 }
 
 #[test]

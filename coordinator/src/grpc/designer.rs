@@ -14,7 +14,7 @@ use tokio_stream::Stream;
 use tonic::{Request, Response, Status};
 use tracing::info;
 
-use super::Front;
+use super::Service;
 use crate::{
     blocking,
     scheduler::{Control, JobId, Now},
@@ -45,7 +45,7 @@ fn no_such_job(id: &str) -> Status {
     Status::not_found(format!("there is no campaign `{id}`; `levelmill status` lists them"))
 }
 
-impl Front {
+impl Service {
     /// Another coordinator may have been given the job a moment ago.
     async fn find(&self, id: &str) -> Result<(), Status> {
         let is_known = || {
@@ -66,7 +66,7 @@ impl Front {
 }
 
 #[tonic::async_trait]
-impl Designer for Front {
+impl Designer for Service {
     async fn submit(
         &self,
         request: Request<SubmitRequest>,

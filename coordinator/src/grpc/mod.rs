@@ -28,8 +28,8 @@ pub struct Tls {
     pub key: Vec<u8>,
 }
 
-/// What the services are implemented on.
-struct Front(Arc<Coordinator>);
+/// Implements both gRPC services.
+struct Service(Arc<Coordinator>);
 
 /// Checks the TLS settings at once, and returns the server, which runs until the coordinator stops.
 pub fn serve(
@@ -81,8 +81,8 @@ pub fn serve_in_process(coordinator: &Arc<Coordinator>) -> DuplexStream {
 
 fn routes(coordinator: &Arc<Coordinator>, access: &Access) -> Routes {
     let designer =
-        DesignerServer::new(Front(coordinator.clone())).max_decoding_message_size(SUBMIT_BYTES);
-    let work = WorkServer::new(Front(coordinator.clone())).max_decoding_message_size(WORK_BYTES);
+        DesignerServer::new(Service(coordinator.clone())).max_decoding_message_size(SUBMIT_BYTES);
+    let work = WorkServer::new(Service(coordinator.clone())).max_decoding_message_size(WORK_BYTES);
     // The guard runs before a message is read, so a stranger cannot make the server buffer one.
     Routes::new(InterceptedService::new(designer, guard(access.clone(), Role::Designer)))
         .add_service(InterceptedService::new(work, guard(access.clone(), Role::Worker)))

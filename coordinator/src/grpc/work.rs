@@ -13,7 +13,7 @@ use tokio::time::{Instant, timeout_at};
 use tonic::{Request, Response, Status};
 use tracing::warn;
 
-use super::Front;
+use super::Service;
 use crate::{
     blocking,
     scheduler::{Ask, Delivery, Now, Refusal, Scheduler, Task, WorkerId},
@@ -77,7 +77,7 @@ fn admit(
     }
 }
 
-impl Front {
+impl Service {
     /// Units that no other coordinator has claimed. `None` if there was nothing to claim.
     async fn grant(&self, worker: WorkerId, ask: Ask) -> Result<Option<Vec<Unit>>, Status> {
         let mut grants = {
@@ -113,7 +113,7 @@ impl Front {
 }
 
 #[tonic::async_trait]
-impl Work for Front {
+impl Work for Service {
     async fn join(&self, request: Request<JoinRequest>) -> Result<Response<JoinReply>, Status> {
         let JoinRequest { name, threads, version, fingerprint, families } = request.into_inner();
         if name.is_empty()

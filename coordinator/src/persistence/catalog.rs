@@ -67,7 +67,7 @@ impl Coordinator {
         let is_known = self.update(|scheduler, _| {
             let Some(job) = scheduler.jobs.get_mut(id) else { return false };
             job.set_control(control);
-            job.forgive();
+            job.retry_failures();
             true
         });
         if is_known { Ok(()) } else { self.load(id, control).await }

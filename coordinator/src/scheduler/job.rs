@@ -18,13 +18,13 @@ const MOST_FAILURES: usize = 3;
 /// How long a unit is left to the coordinator that claimed it.
 const CLAIM_PATIENCE: Duration = Duration::from_secs(1);
 
-/// How far a hunt goes back to be rid of a worker's results. Its picks are proven in any case, and
-/// one bad result must not cost it a weekend.
+/// How many of a hunt's latest results are invalidated when their worker is shut out. Its picks are
+/// proven in any case, and one bad result must not cost it a weekend.
 const INVALIDATED_IN_HUNTS: usize = 256;
 /// Stored in place of a result. It does not parse, so the unit is run again.
 const INVALIDATED: &str = "struck";
 
-/// What designers have said about a job. The last word counts.
+/// What designers have set for a job. The latest setting counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Control {
@@ -88,7 +88,8 @@ impl Job {
         job
     }
 
-    pub(super) fn succeed(&mut self, old: Self) {
+    /// Takes over the leases and rates of the copy that this one replaces.
+    pub(super) fn take_over(&mut self, old: Self) {
         (self.served, self.unit_rate, self.effort_rate) =
             (old.served, old.unit_rate, old.effort_rate);
         self.leases = old.leases;
@@ -136,7 +137,7 @@ impl Job {
     }
 
     /// Gives the units that failed another chance.
-    pub fn forgive(&mut self) {
+    pub fn retry_failures(&mut self) {
         std::mem::take(&mut self.failures).into_keys().for_each(|unit| self.planner.on_lost(unit));
     }
 

@@ -67,7 +67,7 @@ impl Scheduler {
     /// Takes in a job from the store, or a fresh copy of one. Its units stay with their workers.
     pub fn install(&mut self, id: JobId, mut job: Job) {
         if let Some(old) = self.jobs.remove(&id) {
-            job.succeed(old);
+            job.take_over(old);
         }
         self.damaged.remove(&id);
         self.jobs.insert(id, job);

@@ -141,7 +141,7 @@ fn a_unit_that_fails_goes_to_other_workers_and_then_waits() {
     }
     assert_eq!(cluster.lease(4, 1), []);
     assert!(cluster.problem("0").unwrap().ends_with("failed on w1, w2, w3: oops"));
-    cluster.scheduler.jobs.get_mut("0").unwrap().forgive();
+    cluster.scheduler.jobs.get_mut("0").unwrap().retry_failures();
     assert_eq!(cluster.lease(1, 1).len(), 1);
 }
 

@@ -78,7 +78,7 @@ impl Worker {
         );
     }
 
-    /// Units that wait for a thread are in good hands as long as the worker gets on with others.
+    /// Queued units do not count as stalled while the worker makes progress on others.
     pub fn on_progress(&mut self, now: Now) {
         self.hung = false;
         self.assigned

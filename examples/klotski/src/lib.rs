@@ -192,7 +192,7 @@ impl Game for Klotski {
         require(settings.gaps.contains(gaps.into()), "gaps", "the tray has more or fewer")
     }
 
-    /// Blocks of one size are put in order. That leaves the classic layout 25,955 states.
+    /// Blocks of one size are put in order, since it does not matter which is which.
     fn normalise(&self, mut state: Vec<Pair>) -> Vec<Pair> {
         for later in 2..state.len() {
             for earlier in 1..later {

@@ -94,7 +94,7 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     }
 
     /// The same puzzle with another start, for a game in which any state is a fair one. The climb
-    /// then maps a random puzzle whole, and starts it as far from the end as the level asks.
+    /// then maps a random puzzle, and starts it as far from the end as the level asks.
     fn starting_from(&self, _state: &Self::State) -> Option<Self> {
         None
     }

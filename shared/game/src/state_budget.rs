@@ -3,8 +3,8 @@
 use levelmill_kit::budget::Budget;
 
 /// What a new state and a move cost in a plainly written game. Effort is only as exact as these.
-const STATE_TICKS: u64 = 20;
-const MOVE_TICKS: u64 = 15;
+const STATE_TICKS: u64 = 30;
+const MOVE_TICKS: u64 = 25;
 
 /// How much more one search may do. It counts states and never time, so that a search ends at the
 /// same point on every machine.

@@ -1,4 +1,4 @@
-//! Random draws that are the same on every machine and with every version of `rand`.
+//! Random numbers that are the same on every machine and with every version of `rand`.
 //!
 //! Only the raw PCG stream comes from the library: `rand` has changed its range and shuffle
 //! results between versions.

@@ -1,4 +1,4 @@
-//! A worker's result at the door: the cheap checks that every honest one passes.
+//! The cheap checks on a worker's result as it arrives. Every honest result passes them.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ use crate::{
     pool::ParsedElite,
 };
 
-/// No order wants more.
+/// No request wants more.
 const MOST_CANDIDATES: usize = 32;
 
 /// A result as a worker sends it and the store keeps it.

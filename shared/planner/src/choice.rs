@@ -12,7 +12,7 @@ pub(crate) enum Choice {
     /// More candidates are needed.
     Search,
     Prove(Arc<Entry>),
-    /// For a proof that is under way, or for a lie to be struck from the record.
+    /// For a proof that is under way, or for a false result to be invalidated.
     Wait,
     /// The pick or a gap, and the better candidates that could not be taken.
     Settle(Option<Arc<Entry>>, Tally),
@@ -39,7 +39,7 @@ pub(crate) fn choose(
             return Choice::Settle(None, passed_over);
         };
         let entry = field.remove(best);
-        // Even if a draft has proven it meanwhile: the planner's owner must learn of a lie.
+        // A snapshot may have proven it meanwhile, but only this way does a lie reach the scheduler.
         if !is_begun(entry) {
             return Choice::Prove(entry.clone());
         }

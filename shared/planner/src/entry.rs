@@ -1,4 +1,4 @@
-//! A candidate in the running for a slot, and its proof.
+//! A candidate that a slot may take, and its proof.
 
 use std::sync::{
     Arc, OnceLock,

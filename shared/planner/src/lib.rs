@@ -47,7 +47,7 @@ pub struct UnitId {
     pub index: u32,
 }
 
-/// The final word on a slot.
+/// What a settled slot got. It never changes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settlement {
     /// `None` is a gap: the effort ran out.
@@ -191,7 +191,7 @@ impl Planner {
         choice
     }
 
-    /// Files an open slot under what it needs next.
+    /// Updates the sets of slots that wait for a unit or a proof.
     fn review(&mut self, slot: u32) {
         if !self.streams.contains_key(&slot) {
             return;

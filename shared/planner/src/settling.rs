@@ -1,4 +1,4 @@
-//! From results to proofs to settled slots.
+//! Takes in results, hands out proofs, and settles slots in order.
 
 use std::sync::Arc;
 

@@ -94,7 +94,8 @@ impl Snapshot {
         Some(placed)
     }
 
-    /// Only from a full field, so that a campaign without gaps is the one that the job will end in.
+    /// An unsettled slot gets a level only once it has all its candidates, so that a snapshot
+    /// without gaps is the campaign that the job will end in.
     fn provisional(&mut self, Open { slot, entries, spent, limit }: &Open) -> Option<Placed> {
         let counts =
             |entry: &&Arc<Entry>| entry.spent_before() < *limit && self.is_unlike(entry, slot);

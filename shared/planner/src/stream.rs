@@ -26,7 +26,7 @@ use crate::{
 /// A running hunt has its best proven this often, in units, so that a lie does not stand for long.
 const HUNT_PROOF_INTERVAL: u32 = 32;
 
-/// A unit whose order is known.
+/// A unit whose request is known.
 struct Ready {
     parent: Option<Json>,
     spent_before: u64,
@@ -44,7 +44,7 @@ pub(crate) struct Stream {
     /// Units from `read` on. The sum of all budgets so far is `planned`.
     ready: BTreeMap<u32, Ready>,
     planned: u64,
-    /// Ready units that are neither out nor here.
+    /// Ready units that are not leased and have no result yet.
     free: BTreeSet<u32>,
     early: BTreeMap<u32, Arrival>,
     pool: ElitePool,
@@ -117,7 +117,7 @@ impl Stream {
         Digest::of(&[&seed, self.chapter().name.as_bytes(), &place, &index.to_le_bytes()]).number()
     }
 
-    /// Fixes the order of every unit whose horizon has been reached.
+    /// Fixes the request of every unit whose horizon has been reached.
     fn plan_units(&mut self) {
         loop {
             let index = self.read + self.ready.len() as u32;
@@ -271,7 +271,7 @@ impl Stream {
     /// Drops a slot's candidates that are like a settled level, and counts them. A hunt keeps its
     /// own until the end, or their ranking would depend on when other slots settled.
     pub fn screen(&mut self, index: &LikenessIndex, limit: u64) -> u64 {
-        // Until the field could be full, screening would only be repeated after every new level.
+        // Until there are enough candidates, screening would only be repeated after every new level.
         if self.entries.len() < self.chapter().requirements.candidates as usize
             && self.spent < limit
         {

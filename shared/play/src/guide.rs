@@ -1,4 +1,4 @@
-//! Knows how far a state is from the end, and which way that lies.
+//! Knows how far a state is from the end, and a path there.
 
 use levelmill_family::{Family, Play};
 use levelmill_kit::verdict::Verdict;
@@ -12,11 +12,11 @@ const MOST_STATES_TO_JUDGE: u64 = 400_000;
 const MOST_REMEMBERED: usize = 100_000;
 
 pub(crate) struct Guide<F: Play> {
-    /// By folded state.
+    /// By normalised state.
     outlooks: FxHashMap<F::State, Outlook>,
-    /// The last way found and the state before each of its moves, so that hints stay on one course.
+    /// The last solution found, with the state before each move, so that hints keep to one solution.
     course: Vec<(F::State, F::Move)>,
-    /// Where the level's own depth is not proven, neither is any way that the family finds in it.
+    /// Where the level's own depth is not proven, neither is any path that the family finds in it.
     proven: bool,
     max_states: u64,
 }
@@ -42,7 +42,7 @@ impl<F: Family + Play> Guide<F> {
         self.recall(puzzle, state).unwrap_or_else(|| self.search(puzzle, state, max_states))
     }
 
-    /// The best way that can be found from a state; empty if there is none.
+    /// The best path that can be found from a state; empty if there is none.
     pub fn path(&mut self, puzzle: &F::Puzzle, state: &F::State) -> Vec<F::Move> {
         let is_on_course = self.course.iter().any(|(on, _)| on == state);
         let is_over = matches!(self.recall(puzzle, state), Some(Outlook::Solved | Outlook::Lost));
@@ -67,7 +67,7 @@ impl<F: Family + Play> Guide<F> {
         outlook
     }
 
-    /// Learns a way, and gives the outlook at its start. The rest of a shortest way is one too.
+    /// Records the distances along a path, and gives the first. Any tail of a shortest path is one too.
     fn follow(&mut self, puzzle: &F::Puzzle, mut state: F::State, path: &[F::Move]) -> Outlook {
         let (mut course, mut costs) = (Vec::new(), Vec::new());
         for chosen in path {

@@ -123,14 +123,14 @@ fn sound_chapters(
 ) -> Vec<Option<Chapter>> {
     let mut chapters = Vec::new();
     for written in &campaign.chapters {
-        let settled = match written.chapter() {
+        let resolved = match written.chapter() {
             Some(mut chapter) => (registry.resolve(&mut chapter).map(|()| chapter))
                 .map_err(|defects| defects.into_iter().map(|defect| defect.cause).collect()),
             None => Err(vec!["the chapter does not say what it requires".to_owned()]),
         };
-        let causes = settled.as_ref().err().into_iter().flatten();
+        let causes = resolved.as_ref().err().into_iter().flatten();
         findings.extend(causes.map(|cause| Finding::new("requirement", cause).in_chapter(written)));
-        chapters.push(settled.ok());
+        chapters.push(resolved.ok());
     }
     if let Some(all) = chapters.iter().cloned().collect::<Option<Vec<_>>>() {
         for (position, defect) in ramp_defects(&all) {

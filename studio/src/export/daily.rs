@@ -13,7 +13,7 @@ use levelmill_kit::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{DAILY, Error, Shipment};
+use super::{DAILY, Error, Exporter};
 use crate::outline::{Entry, Section, outline};
 
 const WEEKDAYS: [&str; 7] =
@@ -59,15 +59,15 @@ impl Calendar {
     }
 }
 
-pub fn write(campaign: &Campaign, start: Date, shipment: &mut Shipment) -> Result<(), Error> {
+pub fn write(campaign: &Campaign, start: Date, exporter: &mut Exporter) -> Result<(), Error> {
     let mut dailies = Vec::new();
-    for daily in schedule(campaign, start, &mut shipment.summary.notes).map_err(Error::Input)? {
+    for daily in schedule(campaign, start, &mut exporter.summary.notes).map_err(Error::Input)? {
         let name = format!("{}.json", daily.date);
-        match given(shipment, &name)? {
+        match given(exporter, &name)? {
             None => dailies.push((name, daily)),
             Some(id) if id == daily.level.id => dailies.push((name, daily)),
             Some(id) if campaign.rejected.iter().any(|rejected| rejected.id == id) => {
-                shipment.summary.notes.push(format!(
+                exporter.summary.notes.push(format!(
                     "{DAILY}/{name} keeps level {}, which was rejected since; \
                      delete the file and export again to give that date its replacement",
                     printable(&id)
@@ -87,7 +87,7 @@ pub fn write(campaign: &Campaign, start: Date, shipment: &mut Shipment) -> Resul
     let file = |(name, daily): &(String, Daily)| {
         Some((name.clone(), (json::to_text(daily) + "\n").into_bytes()))
     };
-    shipment.each(DAILY, &dailies, file)
+    exporter.each(DAILY, &dailies, file)
 }
 
 fn schedule<'a>(
@@ -142,12 +142,12 @@ fn schedule<'a>(
 }
 
 /// The id of the level that an earlier export gave to a date.
-fn given(shipment: &Shipment, name: &str) -> Result<Option<String>, Error> {
+fn given(exporter: &Exporter, name: &str) -> Result<Option<String>, Error> {
     #[derive(Deserialize)]
     struct Given {
         level: Level,
     }
-    let path = shipment.folder.join(DAILY).join(name);
+    let path = exporter.folder.join(DAILY).join(name);
     match fs::read(&path) {
         Ok(bytes) => match serde_json::from_slice::<Given>(&bytes) {
             Ok(given) => Ok(Some(given.level.id)),

@@ -91,31 +91,31 @@ pub fn export(
     let picks = levels.into_par_iter().map(|level| Pick::new(level, registry)).collect::<Vec<_>>();
     let picks = picks.into_iter().collect::<Result<Vec<_>, _>>().map_err(Error::Input)?;
     let chosen = request.chosen(registry, &picks).map_err(Error::Input)?;
-    let mut shipment = Shipment { folder, writer, summary: Summary::default() };
+    let mut exporter = Exporter { folder, writer, summary: Summary::default() };
     // First, since dates that clash with an earlier export stop it before anything is written.
     if let Some(start) = request.start {
-        daily::write(campaign, start, &mut shipment)?;
+        daily::write(campaign, start, &mut exporter)?;
     }
     for format in chosen {
         match format {
             DAILY => {}
             SVG => {
-                shipment.each(SVG, &picks, |pick| Some((title(pick) + ".svg", picture(pick))))?
+                exporter.each(SVG, &picks, |pick| Some((title(pick) + ".svg", picture(pick))))?
             }
             CSV => {
-                shipment.put(&folder.join("metrics.csv"), &table::csv(&picks, registry))?;
-                shipment
+                exporter.put(&folder.join("metrics.csv"), &table::csv(&picks, registry))?;
+                exporter
                     .summary
                     .written
                     .push(format!("metrics.csv: {}", count(picks.len(), "row")));
             }
-            _ => shipment.family_format(format, &picks, registry, request)?,
+            _ => exporter.family_format(format, &picks, registry, request)?,
         }
     }
     if request.distances {
-        shipment.distances(&picks)?;
+        exporter.distances(&picks)?;
     }
-    Ok(shipment.summary)
+    Ok(exporter.summary)
 }
 
 impl Request {
@@ -142,13 +142,13 @@ impl Request {
     }
 }
 
-struct Shipment<'a> {
+struct Exporter<'a> {
     folder: &'a Path,
     writer: Writer<'a>,
     summary: Summary,
 }
 
-impl Shipment<'_> {
+impl Exporter<'_> {
     fn put(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
         (self.writer)(path, bytes).map_err(Error::Disk)
     }

@@ -16,7 +16,7 @@ use levelmill_play::{Action, AnySession, GameView};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Bench, Refusal, chart, not_found, unusable};
+use super::{Refusal, Site, chart, not_found, unusable};
 
 /// Past this many games, the one that has lain longest is dropped.
 const GAMES: usize = 64;
@@ -68,21 +68,21 @@ impl Reply {
 }
 
 pub async fn open(
-    State(bench): State<Arc<Bench>>,
+    State(site): State<Arc<Site>>,
     Path(level): Path<String>,
 ) -> Result<Json<Reply>, Refusal> {
-    let game = bench.pick(&level)?.1.session().map_err(unusable)?;
+    let game = site.pick(&level)?.1.session().map_err(unusable)?;
     let reply = Reply::new(String::new(), &*game);
-    Ok(Json(Reply { game: bench.games.add(game), ..reply }))
+    Ok(Json(Reply { game: site.games.add(game), ..reply }))
 }
 
 pub async fn act(
-    State(bench): State<Arc<Bench>>,
+    State(site): State<Arc<Site>>,
     Path(name): Path<String>,
     Json(action): Json<Action>,
 ) -> Result<Json<Reply>, Refusal> {
-    search(bench, move |bench| {
-        let game = bench.games.get(&name).ok_or_else(|| not_found("this game has been dropped"))?;
+    search(site, move |site| {
+        let game = site.games.get(&name).ok_or_else(|| not_found("this game has been dropped"))?;
         let mut game = lock(&game);
         game.act(&action).map_err(unusable)?;
         Ok(Json(Reply::new(name, &**game)))
@@ -91,11 +91,11 @@ pub async fn act(
 }
 
 pub async fn map(
-    State(bench): State<Arc<Bench>>,
+    State(site): State<Arc<Site>>,
     Path(level): Path<String>,
 ) -> Result<Html<String>, Refusal> {
-    search(bench, move |bench| {
-        let (_, pick) = bench.pick(&level)?;
+    search(site, move |site| {
+        let (_, pick) = site.pick(&level)?;
         let map = pick.puzzle.play().map(&pick.level.solution, MAP_STATES);
         Ok(Html(chart::render(&map, pick.puzzle.about(), pick.level).into_string()))
     })
@@ -104,12 +104,12 @@ pub async fn map(
 
 /// Runs work that may search, off the threads that serve.
 async fn search<T: Send + 'static>(
-    bench: Arc<Bench>,
-    work: impl FnOnce(&Bench) -> Result<T, Refusal> + Send + 'static,
+    site: Arc<Site>,
+    work: impl FnOnce(&Site) -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
     // The permit goes with the work, which runs on when its page is closed.
-    let permit = bench.searches.clone().acquire_owned().await;
-    let done = tokio::task::spawn_blocking(move || (work(&bench), permit).0).await;
+    let permit = site.searches.clone().acquire_owned().await;
+    let done = tokio::task::spawn_blocking(move || (work(&site), permit).0).await;
     done.map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, format!("a bug: {error}")))?
 }
 

@@ -38,7 +38,7 @@ const SCRIPTS: [(&str, &str); 6] = [
     REJECT_SCRIPT,
 ];
 
-struct Bench {
+struct Site {
     campaign: Campaign,
     registry: Registry,
     report: Bytes,
@@ -57,7 +57,7 @@ pub async fn serve(
 ) -> io::Result<()> {
     let report = render(&campaign, registry, Home::Server).into();
     let searches = Arc::new(Semaphore::new(SEARCHES));
-    let bench = Bench { campaign, registry, report, games: api::Games::default(), searches };
+    let site = Site { campaign, registry, report, games: api::Games::default(), searches };
     let router = Router::new()
         .route("/", get(overview))
         .route("/play/{level}", get(play))
@@ -69,11 +69,11 @@ pub async fn serve(
         .fallback(async || player::missing(not_found("there is no such page")))
         .layer(DefaultBodyLimit::max(BODY_BYTES))
         .layer(middleware::from_fn(guard::guard))
-        .with_state(Arc::new(bench));
+        .with_state(Arc::new(site));
     axum::serve(listener, router).await
 }
 
-impl Bench {
+impl Site {
     fn pick(&self, name: &str) -> Result<(usize, Pick<'_>), Refusal> {
         let position = find(&self.campaign, name).map_err(not_found)?;
         Ok((position, Pick::at(&self.campaign, position, self.registry).map_err(unusable)?))
@@ -88,14 +88,14 @@ fn unusable(cause: String) -> Refusal {
     (StatusCode::UNPROCESSABLE_ENTITY, cause)
 }
 
-async fn overview(State(bench): State<Arc<Bench>>) -> Html<Bytes> {
-    Html(bench.report.clone())
+async fn overview(State(site): State<Arc<Site>>) -> Html<Bytes> {
+    Html(site.report.clone())
 }
 
-async fn play(State(bench): State<Arc<Bench>>, Path(level): Path<String>) -> Response {
-    match bench.pick(&level) {
+async fn play(State(site): State<Arc<Site>>, Path(level): Path<String>) -> Response {
+    match site.pick(&level) {
         Ok((position, pick)) => {
-            Html(player::render(&bench.campaign, position, &pick)).into_response()
+            Html(player::render(&site.campaign, position, &pick)).into_response()
         }
         Err(refusal) => player::missing(refusal).into_response(),
     }
@@ -106,10 +106,10 @@ async fn script(Path(name): Path<String>) -> Result<Response, Refusal> {
 }
 
 async fn board_script(
-    State(bench): State<Arc<Bench>>,
+    State(site): State<Arc<Site>>,
     Path((level, name)): Path<(String, String)>,
 ) -> Result<Response, Refusal> {
-    javascript(bench.pick(&level)?.1.puzzle.play().manual().board_scripts, &name)
+    javascript(site.pick(&level)?.1.puzzle.play().manual().board_scripts, &name)
 }
 
 fn javascript(scripts: &[(&str, &'static str)], name: &str) -> Result<Response, Refusal> {

@@ -37,7 +37,7 @@ pub trait Climber<F: Family> {
     /// Begins a restart; `resumed` if it goes on from a parent.
     fn schedule(&mut self, resumed: bool, rng: &mut Rng) -> AnnealingSchedule;
 
-    /// Shortens the pace's patience while the best draft is this shallow, and cheap to find again.
+    /// A lower patience for a best draft of this depth, since a shallow one is cheap to find again.
     fn patience_at(&self, _depth: u32) -> u64 {
         u64::MAX
     }
@@ -90,7 +90,7 @@ pub fn climb<F: Family, C: Climber<F>>(context: &mut SearchContext<'_, F>, climb
             None => climber.lay_out(&mut context.rng, &mut context.budget),
         };
         if let Some(start) = start {
-            Ascent {
+            Restart {
                 context,
                 climber,
                 schedule,
@@ -103,8 +103,8 @@ pub fn climb<F: Family, C: Climber<F>>(context: &mut SearchContext<'_, F>, climb
     }
 }
 
-/// One restart.
-struct Ascent<'q, 'a, F: Family, C: Climber<F>> {
+/// The climb from one start.
+struct Restart<'q, 'a, F: Family, C: Climber<F>> {
     context: &'q mut SearchContext<'a, F>,
     climber: &'q mut C,
     schedule: AnnealingSchedule,
@@ -116,7 +116,7 @@ struct Ascent<'q, 'a, F: Family, C: Climber<F>> {
     shallower: Vec<C::Draft>,
 }
 
-impl<F: Family, C: Climber<F>> Ascent<'_, '_, F, C> {
+impl<F: Family, C: Climber<F>> Restart<'_, '_, F, C> {
     fn run(mut self, start: C::Draft) {
         if u64::from(C::fitness(&start).depth) > self.context.depths().max {
             return;
@@ -170,11 +170,11 @@ impl<F: Family, C: Climber<F>> Ascent<'_, '_, F, C> {
         (fitness.score >= floor && u64::from(fitness.depth) <= context.depths().max).then_some(next)
     }
 
-    /// Offers a draft that a slot could take. A hunt only notes it, since checks are dear.
+    /// Offers a draft that a slot could take. A hunt only notes it, since checks are slow.
     fn arrive(&mut self, draft: &C::Draft) -> Option<Offer> {
         let fitness = C::fitness(draft);
         self.context.reached(fitness.depth);
-        if !fitness.ready || u64::from(fitness.depth) < self.context.bar() {
+        if !fitness.ready || u64::from(fitness.depth) < self.context.least_useful_depth() {
             return None;
         }
         if !self.context.goal.hunt {
@@ -209,7 +209,7 @@ impl<F: Family, C: Climber<F>> Ascent<'_, '_, F, C> {
         let passed = std::mem::take(&mut self.shallower);
         for record in passed.iter().rev().step_by(RECORDS_KEPT) {
             if self.context.config.levels > 1
-                && u64::from(C::fitness(record).depth) >= self.context.bar()
+                && u64::from(C::fitness(record).depth) >= self.context.least_useful_depth()
             {
                 self.offer(record);
             }

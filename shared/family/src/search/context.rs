@@ -63,8 +63,8 @@ impl<'a, F: Family> SearchContext<'a, F> {
         self.budget.is_spent() || (!self.goal.hunt && self.outcome.candidates.len() >= self.wanted)
     }
 
-    /// The least depth that is still worth an offer.
-    pub fn bar(&self) -> u64 {
+    /// The least depth that could still become one of the unit's candidates.
+    pub fn least_useful_depth(&self) -> u64 {
         let weakest = self.outcome.candidates.get(self.wanted - 1).filter(|_| self.goal.hunt);
         weakest.map_or(self.depths().min, |candidate| u64::from(candidate.depth) + 1)
     }

@@ -39,7 +39,7 @@ pub fn appraise<G: Game>(
     let (verdict, _) = StateBudget::run(budget, max_states, |budget| game.solve(&start, budget));
     let solution = verdict.or_fail(max_states)?;
     let mut measured = vec![(BRANCHING, branching(game, &solution))];
-    match StateBudget::run(budget, max_states, |budget| map(game, false, budget)).0 {
+    match StateBudget::run(budget, max_states, |budget| map(game, budget)).0 {
         Some(graph) => measured.extend(from_map(game, &graph)),
         // The proof runs the default search, and only a whole map shows that it will finish.
         None => {

@@ -6,16 +6,17 @@
 use levelmill_family::search::{AnnealingSchedule, Climber, Fitness, SearchContext, climb};
 use levelmill_kit::{
     budget::Budget,
+    graph::Graph,
     range::Range,
     rng::{Rng, log2, replay},
     verdict::Verdict,
 };
 
-use super::{Defaults, puzzle::Puzzle, rules::depth_of, search::map};
+use super::{Defaults, puzzle::Puzzle, rules::depth_of, search::explore};
 use crate::{Game, StateBudget};
 
 /// What making a puzzle costs, before any search.
-const PUZZLE_TICKS: u64 = 100;
+const PUZZLE_TICKS: u64 = 200;
 /// Searches start with this limit, since time goes into big maps. It doubles whenever a fresh
 /// start does not fit.
 const FIRST_CAP: u64 = 2_000;
@@ -31,17 +32,13 @@ struct Draft<G> {
     states: u64,
 }
 
-enum Rejection {
-    TooBig,
-    Unusable,
-}
-
 struct Annealer<'a, G: Game> {
     settings: &'a G::Settings,
     depths: Range,
     is_hunt: bool,
     max_states: u64,
     cap: u64,
+    was_cut_short: bool,
     /// The depth that this restart aims at, for a game that can start anywhere.
     target: u32,
     /// The puzzles evaluated so far and their ticks, which give patience its scale.
@@ -57,6 +54,7 @@ pub fn run<G: Game>(context: &mut SearchContext<'_, Defaults<G>>) {
         is_hunt: context.goal.hunt,
         max_states,
         cap: FIRST_CAP.min(max_states),
+        was_cut_short: false,
         target: 0,
         evaluations: 0,
         ticks: 0,
@@ -82,69 +80,70 @@ impl<G: Game> Annealer<'_, G> {
         self.generate(tape, rng)
     }
 
-    fn is_allowed(&self, game: &G) -> bool {
-        game.validate().is_ok() && game.check(self.settings).is_ok()
-    }
-
+    /// Searches stop at `cap` states.
     fn evaluate(
         &mut self,
-        puzzle: Puzzle<G>,
+        Puzzle { game, tape }: Puzzle<G>,
         cap: u64,
         rng: &mut Rng,
         budget: &mut Budget,
-    ) -> Result<Draft<G>, Rejection> {
-        let (began, Puzzle { game, tape }) = (budget.ticks(), puzzle);
-        game.validate().map_err(|_| Rejection::Unusable)?;
-        let restarted = (game.starting_from(&game.start()))
-            .map(|_| StateBudget::run(budget, cap, |budget| self.best_start(&game, rng, budget)));
-        // A map that is too big for any level can still have a start that is quick to solve.
-        let is_hopeless = |(found, _): &(_, u64)| {
-            matches!(found, Err(Rejection::TooBig)) && cap == self.max_states
-        };
-        let (found, states) =
-            (restarted.filter(|tried| !is_hopeless(tried))).unwrap_or_else(|| {
-                StateBudget::run(budget, cap, |budget| self.own_start(game, budget))
-            });
+    ) -> Option<Draft<G>> {
+        let began = budget.ticks();
+        let measured = self.measure(game, cap, rng, budget);
         self.evaluations += 1;
         self.ticks += budget.ticks() - began;
-        let (game, depth) = found?;
+        let (game, depth, states) = measured?;
         let score = game.fitness(depth).clamp(i64::MIN / 4, i64::MAX / 4)
             - SIZE_PENALTY * log2(states) / 256;
-        Ok(Draft {
+        Some(Draft {
             puzzle: Puzzle { game, tape },
             fitness: Fitness { depth, score, ready: true },
             states,
         })
     }
 
-    /// The puzzle as it is, and its depth.
-    fn own_start(&self, game: G, budget: &mut StateBudget<'_>) -> Result<(G, u32), Rejection> {
-        game.check(self.settings).map_err(|_| Rejection::Unusable)?;
-        match game.solve(&game.start(), budget) {
-            Verdict::Solved(moves) => {
-                depth_of(&game, &moves).map(|depth| (game, depth)).ok_or(Rejection::Unusable)
+    /// The puzzle to offer, its depth, and the states that it took to know that.
+    fn measure(
+        &mut self,
+        mut game: G,
+        cap: u64,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) -> Option<(G, u32, u64)> {
+        game.validate().ok()?;
+        let mut known = None;
+        if game.starting_from(&game.start()).is_some() {
+            let (graph, states) =
+                StateBudget::run(budget, cap, |budget| explore(&game, true, budget));
+            self.was_cut_short = !graph.is_whole;
+            match self.best_start(&game, &graph, rng) {
+                // Part of a map only bounds the depth, so the start is then solved like any other.
+                Some((restarted, depth)) => {
+                    (game, known) = (restarted, graph.is_whole.then_some((depth, states)))
+                }
+                None if graph.is_whole => return None,
+                None => {}
             }
-            Verdict::Unsolvable => Err(Rejection::Unusable),
-            Verdict::Unknown => Err(Rejection::TooBig),
         }
+        game.check(self.settings).ok()?;
+        let (depth, states) = known.or_else(|| {
+            let (verdict, states) =
+                StateBudget::run(budget, cap, |budget| game.solve(&game.start(), budget));
+            self.was_cut_short |= verdict == Verdict::Unknown;
+            Some((depth_of(&game, &verdict.solved()?)?, states))
+        })?;
+        Some((game, depth, states))
     }
 
     /// The puzzle from one of the farthest states that are not past the target, and its depth.
-    fn best_start(
-        &self,
-        game: &G,
-        rng: &mut Rng,
-        budget: &mut StateBudget<'_>,
-    ) -> Result<(G, u32), Rejection> {
-        let graph = map(game, true, budget).ok_or(Rejection::TooBig)?;
+    fn best_start(&self, game: &G, graph: &Graph<G::State>, rng: &mut Rng) -> Option<(G, u32)> {
         let mut starts = graph.distances(|state| game.is_won(state));
         starts.truncate(starts.partition_point(|&(_, depth)| depth <= self.target));
-        let &(_, depth) = starts.last().ok_or(Rejection::Unusable)?;
-        let farthest = &starts[starts.partition_point(|&(_, other)| other < depth)..];
-        let (state, _) = farthest[rng.index(farthest.len())];
-        let restarted =
-            game.starting_from(&graph.states[state as usize]).filter(|it| self.is_allowed(it));
-        restarted.map(|game| (game, depth)).ok_or(Rejection::Unusable)
+        let &(_, depth) = starts.last()?;
+        let &(state, _) =
+            rng.pick(&starts[starts.partition_point(|&(_, other)| other < depth)..])?;
+        let restarted = game.starting_from(&graph.states[state as usize])?;
+        restarted.validate().is_ok().then_some((restarted, depth))
     }
 
     fn first_draft(
@@ -154,11 +153,12 @@ impl<G: Game> Annealer<'_, G> {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Option<Draft<G>> {
+        self.was_cut_short = false;
         let draft = self.evaluate(puzzle, cap, rng, budget);
-        if matches!(draft, Err(Rejection::TooBig)) {
+        if self.was_cut_short {
             self.cap = (2 * self.cap).min(self.max_states);
         }
-        draft.ok()
+        draft
     }
 }
 
@@ -207,7 +207,7 @@ impl<G: Game> Climber<Defaults<G>> for Annealer<'_, G> {
     ) -> Option<Draft<G>> {
         let cap = self.cap.max(3 * from.states).min(self.max_states);
         budget.charge(PUZZLE_TICKS);
-        self.evaluate(self.mutate(&from.puzzle, rng)?, cap, rng, budget).ok()
+        self.evaluate(self.mutate(&from.puzzle, rng)?, cap, rng, budget)
     }
 
     fn fitness(draft: &Draft<G>) -> Fitness {

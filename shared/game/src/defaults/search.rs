@@ -91,19 +91,23 @@ fn witness<'a, G: Game>(
     path.map(step).collect()
 }
 
-/// Every state in reach of the start, if the budget allows. Play ends at a win, but `past_wins`
+/// The states nearest the start, as many as the budget allows. Play ends at a win, but `past_wins`
 /// goes on, to states that could be other starts.
-pub fn map<G: Game>(
+pub fn explore<G: Game>(
     game: &G,
     past_wins: bool,
     budget: &mut StateBudget<'_>,
-) -> Option<Graph<G::State>> {
-    let graph = Graph::explore(game.normalise(game.start()), budget.max_states(), |state| {
+) -> Graph<G::State> {
+    Graph::explore(game.normalise(game.start()), budget.max_states(), |state| {
         let edges = if past_wins || !game.is_won(state) { edges(game, state) } else { Vec::new() };
         budget.try_moves(edges.len());
         budget.spend(1).then_some(edges)
-    });
-    graph.is_whole.then_some(graph)
+    })
+}
+
+/// Every state that play can reach, if the budget allows.
+pub fn map<G: Game>(game: &G, budget: &mut StateBudget<'_>) -> Option<Graph<G::State>> {
+    Some(explore(game, false, budget)).filter(|graph| graph.is_whole)
 }
 
 pub fn solve<G: Game>(
@@ -114,8 +118,7 @@ pub fn solve<G: Game>(
         StateBudget::alone(options.max_states, |budget| game.solve(&game.start(), budget));
     let mut facts = Vec::new();
     if options.map
-        && let Some(graph) =
-            StateBudget::alone(options.max_states, |budget| map(game, false, budget))
+        && let Some(graph) = StateBudget::alone(options.max_states, |budget| map(game, budget))
     {
         let deepest =
             graph.distances(|state| game.is_won(state)).pop().map(|(_, distance)| distance);

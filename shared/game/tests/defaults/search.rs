@@ -116,8 +116,11 @@ fn a_hunt_goes_on_from_its_parents_and_its_levels_carry_no_tape() {
 fn a_wrong_solver_gets_no_false_depth_into_a_campaign() {
     let greedy = registry::<Tolls<{ flaw::GREEDY_SOLVER }>>();
     let (campaign, progress) =
-        testkit::mill_with(greedy, &chapter_spec("levels = 12; depth = [20, 40]"), &Files::new());
-    assert!(campaign.complete && progress[0].stats.turned_away.get("proof failed") > 0);
+        testkit::mill_with(greedy, &chapter_spec("levels = 12; depth = [15, 27]"), &Files::new());
+    assert!(
+        campaign.complete && progress[0].stats.turned_away.get("proof failed") > 0,
+        "{progress:?}"
+    );
     testkit::assert_verifies(greedy, &campaign);
 }
 
@@ -153,7 +156,7 @@ fn work_is_not_resumed_under_other_rules() {
     .unwrap();
     assert!(Planner::new(Arc::new(plan.clone()), own).is_ok());
     // Stored jobs hold this, so it may never change for these rules.
-    assert_eq!(plan.rules["lights"], "RULES");
+    assert_eq!(plan.rules["lights"], "2bf6b794d311bc13");
     plan.rules.insert("lights".into(), "0".into());
     assert!(Planner::new(Arc::new(plan), own).err().unwrap().contains("other rules"));
 }

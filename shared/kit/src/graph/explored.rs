@@ -55,9 +55,10 @@ impl<S: Eq + Hash> Graph<S> {
         Self { is_whole: at == states.len(), states, links, layer_starts }
     }
 
-    /// Each state of a whole graph that can reach a goal, with the least cost of that, nearest first.
+    /// Each state that can reach a goal, with the least cost of that, nearest first. In a graph that
+    /// was cut short, there may be more such states, and cheaper paths.
     pub fn distances(&self, is_goal: impl Fn(&S) -> bool) -> Vec<(u32, u32)> {
-        let sources = self.links.reversed();
+        let sources = self.links.reversed(self.states.len());
         let mut least = vec![u32::MAX; self.states.len()];
         let goals = (0..).zip(self.states.iter()).filter(|(_, state)| is_goal(state));
         let goals: Vec<u32> = goals.map(|(goal, _)| goal).collect();
@@ -107,8 +108,8 @@ impl Links {
     }
 
     /// The same links the other way round, by a counting sort.
-    fn reversed(&self) -> Self {
-        let mut ends = vec![0; self.ends.len()];
+    fn reversed(&self, states: usize) -> Self {
+        let mut ends = vec![0; states];
         self.targets.iter().for_each(|&target| ends[target as usize] += 1);
         ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
         let mut reversed = Self { ends, targets: vec![0; self.targets.len()], costs: Vec::new() };
@@ -143,6 +144,8 @@ mod tests {
         let named = |(state, distance): (u32, u32)| (graph.states[state as usize], distance);
         let distances = graph.distances(|state| *state == 'z').into_iter().map(named);
         assert_eq!(Vec::from_iter(distances), [('z', 0), ('c', 2), ('b', 2), ('a', 3)]);
-        assert!(graph.is_whole && !Graph::explore('a', 4, edges).is_whole);
+        let part = Graph::explore('a', 4, edges);
+        assert!(graph.is_whole && !part.is_whole);
+        assert_eq!(part.distances(|state| *state == 'z'), [(1, 0), (0, 9)]);
     }
 }

@@ -68,7 +68,7 @@ pub struct Slot {
     pub goal: Goal,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replaces: Option<String>,
-    /// In place of the chapter's, which in a kept hunt is a record of the past.
+    /// Overrides the chapter's effort, which in a kept hunt only records what the hunt spent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effort: Option<u64>,
 }
