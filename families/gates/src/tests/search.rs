@@ -74,3 +74,8 @@ fn any_settings_are_refused_or_settled_for_good_and_searched_without_a_panic() {
     }
     assert!(searched > 150, "{searched}");
 }
+
+#[test]
+fn the_search_finds_what_its_version_always_has() {
+    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 2, "27535160ea1181cc");
+}

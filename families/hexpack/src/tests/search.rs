@@ -135,3 +135,8 @@ fn any_settings_are_refused_or_searched() {
     }
     assert!(found > 30, "{found}");
 }
+
+#[test]
+fn the_search_finds_what_its_version_always_has() {
+    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 2, "7582ac384e4d4a4a");
+}

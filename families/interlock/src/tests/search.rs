@@ -94,3 +94,8 @@ fn any_settings_are_refused_or_searched_within_the_budget() {
     }
     assert!(searched > 30, "{searched}");
 }
+
+#[test]
+fn the_search_finds_what_its_version_always_has() {
+    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 2, "818b7a9d26a9f292");
+}

@@ -61,3 +61,8 @@ fn any_settings_are_refused_or_searched_and_judge_any_box() {
     }
     assert!(settled > 100, "{settled}");
 }
+
+#[test]
+fn the_search_finds_what_its_version_always_has() {
+    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 2, "0be94878974b972a");
+}

@@ -108,3 +108,8 @@ fn any_chapter_that_is_accepted_can_be_searched() {
     }
     assert!(accepted > 60, "{accepted}");
 }
+
+#[test]
+fn the_search_finds_what_its_version_always_has() {
+    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 2, "cdfbad9abc01c007");
+}
