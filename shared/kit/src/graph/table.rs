@@ -21,27 +21,46 @@ pub struct StateTable<S> {
     slots: Vec<u32>,
     base: u32,
     bits: u32,
+    /// With more states than this, the table grows.
+    most: usize,
 }
 
 impl<S> Default for StateTable<S> {
     fn default() -> Self {
-        Self { states: Vec::new(), slots: vec![0; 1 << FIRST_BITS], base: 1, bits: FIRST_BITS }
+        let mut table = Self { states: Vec::new(), slots: Vec::new(), base: 0, bits: 0, most: 0 };
+        table.empty_slots(FIRST_BITS);
+        table
+    }
+}
+
+impl<S> StateTable<S> {
+    fn empty_slots(&mut self, bits: u32) {
+        self.base += self.states.len() as u32 + 1;
+        if self.base > u32::MAX / 2 {
+            self.slots.fill(0);
+            self.base = 1;
+        }
+        (self.bits, self.most) = (bits, 1 << (bits - if bits < LARGE_BITS { 3 } else { 1 }));
+        if self.slots.len() < 1 << bits {
+            self.slots.resize(1 << bits, 0);
+        }
     }
 }
 
 impl<S: Eq + Hash> StateTable<S> {
     /// Returns the state's number, and whether it is new.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, state: S) -> (usize, bool) {
-        if self.states.len() << if self.bits < LARGE_BITS { 3 } else { 1 } > 1 << self.bits {
-            self.grow();
-        }
         match self.probe(&state) {
             Ok(number) => (number, false),
             Err(slot) => {
-                self.slots[slot] = self.base + self.states.len() as u32;
+                let number = self.states.len();
+                self.slots[slot] = self.base + number as u32;
                 self.states.push(state);
-                (self.states.len() - 1, true)
+                if number >= self.most {
+                    self.grow();
+                }
+                (number, true)
             }
         }
     }
@@ -54,8 +73,27 @@ impl<S: Eq + Hash> StateTable<S> {
 
     /// Forgets every state, and keeps the memory for the next search.
     pub fn clear(&mut self) {
-        self.empty_slots(FIRST_BITS);
+        self.clear_for(0);
+    }
+
+    /// Clears the table, and sizes it so that this many states need no growth.
+    #[doc(hidden)]
+    pub fn clear_for(&mut self, states: usize) {
+        self.empty_slots((8 * states).next_power_of_two().ilog2().max(FIRST_BITS));
         self.states.clear();
+    }
+
+    /// Reads the slots of several states at once, so that their cache misses overlap.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn prefetch(&self, states: &[S]) {
+        if self.bits >= LARGE_BITS && !self.states.is_empty() {
+            let is_known = |state: &&S| {
+                let number = self.slots[self.home(state)].wrapping_sub(self.base) as usize;
+                self.states[number.min(self.states.len() - 1)] == **state
+            };
+            std::hint::black_box(states.iter().filter(is_known).count());
+        }
     }
 
     /// The state's number, or else the free slot for it.
@@ -76,18 +114,6 @@ impl<S: Eq + Hash> StateTable<S> {
     fn home(&self, state: &S) -> usize {
         let hash = FxBuildHasher.hash_one(state).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (hash >> (64 - self.bits)) as usize
-    }
-
-    fn empty_slots(&mut self, bits: u32) {
-        self.base += self.states.len() as u32 + 1;
-        if self.base > u32::MAX / 2 {
-            self.slots.fill(0);
-            self.base = 1;
-        }
-        self.bits = bits;
-        if self.slots.len() < 1 << bits {
-            self.slots.resize(1 << bits, 0);
-        }
     }
 
     #[cold]
@@ -122,7 +148,13 @@ mod tests {
             assert!((0..5_000).all(|n| table.insert(n * 7 + round) == (n, true)));
             assert!((0..5_000).all(|n| table.insert(n * 7 + round) == (n, false)));
             assert_eq!((table[9], table.number(&(round + 1))), (63 + round, None));
-            table.clear();
+            table.prefetch(&[round]);
+            if round == 0 {
+                table.clear()
+            } else {
+                table.clear_for(1 << 16)
+            }
+            table.prefetch(&[round]);
             assert_eq!(table.number(&round), None);
         }
     }
