@@ -1,22 +1,19 @@
-//! Holding a board to its chapter: the settings, and the checks that take something away.
+//! Checks a board against its chapter: the settings, then the checks that solve it again with a
+//! mechanic or a brick removed.
 
 use levelmill_family::{Appraisal, Failure, OrFail, Rules, chapter::ChapterConfig};
 use levelmill_kit::{budget::Budget, verdict::Verdict};
 
 use crate::{
     Gates,
-    core::{Board, Bounds, Census, Core},
+    core::{Board, Bounds, Core, StateCounts},
     mechanic::Mechanic,
     metrics,
-    puzzle::{Puzzle, Setup},
+    puzzle::{Named, Puzzle, Setup},
     rules::Move,
-    settings::{Asked, Breach, Settings},
+    settings::{PADDING_FROM, Resolved, Settings},
     solver::witness,
-    words::Named,
 };
-
-/// Shorter levels are exempt from the check on padding.
-pub const PADDING_FROM: u64 = 10;
 
 const MATTERS: &str = "an introduced mechanic matters";
 const NO_PADDING: &str = "no padding";
@@ -27,33 +24,33 @@ pub fn appraise(
     config: &ChapterConfig<Settings>,
     budget: &mut Budget,
 ) -> Result<Appraisal<Vec<Move>>, Failure> {
-    let asked = (!config.authored).then(|| Asked::of(config));
-    if let Some(asked) = &asked {
-        meets_settings(puzzle, asked)?;
+    let settings = (!config.authored).then(|| Resolved::of(config));
+    if let Some(settings) = &settings {
+        meets_settings(puzzle, settings)?;
     }
     let max_states = config.max_states;
     let (mut core, board) = (Core::default(), Board::new(puzzle));
     let exact = core.exact(&board, max_states, budget);
     let mut depth = Bounds::of_exact(&exact);
     let proven = depth.is_exact();
-    let verdict = if proven || asked.as_ref().is_some_and(|asked| asked.proven) {
+    let verdict = if proven || settings.as_ref().is_some_and(|settings| settings.proven) {
         exact.verdict
     } else {
         core.quick(&board, max_states, budget)
     };
     let path = verdict.or_fail(max_states)?;
     depth.most = path.len() as u32;
-    if let Some(asked) = &asked {
-        let mut trial = Trial { core: &mut core, budget, setup: puzzle, depth, max_states };
-        trial.is_not_padded()?;
-        asked.introduces.iter().try_for_each(|&mechanic| trial.matters(mechanic))?;
+    if let Some(settings) = &settings {
+        let mut checker = Checker { core: &mut core, budget, setup: puzzle, depth, max_states };
+        checker.is_not_padded()?;
+        settings.introduces.iter().try_for_each(|&mechanic| checker.matters(mechanic))?;
         if config.minimal {
-            (0..puzzle.brick_count()).try_for_each(|brick| trial.brick_matters(brick))?;
+            (0..puzzle.brick_count()).try_for_each(|brick| checker.brick_matters(brick))?;
         }
     }
-    let census = proven.then(|| core.census(&board, max_states, budget)).flatten();
-    if asked.is_some_and(|asked| asked.never_stuck) {
-        let Census { states, stuck } = census.ok_or_else(|| Failure::unknown(max_states))?;
+    let counts = proven.then(|| core.count_states(&board, max_states, budget)).flatten();
+    if settings.is_some_and(|settings| settings.never_stuck) {
+        let StateCounts { states, stuck } = counts.ok_or_else(|| Failure::unknown(max_states))?;
         if stuck > 0 {
             let detail = format!("{stuck} of its {states} states are stuck");
             return Err(Failure::requirement("never_stuck", detail));
@@ -62,26 +59,27 @@ pub fn appraise(
     Ok(Appraisal {
         solution: witness(puzzle, Gates::start(puzzle), &path),
         proven,
-        metrics: metrics::measure(puzzle, &board, depth.most, census),
+        metrics: metrics::measure(puzzle, &board, depth.most, counts),
     })
 }
 
-pub fn meets_settings(setup: &Setup, asked: &Asked) -> Result<(), Failure> {
-    let ([width, height], [w, h]) = ([setup.width, setup.height], asked.size);
-    if [width, height] != asked.size {
+pub fn meets_settings(setup: &Setup, settings: &Resolved) -> Result<(), Failure> {
+    let ([width, height], [w, h]) = ([setup.width, setup.height], settings.size);
+    if [width, height] != settings.size {
         return Err(Failure::unmet("size", format!("it is {width}×{height}"), format!("{w}×{h}")));
     }
-    if let Some(odd) = setup.all_bricks().find(|brick| !asked.allows_shape(brick.w, brick.h)) {
+    if let Some(odd) = setup.all_bricks().find(|brick| !settings.allows_shape(brick.w, brick.h)) {
         let detail = format!("it has a {}x{} brick, which `shapes` does not allow", odd.w, odd.h);
         return Err(Failure::requirement("shapes", detail));
     }
-    asked.breach(setup).map_or(Ok(()), |Breach { key, found, allowed }| {
+    settings.miscount(setup).map_or(Ok(()), |(key, found, allowed)| {
         Err(Failure::unmet(key, format!("its `{key}` is {found}"), allowed))
     })
 }
 
-/// A solved board under its checks. They reason with bounds, so unknown never passes.
-pub struct Trial<'a, 'm> {
+/// Runs the checks on a solved board. They compare bounds on depths, so a search that was cut short
+/// never passes one.
+pub struct Checker<'a, 'm> {
     pub core: &'a mut Core,
     pub budget: &'a mut Budget<'m>,
     pub setup: &'a Setup,
@@ -89,7 +87,7 @@ pub struct Trial<'a, 'm> {
     pub max_states: u64,
 }
 
-impl Trial<'_, '_> {
+impl Checker<'_, '_> {
     fn bounds(&mut self, board: &Board) -> Bounds {
         Bounds::of_exact(&self.core.exact(board, self.max_states, self.budget))
     }
@@ -100,7 +98,7 @@ impl Trial<'_, '_> {
         if !found.is_exact()
             && !found.is_apart_from(expected)
             && let Verdict::Solved(path) =
-                self.core.glance(board, self.max_states, self.budget).verdict
+                self.core.quick_once(board, self.max_states, self.budget).verdict
         {
             found.most = path.len() as u32;
         }
@@ -128,7 +126,7 @@ impl Trial<'_, '_> {
         has_any.then(|| self.bounds(&Board::without(self.setup, &Mechanic::PADDING)))
     }
 
-    /// The moves by which the level may be longer than its bare depth allows.
+    /// How many moves too long the level is. It may take twice its bare depth less its bricks.
     pub fn padding(&self, bare: Option<Bounds>) -> u32 {
         // A board that is bare already is compared with itself, whatever its true depth.
         let depth = if bare.is_some() { self.depth.most } else { self.depth.least };
@@ -159,7 +157,8 @@ impl Trial<'_, '_> {
         Err(Failure::check(NO_PADDING, detail))
     }
 
-    /// A brick that only adds the glides that it needs alone has nothing to do with the others.
+    /// Fails if removing the brick saves just the glides that it needs alone, since it then does
+    /// not interact with the others.
     pub fn brick_matters(&mut self, brick: usize) -> Result<(), Failure> {
         let board = Board::new(self.setup);
         let Some(own) = board.lone_glides(brick).filter(|_| self.setup.brick_count() > 1) else {

@@ -1,34 +1,13 @@
-//! Directions, rectangles and sets of cells.
+//! Sides, rectangles and colours.
 
 use std::fmt;
 
-use levelmill_kit::bits::ones;
+use levelmill_kit::grid::{Cells, Direction};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The longest side of a board.
 pub const MAX_SIDE: u8 = 8;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Direction {
-    Up,
-    Down,
-    Left,
-    Right,
-}
-
-impl Direction {
-    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
-
-    pub const fn name(self) -> &'static str {
-        ["up", "down", "left", "right"][self as usize]
-    }
-
-    pub const fn step(self) -> (i8, i8) {
-        [(0, -1), (0, 1), (-1, 0), (1, 0)][self as usize]
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -66,8 +45,8 @@ impl Rect {
     }
 
     pub const fn shifted(self, direction: Direction) -> Self {
-        let (dx, dy) = direction.step();
-        Self { x: self.x + dx, y: self.y + dy, ..self }
+        let (dx, dy) = direction.offset();
+        Self { x: self.x + dx as i8, y: self.y + dy as i8, ..self }
     }
 
     pub const fn overlaps(self, other: Self) -> bool {
@@ -96,61 +75,7 @@ impl Rect {
 
     /// Its cells, if it lies on a board.
     pub const fn cells(self) -> Cells {
-        let row = (1u64 << self.w) - 1;
-        let rows = 0x0101_0101_0101_0101u64 >> (64 - 8 * self.h);
-        Cells((row * rows) << (8 * self.y + self.x))
-    }
-}
-
-/// A set of cells. Cell (x, y) is bit 8y + x.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cells(pub u64);
-
-impl Cells {
-    pub const fn at(x: u8, y: u8) -> Self {
-        Self(1 << (8 * y + x))
-    }
-
-    pub const fn and(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-
-    pub const fn with(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub const fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    pub const fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    /// Every cell one step on. Those that would pass the edge of the largest board are lost.
-    pub const fn shifted(self, direction: Direction) -> Self {
-        Self(match direction {
-            Direction::Up => self.0 >> 8,
-            Direction::Down => self.0 << 8,
-            Direction::Left => self.0 >> 1 & 0x7f7f_7f7f_7f7f_7f7f,
-            Direction::Right => self.0 << 1 & 0xfefe_fefe_fefe_fefe,
-        })
-    }
-
-    pub fn is_connected(self) -> bool {
-        let mut reached = Self(self.0 & self.0.wrapping_neg());
-        loop {
-            let wider = Direction::ALL.iter().fold(reached, |all, &d| all.with(reached.shifted(d)));
-            if wider.and(self) == reached {
-                return reached == self;
-            }
-            reached = wider.and(self);
-        }
-    }
-
-    /// Each cell as `[x, y]`, row by row.
-    pub fn iter(self) -> impl Iterator<Item = [u8; 2]> {
-        ones(self.0).map(|cell| [cell as u8 % 8, cell as u8 / 8])
+        Cells::rectangle(self.x as u8, self.y as u8, self.w as u8, self.h as u8)
     }
 }
 

@@ -10,6 +10,7 @@ mod formats;
 mod grid;
 mod likeness;
 mod mechanic;
+mod messages;
 mod metrics;
 mod play;
 mod puzzle;
@@ -20,8 +21,6 @@ mod settings;
 mod solver;
 #[cfg(test)]
 mod tests;
-mod validate;
-mod words;
 
 use levelmill_family::{About, Engine, Family};
 use levelmill_registry::{AnyFamily, ErasedFamily};

@@ -1,35 +1,24 @@
 //! Telling boards apart, under every mirror, turn and recolouring.
 
 use levelmill_family::likeness::Sketch;
+use levelmill_kit::grid::{Cells, Symmetry};
 
 use crate::{
-    grid::{Cells, Colour, Rect},
-    puzzle::{Brick, Puzzle},
-    validate::MAX_PERIOD,
+    grid::{Colour, Rect},
+    puzzle::{Brick, MAX_PERIOD, Puzzle},
 };
 
-/// One of the ways to lay a board down with its longer side across.
-#[derive(Clone, Copy)]
-struct Symmetry {
-    board: Rect,
-    flips: [bool; 2],
-    transposes: bool,
+/// The symmetries that leave the board at least as wide as it is high.
+fn symmetries(puzzle: &Puzzle) -> impl Iterator<Item = Symmetry> {
+    let (width, height) = (puzzle.width, puzzle.height);
+    Symmetry::all().filter(move |own| width == height || own.transpose == (height > width))
 }
 
-impl Symmetry {
-    fn all(puzzle: &Puzzle) -> impl Iterator<Item = Self> {
-        let board = puzzle.area();
-        (0..8)
-            .map(move |n| Self { board, flips: [n & 1 != 0, n & 2 != 0], transposes: n & 4 != 0 })
-            .filter(move |own| if own.transposes { board.h >= board.w } else { board.w >= board.h })
-    }
-
-    /// A rectangle's image. The border counts as row and column 0.
-    fn of(self, Rect { x, y, w, h }: Rect) -> [u8; 4] {
-        let x = 1 + if self.flips[0] { self.board.w - x - w } else { x };
-        let y = 1 + if self.flips[1] { self.board.h - y - h } else { y };
-        if self.transposes { [y, x, h, w] } else { [x, y, w, h] }.map(|number| number as u8)
-    }
+/// A rectangle's image. The border counts as row and column 0.
+fn moved(puzzle: &Puzzle, symmetry: Symmetry, Rect { x, y, w, h }: Rect) -> [u8; 4] {
+    let size = (puzzle.width.into(), puzzle.height.into());
+    let [x, y, w, h] = symmetry.rectangle([x, y, w, h].map(i32::from), size);
+    [x + 1, y + 1, w, h].map(|number| number as u8)
 }
 
 fn sides(puzzle: &Puzzle) -> [u8; 2] {
@@ -49,18 +38,16 @@ pub fn sketch(puzzle: &Puzzle) -> Sketch {
         .chain(spots.map(|brick| (3, brick.rect())))
         .collect();
     let image = |symmetry: Symmetry| {
-        let feature =
-            |&(kind, rect)| symmetry.of(rect).iter().fold(kind, |all, &n| all << 4 | u32::from(n));
+        let feature = |&(kind, rect)| {
+            moved(puzzle, symmetry, rect).iter().fold(kind, |all, &n| all << 4 | u32::from(n))
+        };
         parts.iter().map(feature).collect()
     };
-    Sketch::new(
-        u16::from_le_bytes(sides(puzzle)).into(),
-        Symmetry::all(puzzle).map(image).collect(),
-    )
+    Sketch::new(u16::from_le_bytes(sides(puzzle)).into(), symmetries(puzzle).map(image).collect())
 }
 
 pub fn canonical(puzzle: &Puzzle) -> Vec<u8> {
-    Symmetry::all(puzzle).map(|symmetry| image(puzzle, symmetry)).min().unwrap_or_default()
+    symmetries(puzzle).map(|symmetry| image(puzzle, symmetry)).min().unwrap_or_default()
 }
 
 /// The board in an order that depends only on where things are, with colours named as they come.
@@ -71,9 +58,10 @@ fn image(puzzle: &Puzzle, symmetry: Symmetry) -> Vec<u8> {
         met.extend((!met.contains(&colour)).then_some(colour));
         met.iter().take_while(|&&other| other != colour).count() as u8
     };
-    let place = |&number: &usize| symmetry.of(puzzle.numbered()[number].rect());
+    let moved = |rect| moved(puzzle, symmetry, rect);
+    let place = |&number: &usize| moved(puzzle.numbered()[number].rect());
     let mut bytes = sides(puzzle).to_vec();
-    let mut walls: Vec<_> = walls(puzzle).map(|rect| symmetry.of(rect)).collect();
+    let mut walls: Vec<_> = walls(puzzle).map(moved).collect();
     walls.sort_unstable();
     bytes.extend(walls.as_flattened());
 
@@ -92,10 +80,10 @@ fn image(puzzle: &Puzzle, symmetry: Symmetry) -> Vec<u8> {
     }
 
     let mut gates: Vec<_> = puzzle.gates.iter().collect();
-    gates.sort_by_key(|gate| symmetry.of(puzzle.gate_rect(gate)));
+    gates.sort_by_key(|gate| moved(puzzle.gate_rect(gate)));
     bytes.extend([END, END]);
     for gate in gates {
-        bytes.extend(symmetry.of(puzzle.gate_rect(gate)));
+        bytes.extend(moved(puzzle.gate_rect(gate)));
         let key = groups.iter().flatten().position(|&number| gate.key == Some(number as u8));
         bytes.push(key.map_or(END, |rank| rank as u8));
         // Two cycles that agree for the sum of their periods agree for ever.
@@ -107,11 +95,11 @@ fn image(puzzle: &Puzzle, symmetry: Symmetry) -> Vec<u8> {
 
 /// Whether two generators need the same cell, which is when their order matters.
 fn generators_compete(puzzle: &Puzzle) -> bool {
-    let mut needed = Cells::default();
+    let mut needed = Cells::NONE;
     puzzle.generators.iter().any(|generator| {
-        let own = generator.bricks().fold(Cells::default(), |all, b| all.with(b.rect().cells()));
+        let own = generator.bricks().fold(Cells::NONE, |all, b| all | b.rect().cells());
         let competes = needed.meets(own);
-        needed = needed.with(own);
+        needed |= own;
         competes
     })
 }

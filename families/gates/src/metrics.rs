@@ -3,7 +3,7 @@
 use levelmill_family::{Metric, Metrics, metrics_of};
 
 use crate::{
-    core::{Board, Census},
+    core::{Board, StateCounts},
     puzzle::Puzzle,
 };
 
@@ -35,11 +35,11 @@ pub fn move_limit(depth: u32) -> u64 {
 }
 
 /// Rounded up, so that 0 means none.
-pub fn stuck_percent(census: Census) -> u64 {
-    (100 * census.stuck).div_ceil(census.states)
+pub fn stuck_percent(counts: StateCounts) -> u64 {
+    (100 * counts.stuck).div_ceil(counts.states)
 }
 
-pub fn measure(puzzle: &Puzzle, board: &Board, depth: u32, census: Option<Census>) -> Metrics {
+pub fn measure(puzzle: &Puzzle, board: &Board, depth: u32, counts: Option<StateCounts>) -> Metrics {
     let always = [
         ("bricks", puzzle.bricks.len() as u64),
         ("colours", puzzle.colour_count().into()),
@@ -49,6 +49,6 @@ pub fn measure(puzzle: &Puzzle, board: &Board, depth: u32, census: Option<Census
         ("walls", puzzle.walls.len() as u64),
     ];
     let mapped =
-        census.into_iter().flat_map(|own| [(STATES, own.states), (STUCK, stuck_percent(own))]);
+        counts.into_iter().flat_map(|own| [(STATES, own.states), (STUCK, stuck_percent(own))]);
     metrics_of(always.into_iter().chain(mapped))
 }

@@ -1,17 +1,15 @@
 //! Turning what a player does into moves.
 
 use levelmill_family::{Highlight, Input, Play, typed_words};
-use levelmill_kit::{json::Json, text::printable};
+use levelmill_kit::{grid::Direction, json::Json, text::printable};
 
 use crate::{
     Gates, draw, formats,
-    grid::Direction,
-    puzzle::Puzzle,
+    puzzle::{Puzzle, letter},
     rules::{Move, Place, State},
-    words::letter,
 };
 
-/// A shorter drag is a slip of the hand.
+/// A shorter drag is taken to be accidental.
 const LEAST_DRAG: f64 = draw::CELL as f64 / 5.0;
 
 impl Play for Gates {
@@ -67,10 +65,10 @@ impl Play for Gates {
                 let last = letter(puzzle.numbered().len() - 1);
                 return Err(format!("`{}` names no brick; they are A to {last}", printable(word)));
             };
-            let way = if word.len() > 1 { Some(&word[1..]) } else { words.next() };
+            let name = if word.len() > 1 { Some(&word[1..]) } else { words.next() };
             let direction = Direction::ALL
                 .into_iter()
-                .find(|d| way.is_some_and(|way| d.name().starts_with(way)));
+                .find(|d| name.is_some_and(|name| d.name().starts_with(name)));
             let unclear =
                 || format!("say which way {} goes: up, down, left or right", letter(brick));
             moves.push(Move { brick, direction: direction.ok_or_else(unclear)? });
@@ -79,6 +77,6 @@ impl Play for Gates {
     }
 
     fn describe(_: &Puzzle, _: &State, chosen: &Move) -> String {
-        format!("{} {}", letter(chosen.brick), chosen.direction.name())
+        format!("{} {}", letter(chosen.brick), chosen.direction)
     }
 }

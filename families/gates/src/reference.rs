@@ -7,15 +7,14 @@
 use std::collections::{VecDeque, hash_map::Entry};
 
 use levelmill_family::Rules;
-use levelmill_kit::verdict::Verdict;
+use levelmill_kit::{grid::Direction, verdict::Verdict};
 use rustc_hash::FxHashMap;
 
 use crate::{
     Gates,
-    grid::{Direction, Rect},
-    puzzle::{Brick, Gate, Puzzle},
+    grid::Rect,
+    puzzle::{Brick, Gate, MAX_PERIOD, Puzzle},
     rules::{Place, State},
-    validate::MAX_PERIOD,
 };
 
 /// For one brick, by row and column; 0 where it can reach no gate.
@@ -77,7 +76,7 @@ fn fewest_slides(puzzle: &Puzzle, brick: Brick) -> Slides {
         let face = line(from, direction).last().unwrap_or(from).ahead(direction);
         puzzle.gates.iter().any(|gate| puzzle.gate_rect(gate).holds(face) && ever_takes(gate))
     };
-    let places = puzzle.area().cells().iter().map(|[x, y]| Rect::new(x, y, brick.w, brick.h));
+    let places = puzzle.area().cells().iter().map(|(x, y)| Rect::new(x, y, brick.w, brick.h));
     let last = places.filter(fits).filter(|&rect| Direction::ALL.iter().any(|&d| leaves(rect, d)));
     let mut queue: VecDeque<_> = last.map(|rect| (rect, 1)).collect();
     let mut slides = Slides::default();

@@ -1,4 +1,4 @@
-//! Filling in a chapter, and refusing one that no board can meet.
+//! Resolves a chapter's keys, and refuses a chapter that no board can meet.
 
 use levelmill_family::{
     chapter::{ChapterConfig, Defect},
@@ -10,98 +10,98 @@ use crate::{
     grid::{Colour, MAX_SIDE},
     mechanic::Mechanic,
     metrics::STUCK,
-    settings::{Asked, Settings, most_bricks},
-    validate::{MAX_BRICKS, MAX_GATES, MAX_ICE},
+    puzzle::{MAX_BRICKS, MAX_GATES, MAX_ICE},
+    settings::{Resolved, Settings, most_bricks},
 };
 
 pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
-    let asked = Asked::of(config);
-    let mut defects = out_of_bounds(&asked);
+    let settings = Resolved::of(config);
+    let mut defects = out_of_bounds(&settings);
     if defects.is_empty() {
-        defects = clashes(&asked);
-        defects.extend(depth_defect(config, &asked));
+        defects = clashes(&settings);
+        defects.extend(depth_defect(config, &settings));
         defects.extend(config.out_of_reach([
-            ("bricks", asked.bricks),
-            ("colours", asked.colours),
-            ("walls", asked.walls),
+            ("bricks", settings.bricks),
+            ("colours", settings.colours),
+            ("walls", settings.walls),
             (STUCK, Range::new(0, 100)),
         ]));
     }
-    if asked.never_stuck && config.require.get(STUCK).is_some_and(|stuck| stuck.min > 0) {
+    if settings.never_stuck && config.require.get(STUCK).is_some_and(|stuck| stuck.min > 0) {
         let cause = "`never_stuck` allows no stuck state, and `require` asks for some";
         defects.push(Defect::new("never_stuck", cause, "leave one of the two out"));
     }
-    config.settings = asked.settings();
+    config.settings = settings.to_settings();
     defects
 }
 
-fn out_of_bounds(asked: &Asked) -> Vec<Defect> {
-    let [width, height] = asked.size;
-    if asked.size.iter().any(|side| !(3..=MAX_SIDE).contains(side)) {
+fn out_of_bounds(settings: &Resolved) -> Vec<Defect> {
+    let [width, height] = settings.size;
+    if settings.size.iter().any(|side| !(3..=MAX_SIDE).contains(side)) {
         let cause = format!("a board cannot be {width}×{height}");
         return vec![Defect::new("size", cause, format!("keep each side within 3 to {MAX_SIDE}"))];
     }
     let (bricks, gates) = (MAX_BRICKS as u64, MAX_GATES as u64);
     let own = [
-        ("ice_layers", asked.ice_layers, 1, MAX_ICE.into()),
-        ("queue", asked.queue, 1, bricks - 1),
-        ("colours", asked.colours, 1, Colour::ALL.len() as u64),
-        ("bricks", asked.bricks, 1, bricks),
-        ("walls", asked.walls, 0, asked.cells() - 1),
-        ("gates", asked.gates, 1, gates),
+        ("ice_layers", settings.ice_layers, 1, MAX_ICE.into()),
+        ("queue", settings.queue, 1, bricks - 1),
+        ("colours", settings.colours, 1, Colour::ALL.len() as u64),
+        ("bricks", settings.bricks, 1, bricks),
+        ("walls", settings.walls, 0, settings.cells() - 1),
+        ("gates", settings.gates, 1, gates),
     ];
-    let mechanics = Mechanic::ALL.map(|kind| (kind.key(), asked.count(kind), 0, gates - 2));
+    let mechanics = Mechanic::ALL.map(|kind| (kind.key(), settings.count(kind), 0, gates - 2));
     let outside = |(key, value, least, most)| Defect::outside(key, value, Range::new(least, most));
     let mut defects: Vec<_> = mechanics.into_iter().chain(own).filter_map(outside).collect();
     let fits = |[long, short]: [u8; 2]| long <= width.max(height) && short <= width.min(height);
-    if asked.shapes.is_empty() {
+    if settings.shapes.is_empty() {
         defects.push(Defect::new("shapes", "`shapes` is empty", "name one, such as \"2x1\""));
-    } else if let Some([w, h]) = asked.shapes.iter().map(|s| s.sides()).find(|&s| !fits(s)) {
+    } else if let Some([w, h]) = settings.shapes.iter().map(|s| s.sides()).find(|&s| !fits(s)) {
         let cause = format!("a {w}x{h} brick does not fit a {width}×{height} board");
         defects.push(Defect::new("shapes", cause, "leave it out, or raise `size`"));
     }
     defects
 }
 
-fn clashes(asked: &Asked) -> Vec<Defect> {
+fn clashes(settings: &Resolved) -> Vec<Defect> {
     let mut defects = Vec::new();
     let mut refuse = |impossible: bool, key, cause: String, fix: &str| {
         defects.extend(impossible.then(|| Defect::new(key, cause, fix)));
     };
-    let [locks, ice, generators, cycling, _] = Mechanic::ALL.map(|kind| asked.count(kind));
-    let most = asked.bricks.max + generators.max * asked.queue.max;
-    let smallest = asked.shapes.iter().map(|size| size.cells()).min().unwrap_or(1);
-    let covered = asked.bricks.min * smallest + asked.walls.min;
+    let [locks, ice, generators, cycling, _] = Mechanic::ALL.map(|kind| settings.count(kind));
+    let most = settings.bricks.max + generators.max * settings.queue.max;
+    let smallest = settings.shapes.iter().map(|size| size.cells()).min().unwrap_or(1);
+    let covered = settings.bricks.min * smallest + settings.walls.min;
     refuse(
-        covered > asked.cells(),
+        covered > settings.cells(),
         "bricks",
-        format!("the bricks and walls cover at least {covered} of {} cells", asked.cells()),
+        format!("the bricks and walls cover at least {covered} of {} cells", settings.cells()),
         "ask for fewer, allow smaller `shapes`, or raise `size`",
     );
     refuse(
-        asked.fewest_bricks() > MAX_BRICKS as u64,
+        settings.fewest_bricks() > MAX_BRICKS as u64,
         "generators",
         format!(
             "that is {} bricks with the queues; {MAX_BRICKS} is the most",
-            asked.fewest_bricks()
+            settings.fewest_bricks()
         ),
         "lower `bricks`, `generators` or `queue`",
     );
     refuse(
-        asked.colours.min > most,
+        settings.colours.min > most,
         "colours",
-        format!("{} cannot have {} colours", count(most, "brick"), asked.colours.min),
+        format!("{} cannot have {} colours", count(most, "brick"), settings.colours.min),
         "lower `colours`, or raise `bricks`",
     );
     refuse(
-        cycling.max == 0 && asked.gates.max < asked.colours.min,
+        cycling.max == 0 && settings.gates.max < settings.colours.min,
         "gates",
-        format!("{} colours need as many gates", asked.colours.min),
+        format!("{} colours need as many gates", settings.colours.min),
         "raise `gates`, or lower `colours`",
     );
-    let border = 2 * u64::from(asked.size[0] + asked.size[1]);
+    let border = 2 * u64::from(settings.size[0] + settings.size[1]);
     refuse(
-        asked.gates.min > border,
+        settings.gates.min > border,
         "gates",
         format!("the border has room for {border} gates"),
         "lower `gates`, or raise `size`",
@@ -113,28 +113,28 @@ fn clashes(asked: &Asked) -> Vec<Defect> {
         "lower `ice`, or raise `bricks`",
     );
     refuse(
-        locks.min > 0 && locks.min == asked.gates.max,
+        locks.min > 0 && locks.min == settings.gates.max,
         "locks",
         "with every gate locked, no key could leave".into(),
         "lower `locks`, or raise `gates`",
     );
     refuse(
-        cycling.min > 0 && asked.colours.max < 2,
+        cycling.min > 0 && settings.colours.max < 2,
         "colours",
         "a cycling gate needs two colours".into(),
         "raise `colours`",
     );
     for kind in Mechanic::ALL {
-        let (key, wanted) = (kind.key(), asked.count(kind));
+        let (key, wanted) = (kind.key(), settings.count(kind));
         let is_gate = matches!(kind, Mechanic::Key | Mechanic::CyclingGate | Mechanic::TimedGate);
         refuse(
-            is_gate && wanted.min > asked.gates.max,
+            is_gate && wanted.min > settings.gates.max,
             key,
-            format!("`{key}` asks for {} of {}", wanted.min, count(asked.gates.max, "gate")),
+            format!("`{key}` asks for {} of {}", wanted.min, count(settings.gates.max, "gate")),
             "lower it, or raise `gates`",
         );
         refuse(
-            wanted.max == 0 && asked.introduces.contains(&kind),
+            wanted.max == 0 && settings.introduces.contains(&kind),
             key,
             format!("`{key}` is 0, so the chapter cannot introduce that"),
             "raise it, or leave it out",
@@ -144,17 +144,17 @@ fn clashes(asked: &Asked) -> Vec<Defect> {
 }
 
 /// The first level is the shortest, so it has the least room for bricks.
-fn depth_defect(config: &ChapterConfig<Settings>, asked: &Asked) -> Option<Defect> {
+fn depth_defect(config: &ChapterConfig<Settings>, settings: &Resolved) -> Option<Defect> {
     if config.hunt {
         return None;
     }
     let first =
         config.windows().next().filter(|_| config.order_by == DEPTH).unwrap_or(config.depth);
-    let bricks = asked.fewest_bricks();
+    let bricks = settings.fewest_bricks();
     // A shut gate is a stop, so a board can be longer without it, and pass with more bricks.
     let can_shut = [Mechanic::Key, Mechanic::CyclingGate, Mechanic::TimedGate]
         .iter()
-        .any(|&kind| asked.count(kind).max > 0);
+        .any(|&kind| settings.count(kind).max > 0);
     let cause = if bricks > first.max {
         format!("{bricks} bricks take at least {bricks} moves")
     } else if !can_shut && bricks > most_bricks(first) {

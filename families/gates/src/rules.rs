@@ -1,14 +1,14 @@
 //! The plain rules. [`play`] is the one transition behind play, replay and the reference search.
 
 use levelmill_family::{Rules, Step};
+use levelmill_kit::grid::Direction;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Gates,
-    grid::{Colour, Direction, Rect},
-    puzzle::{Brick, Gate, Puzzle},
-    words::Named,
+    grid::{Colour, Rect},
+    puzzle::{Brick, Gate, Named, Puzzle},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -30,7 +30,7 @@ pub enum Place {
 pub struct State {
     /// By brick number.
     pub places: Vec<Place>,
-    /// The moves made, folded by the board's period.
+    /// The moves made, modulo the board's period.
     pub clock: u8,
 }
 
@@ -116,10 +116,10 @@ pub fn glide(
     loop {
         let ahead = rect.ahead(chosen.direction);
         if !puzzle.area().holds(ahead) {
-            return (rect, way_out(puzzle, state, ahead, chosen));
+            return (rect, exit_gate(puzzle, state, ahead, chosen));
         }
-        if let Some(wall) = ahead.cells().and(puzzle.walled()).iter().next() {
-            return (rect, Err(Obstacle::Wall(wall)));
+        if let Some(wall) = (ahead.cells() & puzzle.walled()).iter().next() {
+            return (rect, Err(Obstacle::Wall(wall.into())));
         }
         if let Some(other) = state.bricks_in(puzzle, ahead).next() {
             return (rect, Err(Obstacle::Brick(other)));
@@ -129,7 +129,7 @@ pub fn glide(
 }
 
 /// The gate that lets a brick through the stretch of border that its leading face meets.
-fn way_out(puzzle: &Puzzle, state: &State, face: Rect, chosen: Move) -> Result<usize, Obstacle> {
+fn exit_gate(puzzle: &Puzzle, state: &State, face: Rect, chosen: Move) -> Result<usize, Obstacle> {
     let is_met = |gate| puzzle.gate_rect(gate).overlaps(face);
     let number = puzzle.gates.iter().position(is_met).ok_or(Obstacle::Border)?;
     let gate = &puzzle.gates[number];
@@ -194,7 +194,7 @@ pub fn play(puzzle: &Puzzle, state: &State, chosen: Move) -> Result<(State, Vec<
 
 /// Sorts the places of identical bricks. A key is like no other brick, and a brick that is still
 /// iced or queued keeps its number.
-pub fn folded(puzzle: &Puzzle, mut state: State) -> State {
+pub fn normalised(puzzle: &Puzzle, mut state: State) -> State {
     let is_free = |place: Place| place != Place::Queued && place.ice() == 0;
     for (later, b) in puzzle.numbered().iter().enumerate() {
         for (earlier, a) in puzzle.numbered()[..later].iter().enumerate() {
@@ -254,11 +254,11 @@ impl Rules for Gates {
     fn neighbours(puzzle: &Puzzle, state: &State) -> Vec<State> {
         let played = state.moves().filter_map(|chosen| play(puzzle, state, chosen).ok());
         let mut neighbours = Vec::with_capacity(4 * state.places.len());
-        neighbours.extend(played.map(|(next, _)| folded(puzzle, next)));
+        neighbours.extend(played.map(|(next, _)| normalised(puzzle, next)));
         neighbours
     }
 
     fn normalise(puzzle: &Puzzle, state: &State) -> State {
-        folded(puzzle, state.clone())
+        normalised(puzzle, state.clone())
     }
 }

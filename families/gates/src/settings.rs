@@ -5,7 +5,10 @@ use levelmill_kit::range::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{checks::PADDING_FROM, mechanic::Mechanic, puzzle::Setup};
+use crate::{mechanic::Mechanic, puzzle::Setup};
+
+/// Shorter levels are exempt from the check on padding.
+pub const PADDING_FROM: u64 = 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -78,7 +81,7 @@ impl Size {
 
 /// The settings with every default filled in.
 #[derive(Clone, Debug)]
-pub struct Asked {
+pub struct Resolved {
     pub size: [u8; 2],
     pub bricks: Range,
     pub colours: Range,
@@ -91,13 +94,6 @@ pub struct Asked {
     pub introduces: Vec<Mechanic>,
     pub never_stuck: bool,
     pub proven: bool,
-}
-
-/// A count of a board that is outside what its chapter key allows.
-pub struct Breach {
-    pub key: &'static str,
-    pub found: u64,
-    pub allowed: Range,
 }
 
 /// The most bricks that a plain level of this depth can have: each takes a move, and from
@@ -114,7 +110,7 @@ fn ordered<T: Ord + Clone>(items: &[T]) -> Vec<T> {
     items
 }
 
-impl Asked {
+impl Resolved {
     pub fn of(config: &ChapterConfig<Settings>) -> Self {
         let given = &config.settings;
         let size = given.size.unwrap_or([6, 6]);
@@ -160,7 +156,7 @@ impl Asked {
         }
     }
 
-    pub fn settings(&self) -> Settings {
+    pub fn to_settings(&self) -> Settings {
         let [locks, ice, generators, cycling_gates, timed_gates] = self.mechanics.map(Some);
         Settings {
             size: Some(self.size),
@@ -199,8 +195,8 @@ impl Asked {
         self.shapes.iter().any(|size| size.sides() == [w.max(h), w.min(h)])
     }
 
-    /// The first count that is out of its range.
-    pub fn breach(&self, setup: &Setup) -> Option<Breach> {
+    /// The first count that is out of its range: its key, the count and the range.
+    pub fn miscount(&self, setup: &Setup) -> Option<(&'static str, usize, Range)> {
         let counts = [
             ("bricks", setup.bricks.len(), self.bricks),
             ("colours", setup.colour_count() as usize, self.colours),
@@ -212,7 +208,6 @@ impl Asked {
         let layers = iced.map(|brick| ("ice_layers", brick.ice.into(), self.ice_layers));
         let queues = setup.generators.iter().map(|own| ("queue", own.queue.len(), self.queue));
         (counts.into_iter().chain(mechanics).chain(layers).chain(queues))
-            .map(|(key, found, allowed)| Breach { key, found: found as u64, allowed })
-            .find(|breach| !breach.allowed.contains(breach.found))
+            .find(|&(_, found, allowed)| !allowed.contains(found as u64))
     }
 }

@@ -7,17 +7,16 @@ use crate::{
     Gates,
     core::{Board, Bytes, Core, bytes_of},
     metrics,
-    puzzle::Puzzle,
-    rules::{Move, State, folded, play},
-    words::Named,
+    puzzle::{Named, Puzzle},
+    rules::{Move, State, normalised, play},
 };
 
-/// The moves that take the rules along a path of the core. It ends early if they disagree.
+/// Finds by the rules the moves along a path of the core. It ends early if the two disagree.
 pub fn witness(puzzle: &Puzzle, mut state: State, path: &[Bytes]) -> Vec<Move> {
     let step = |wanted: &Bytes| {
         let (chosen, next) = state.moves().find_map(|chosen| {
             let (next, _) = play(puzzle, &state, chosen).ok()?;
-            (bytes_of(&folded(puzzle, next.clone())) == *wanted).then_some((chosen, next))
+            (bytes_of(&normalised(puzzle, next.clone())) == *wanted).then_some((chosen, next))
         })?;
         state = next;
         Some(chosen)
@@ -50,16 +49,16 @@ pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
     if let Some(map) =
         options.map.then(|| core.map(&board, options.max_states, 0, budget)).flatten()
     {
-        facts.push(("states", map.census.states.into()));
+        facts.push(("states", map.counts.states.into()));
         facts.extend(map.deepest.map(|deepest| ("deepest", deepest.into())));
-        facts.push(("stuck", metrics::stuck_percent(map.census).into()));
+        facts.push(("stuck", metrics::stuck_percent(map.counts).into()));
     }
     let verdict = verdict.map(|path| witness(puzzle, Gates::start(puzzle), &path));
     Search { verdict, proven, facts }
 }
 
-/// A shortest way on from a state of play. Where the start is too big to prove, so that no level
-/// claims the fewest, any way will do.
+/// A shortest path from a state of play. If the start is too big to prove, no level claims the
+/// fewest moves, so any path will do.
 pub fn solve_from(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
     let (mut core, budget) = (Core::default(), &mut Budget::unlimited());
     let board = Board::new(puzzle).starting_at(bytes_of(state));

@@ -2,21 +2,21 @@
 
 use levelmill_family::{chapter::ChapterConfig, search::Goal};
 
-use crate::settings::{Asked, Settings};
+use crate::settings::{Resolved, Settings};
 
-/// It doubles with every few moves, and sooner with more bricks or more to get right.
+/// The effort doubles with every seven moves, and grows with the bricks and the chapter's demands.
 pub fn typical_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {
-    let asked = Asked::of(config);
+    let settings = Resolved::of(config);
     let depth = config.least_depth(goal);
-    let bricks = asked.fewest_bricks();
+    let bricks = settings.fewest_bricks();
     if goal.hunt {
         return 1_000;
     }
-    if depth > 10 * asked.cells() {
+    if depth > 10 * settings.cells() {
         return 10;
     }
-    let demands = asked.introduces.len() + config.require.len();
-    let demands = demands as u64 + 3 * u64::from(asked.never_stuck) + u64::from(config.minimal);
+    let demands = settings.introduces.len() + config.require.len();
+    let demands = demands as u64 + 3 * u64::from(settings.never_stuck) + u64::from(config.minimal);
     let doublings = depth / 7 + bricks.saturating_sub(4) * 2 / 3 + demands;
     (4 << doublings.min(20)).min(20_000)
 }

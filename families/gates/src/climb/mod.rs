@@ -1,7 +1,7 @@
-//! The family's side of the climb.
+//! Lays out, mutates and tidies boards for the shared climb.
 
 mod effort;
-mod judge;
+mod evaluator;
 mod lay_out;
 mod mutate;
 mod parts;
@@ -10,15 +10,14 @@ use levelmill_family::search::{AnnealingSchedule, Climber, Fitness, SearchContex
 use levelmill_kit::{budget::Budget, range::Range, rng::Rng, verdict::Verdict};
 
 pub use self::effort::typical_effort;
-use self::judge::{Draft, Judge, MOVE};
+use self::evaluator::{Draft, Evaluator, MOVE};
 use crate::{
     Gates,
     checks::meets_settings,
     core::Board,
     mechanic::Mechanic,
-    puzzle::{Puzzle, Setup},
-    settings::{Asked, most_bricks},
-    validate,
+    puzzle::{Puzzle, Setup, validate},
+    settings::{Resolved, most_bricks},
 };
 
 /// The places tried for each lock, ice, generator or clock of a first board.
@@ -30,25 +29,25 @@ const PATIENCE: u64 = 2_000;
 
 pub fn search(context: &mut SearchContext<'_, Gates>) {
     let mut climber = GatesClimber {
-        judge: Judge::new(context.config, context.depths()),
+        evaluator: Evaluator::new(context.config, context.depths()),
         hunt: context.goal.hunt,
     };
     climb(context, &mut climber);
 }
 
 struct GatesClimber {
-    judge: Judge,
+    evaluator: Evaluator,
     hunt: bool,
 }
 
-/// Legal, as the chapter asks, and without what a designer would take for a slip: a wall in front
-/// of a gate, floor that is cut off, or a gate of a colour that no brick has.
-fn is_fit(setup: &Setup, asked: &Asked) -> bool {
+/// Legal, as the chapter asks, and without what would look like a mistake: a wall in front of a
+/// gate, floor that is cut off, or a gate of a colour that no brick has.
+fn is_acceptable(setup: &Setup, settings: &Resolved) -> bool {
     let is_used = |colour| setup.all_bricks().any(|brick| brick.colour == colour);
     validate::defects(setup, &validate::Numbers).is_empty()
-        && meets_settings(setup, asked).is_ok()
-        && !parts::doorsteps(setup).meets(setup.wall_cells())
-        && setup.area().cells().without(setup.wall_cells()).is_connected()
+        && meets_settings(setup, settings).is_ok()
+        && !parts::gate_fronts(setup).meets(setup.wall_cells())
+        && (setup.area().cells() & !setup.wall_cells()).is_connected()
         && setup.gates.iter().all(|gate| gate.colours.iter().copied().all(is_used))
 }
 
@@ -61,21 +60,22 @@ impl GatesClimber {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Option<Setup> {
-        let Judge { asked, core, .. } = &mut self.judge;
+        let Evaluator { settings, core, .. } = &mut self.evaluator;
         (0..MECHANIC_TRIES).find_map(|_| {
             budget.charge(MUTATION_TICKS);
             let mut next = setup.clone();
             if kind == Mechanic::Key
-                && (next.gates.len() as u64) < asked.gates.max
+                && (next.gates.len() as u64) < settings.gates.max
                 && rng.chance(1, 3)
             {
-                let gate = parts::gate(&next, asked, parts::colour(&next, rng)?, rng)?;
+                let gate = parts::gate(&next, settings, parts::colour(&next, rng)?, rng)?;
                 next.gates.push(gate);
             }
-            parts::add(kind, &mut next, asked, rng)?;
+            parts::add(kind, &mut next, settings, rng)?;
             validate::defects(&next, &validate::Numbers).is_empty().then_some(())?;
             let board = Some(Board::new(&next)).filter(|board| board.walled_in().is_none())?;
-            matches!(core.glance(&board, 2_000, budget).verdict, Verdict::Solved(_)).then_some(next)
+            matches!(core.quick_once(&board, 2_000, budget).verdict, Verdict::Solved(_))
+                .then_some(next)
         })
     }
 }
@@ -84,29 +84,29 @@ impl Climber<Gates> for GatesClimber {
     type Draft = Draft;
 
     fn schedule(&mut self, _: bool, rng: &mut Rng) -> AnnealingSchedule {
-        let depth = if self.hunt { 80 } else { self.judge.depths.min.clamp(10, 100) };
+        let depth = if self.hunt { 80 } else { self.evaluator.depths.min.clamp(10, 100) };
         let temperature = rng.between(MOVE as u32 / 4, MOVE as u32 * 3 / 4);
         AnnealingSchedule { temperature, patience: PATIENCE * depth * depth }
     }
 
     fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
-        let (asked, depths) = (&self.judge.asked, self.judge.depths);
-        let queued = asked.fewest_bricks() - asked.bricks.min;
+        let (settings, depths) = (&self.evaluator.settings, self.evaluator.depths);
+        let queued = settings.fewest_bricks() - settings.bricks.min;
         let most = most_bricks(depths).saturating_sub(queued);
-        let bricks = Range::new(asked.bricks.min, asked.bricks.max.min(most)).draw(rng);
-        let mut setup = lay_out::plain(asked, bricks, depths.max as u32, rng, budget)?;
+        let bricks = Range::new(settings.bricks.min, settings.bricks.max.min(most)).draw(rng);
+        let mut setup = lay_out::plain(settings, bricks, depths.max as u32, rng, budget)?;
         for kind in Mechanic::ALL {
-            for _ in 0..self.judge.asked.count(kind).draw(rng) {
+            for _ in 0..self.evaluator.settings.count(kind).draw(rng) {
                 setup = self.with(kind, &setup, rng, budget)?;
             }
         }
-        is_fit(&setup, &self.judge.asked).then_some(())?;
-        self.judge.first(setup, budget)
+        is_acceptable(&setup, &self.evaluator.settings).then_some(())?;
+        self.evaluator.first(setup, budget)
     }
 
     fn adopt(&mut self, puzzle: &Puzzle, _: &mut Rng, budget: &mut Budget) -> Option<Draft> {
-        is_fit(puzzle, &self.judge.asked).then_some(())?;
-        self.judge.adopted(Setup::clone(puzzle), budget)
+        is_acceptable(puzzle, &self.evaluator.settings).then_some(())?;
+        self.evaluator.adopted(Setup::clone(puzzle), budget)
     }
 
     fn step(
@@ -118,11 +118,11 @@ impl Climber<Gates> for GatesClimber {
     ) -> Option<Draft> {
         budget.charge(MUTATION_TICKS);
         let mut setup = from.setup.clone();
-        mutate::mutate(&mut setup, &self.judge.asked, rng)?;
-        // Left free, the climb would drift to the fewest colours.
+        mutate::mutate(&mut setup, &self.evaluator.settings, rng)?;
+        // The number of colours stays fixed, or the climb would drift to the fewest.
         let is_new = setup != from.setup && setup.colour_count() == from.setup.colour_count();
-        (is_new && is_fit(&setup, &self.judge.asked)).then_some(())?;
-        self.judge.next(setup, from, floor, budget)
+        (is_new && is_acceptable(&setup, &self.evaluator.settings)).then_some(())?;
+        self.evaluator.next(setup, from, floor, budget)
     }
 
     fn fitness(draft: &Draft) -> Fitness {
@@ -135,7 +135,7 @@ impl Climber<Gates> for GatesClimber {
         Puzzle::try_from(setup).expect("every draft was validated")
     }
 
-    /// Takes off the gates that the level is as good without.
+    /// Removes the plain gates whose loss changes neither the depth nor any check.
     fn finish(
         &mut self,
         draft: &Draft,
@@ -148,8 +148,8 @@ impl Climber<Gates> for GatesClimber {
             let gate = setup.gates.remove(number);
             let is_plain = gate.key.is_none() && gate.timer.is_none() && !gate.is_cycling();
             if is_plain
-                && is_fit(&setup, &self.judge.asked)
-                && let Some(next) = self.judge.next(setup, &tidy, i64::MIN, budget)
+                && is_acceptable(&setup, &self.evaluator.settings)
+                && let Some(next) = self.evaluator.next(setup, &tidy, i64::MIN, budget)
                 && (next.fitness.ready, next.fitness.depth) == (true, draft.fitness.depth)
             {
                 tidy = next;

@@ -1,16 +1,18 @@
 //! One small change to a board. The result may be illegal, which the climb then finds.
 
-use levelmill_kit::rng::Rng;
+use levelmill_kit::{
+    grid::{Cells, Direction},
+    rng::Rng,
+};
 
 use super::parts::{self, pick_mut};
 use crate::{
-    grid::{Cells, Direction},
     mechanic::Mechanic,
     puzzle::{Brick, Gate, Setup},
-    settings::Asked,
+    settings::Resolved,
 };
 
-type Mutation = fn(&mut Setup, &Asked, &mut Rng) -> Option<()>;
+type Mutation = fn(&mut Setup, &Resolved, &mut Rng) -> Option<()>;
 
 const MUTATIONS: [(u32, Mutation); 13] = [
     (8, add_wall),
@@ -28,11 +30,11 @@ const MUTATIONS: [(u32, Mutation); 13] = [
     (16, alter_mechanic),
 ];
 
-pub fn mutate(setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
+pub fn mutate(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
     let mut drawn = rng.below(MUTATIONS.iter().map(|(weight, _)| weight).sum());
     for (weight, mutation) in MUTATIONS {
         if drawn < weight {
-            return mutation(setup, asked, rng);
+            return mutation(setup, settings, rng);
         }
         drawn -= weight;
     }
@@ -43,22 +45,22 @@ fn take<T>(items: &mut Vec<T>, rng: &mut Rng) -> Option<T> {
     (!items.is_empty()).then(|| items.swap_remove(rng.index(items.len())))
 }
 
-fn add_wall(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
+fn add_wall(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {
     let wall = parts::wall(setup, rng)?;
     setup.walls.push(wall);
     Some(())
 }
 
-fn remove_wall(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
+fn remove_wall(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {
     take(&mut setup.walls, rng).map(drop)
 }
 
-fn move_wall(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
-    let mut room = setup.area().cells().without(parts::covered(setup));
+fn move_wall(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {
+    let mut room = setup.area().cells() & !parts::covered(setup);
     let [x, y] = take(&mut setup.walls, rng)?;
     if rng.chance(1, 2) {
-        let beside = Direction::ALL.map(|direction| Cells::at(x, y).shifted(direction));
-        room = room.and(beside.into_iter().reduce(Cells::with)?);
+        // `room` lacks the cell that the wall left, so this keeps only its neighbours.
+        room = room & Cells::at(x, y).grown();
     }
     setup.walls.push(parts::cell_of(room, rng)?);
     Some(())
@@ -77,32 +79,32 @@ fn change_brick(
     Some(())
 }
 
-fn move_brick(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
-    change_brick(setup, rng, parts::rehomed)
+fn move_brick(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {
+    change_brick(setup, rng, parts::relocated)
 }
 
-fn nudge_brick(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
+fn nudge_brick(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {
     change_brick(setup, rng, |_, brick, rng| {
-        let (dx, dy) = rng.pick(&Direction::ALL)?.step();
+        let (dx, dy) = rng.pick(&Direction::ALL)?.offset();
         Some(Brick {
-            x: brick.x.checked_add_signed(dx)?,
-            y: brick.y.checked_add_signed(dy)?,
+            x: brick.x.checked_add_signed(dx as i8)?,
+            y: brick.y.checked_add_signed(dy as i8)?,
             ..brick
         })
     })
 }
 
-fn reshape_brick(setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
+fn reshape_brick(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
     change_brick(setup, rng, |setup, old, rng| {
-        let [w, h] = parts::sides(asked, rng)?;
+        let [w, h] = parts::sides(settings, rng)?;
         let x = old.x.saturating_sub(parts::small(rng, 0, w.saturating_sub(old.w)));
         let y = old.y.saturating_sub(parts::small(rng, 0, h.saturating_sub(old.h)));
         let brick = Brick { x, y, w, h, ..old };
-        if rng.chance(1, 4) { parts::rehomed(setup, brick, rng) } else { Some(brick) }
+        if rng.chance(1, 4) { parts::relocated(setup, brick, rng) } else { Some(brick) }
     })
 }
 
-fn recolour_brick(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
+fn recolour_brick(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {
     let colour = parts::colour(setup, rng)?;
     let number = rng.index(setup.bricks.len());
     let old = std::mem::replace(&mut setup.bricks[number].colour, colour);
@@ -112,52 +114,52 @@ fn recolour_brick(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
     Some(())
 }
 
-fn move_gate(setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
+fn move_gate(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
     let old = take(&mut setup.gates, rng)?;
-    let Gate { side, at, length, .. } = parts::gate(setup, asked, old.colours[0], rng)?;
+    let Gate { side, at, length, .. } = parts::gate(setup, settings, old.colours[0], rng)?;
     setup.gates.push(Gate { side, at, length, ..old });
     Some(())
 }
 
 /// Moves one end of a gate, or both.
-fn nudge_gate(setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
+fn nudge_gate(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
     let gate = pick_mut(setup.gates.iter_mut(), rng)?;
     let &(shift, growth) = rng.pick(&[(-1, 0), (1, 0), (-1, 1), (0, 1), (1, -1), (0, -1)])?;
-    let longest = asked.shapes.iter().map(|size| size.sides()[0]).max()?;
+    let longest = settings.shapes.iter().map(|size| size.sides()[0]).max()?;
     gate.at = gate.at.checked_add_signed(shift)?;
     gate.length = gate.length.checked_add_signed(growth).filter(|&length| length <= longest)?;
     Some(())
 }
 
-fn swap_gates(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
+fn swap_gates(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {
     let numbers = [(); 2].map(|()| rng.index(setup.gates.len()));
     let [first, second] = setup.gates.get_disjoint_mut(numbers).ok()?;
     std::mem::swap(&mut first.colours, &mut second.colours);
     Some(())
 }
 
-fn add_gate(setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
-    let gate = parts::gate(setup, asked, parts::colour(setup, rng)?, rng)?;
+fn add_gate(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
+    let gate = parts::gate(setup, settings, parts::colour(setup, rng)?, rng)?;
     setup.gates.push(gate);
     Some(())
 }
 
-fn remove_gate(setup: &mut Setup, _: &Asked, rng: &mut Rng) -> Option<()> {
+fn remove_gate(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {
     take(&mut setup.gates, rng).map(drop)
 }
 
-fn alter_mechanic(setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
+fn alter_mechanic(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
     let present: Vec<_> = Mechanic::ALL.into_iter().filter(|kind| kind.count(setup) > 0).collect();
     let mechanic = *rng.pick(&present)?;
     if mechanic == Mechanic::Generator && rng.chance(3, 4) {
-        return alter_generator(setup, asked, rng);
+        return alter_generator(setup, settings, rng);
     }
     parts::remove(mechanic, setup, rng)?;
-    parts::add(mechanic, setup, asked, rng)
+    parts::add(mechanic, setup, settings, rng)
 }
 
-fn alter_generator(setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
-    let brick = parts::queued(setup, asked, rng)?;
+fn alter_generator(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
+    let brick = parts::queued(setup, settings, rng)?;
     let spot = parts::cell_of(setup.area().cells(), rng)?;
     let generator = pick_mut(setup.generators.iter_mut(), rng)?;
     match rng.below(5) {

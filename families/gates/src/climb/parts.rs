@@ -1,13 +1,16 @@
 //! Random parts of a board, for laying out and for mutating.
 
-use levelmill_kit::rng::Rng;
+use levelmill_kit::{
+    grid::{Cells, Direction},
+    rng::Rng,
+};
 
 use crate::{
     core::Shape,
-    grid::{Cells, Colour, Direction, Side},
+    grid::{Colour, Side},
     mechanic::Mechanic,
     puzzle::{Brick, Gate, Generator, Queued, Setup, Timer},
-    settings::Asked,
+    settings::Resolved,
 };
 
 /// Any mix of these has a common period of 12 at most.
@@ -24,14 +27,14 @@ pub fn pick_mut<'a, T>(items: impl Iterator<Item = &'a mut T>, rng: &mut Rng) ->
 }
 
 pub fn cell_of(cells: Cells, rng: &mut Rng) -> Option<[u8; 2]> {
-    rng.bit_of(cells.0).map(|cell| [cell as u8 % 8, cell as u8 / 8])
+    rng.bit_of(cells.bits()).map(|cell| [cell as u8 % 8, cell as u8 / 8])
 }
 
 /// The width and height of one of the chapter's shapes.
-pub fn sides(asked: &Asked, rng: &mut Rng) -> Option<[u8; 2]> {
-    let [long, short] = rng.pick(&asked.shapes)?.sides();
+pub fn sides(settings: &Resolved, rng: &mut Rng) -> Option<[u8; 2]> {
+    let [long, short] = rng.pick(&settings.shapes)?.sides();
     let sides = if rng.chance(1, 2) { [long, short] } else { [short, long] };
-    (sides[0] <= asked.size[0] && sides[1] <= asked.size[1]).then_some(sides)
+    (sides[0] <= settings.size[0] && sides[1] <= settings.size[1]).then_some(sides)
 }
 
 /// The colour of one of the gates.
@@ -42,32 +45,32 @@ pub fn colour(setup: &Setup, rng: &mut Rng) -> Option<Colour> {
 
 /// The cells under walls and bricks.
 pub fn covered(setup: &Setup) -> Cells {
-    setup.bricks.iter().fold(setup.wall_cells(), |cells, brick| cells.with(brick.rect().cells()))
+    setup.bricks.iter().fold(setup.wall_cells(), |cells, brick| cells | brick.rect().cells())
 }
 
 /// The cells in front of gates, where a wall would look like a mistake.
-pub fn doorsteps(setup: &Setup) -> Cells {
-    setup.gates.iter().fold(Cells::default(), |cells, gate| {
-        let inwards = Direction::ALL[gate.side as usize ^ 1];
-        cells.with(setup.gate_rect(gate).shifted(inwards).cells())
+pub fn gate_fronts(setup: &Setup) -> Cells {
+    setup.gates.iter().fold(Cells::NONE, |cells, gate| {
+        let inwards = Direction::ALL[gate.side as usize].opposite();
+        cells | setup.gate_rect(gate).shifted(inwards).cells()
     })
 }
 
 pub fn wall(setup: &Setup, rng: &mut Rng) -> Option<[u8; 2]> {
-    cell_of(setup.area().cells().without(covered(setup)).without(doorsteps(setup)), rng)
+    cell_of(setup.area().cells() & !covered(setup) & !gate_fronts(setup), rng)
 }
 
 /// The brick somewhere that it fits.
-pub fn rehomed(setup: &Setup, brick: Brick, rng: &mut Rng) -> Option<Brick> {
-    let [x, y] = cell_of(Shape::new(setup, brick.w, brick.h).fits(covered(setup).0), rng)?;
+pub fn relocated(setup: &Setup, brick: Brick, rng: &mut Rng) -> Option<Brick> {
+    let [x, y] = cell_of(Shape::new(setup, brick.w, brick.h).fits(covered(setup).bits()), rng)?;
     Some(Brick { x, y, ..brick })
 }
 
 /// A plain gate on a free stretch of the border.
-pub fn gate(setup: &Setup, asked: &Asked, colour: Colour, rng: &mut Rng) -> Option<Gate> {
+pub fn gate(setup: &Setup, settings: &Resolved, colour: Colour, rng: &mut Rng) -> Option<Gate> {
     (0..8).find_map(|_| {
         let side = *rng.pick(&Side::ALL)?;
-        let length = sides(asked, rng)?[usize::from(!side.runs_along_x())];
+        let length = sides(settings, rng)?[usize::from(!side.runs_along_x())];
         let at = small(rng, 0, setup.side_length(side) - length);
         let gate = Gate { side, at, length, colours: vec![colour], key: None, timer: None };
         let rect = setup.gate_rect(&gate);
@@ -94,32 +97,38 @@ pub fn cycle(setup: &Setup, kept: Colour, rng: &mut Rng) -> Option<Vec<Colour>> 
     (colours.len() > 1).then_some(colours)
 }
 
-pub fn queued(setup: &Setup, asked: &Asked, rng: &mut Rng) -> Option<Queued> {
+pub fn queued(setup: &Setup, settings: &Resolved, rng: &mut Rng) -> Option<Queued> {
     let model = *rng.pick(&setup.bricks)?;
-    let [w, h] = if rng.chance(2, 3) { [model.w, model.h] } else { sides(asked, rng)? };
+    let [w, h] = if rng.chance(2, 3) { [model.w, model.h] } else { sides(settings, rng)? };
     Some(Queued { colour: model.colour, w, h, ice: 0 })
 }
 
 /// Puts one more of a mechanic on the board.
-pub fn add(mechanic: Mechanic, setup: &mut Setup, asked: &Asked, rng: &mut Rng) -> Option<()> {
+pub fn add(
+    mechanic: Mechanic,
+    setup: &mut Setup,
+    settings: &Resolved,
+    rng: &mut Rng,
+) -> Option<()> {
     match mechanic {
         Mechanic::Key => {
             let key = rng.index(setup.bricks.len()) as u8;
             pick_mut(setup.gates.iter_mut().filter(|g| g.key.is_none()), rng)?.key = Some(key);
         }
         Mechanic::Ice => {
-            let layers = asked.ice_layers.draw(rng) as u8;
+            let layers = settings.ice_layers.draw(rng) as u8;
             if let Some(brick) = pick_mut(setup.bricks.iter_mut().filter(|b| b.ice == 0), rng) {
                 brick.ice = layers;
             }
         }
         Mechanic::Generator => {
-            let length = asked.queue.draw(rng).min(asked.queue.draw(rng));
+            let length = settings.queue.draw(rng).min(settings.queue.draw(rng));
             let queue =
-                (0..length).map(|_| queued(setup, asked, rng)).collect::<Option<Vec<_>>>()?;
-            let fits =
-                |brick: &Queued| Shape::new(setup, brick.w, brick.h).fits(setup.wall_cells().0);
-            let [x, y] = cell_of(queue.iter().map(fits).reduce(Cells::and)?, rng)?;
+                (0..length).map(|_| queued(setup, settings, rng)).collect::<Option<Vec<_>>>()?;
+            let fits = |brick: &Queued| {
+                Shape::new(setup, brick.w, brick.h).fits(setup.wall_cells().bits())
+            };
+            let [x, y] = cell_of(queue.iter().map(fits).reduce(|a, b| a & b)?, rng)?;
             setup.generators.push(Generator { x, y, queue });
         }
         Mechanic::CyclingGate => {

@@ -4,8 +4,7 @@ use super::packed::{Bytes, GONE, LOOSE, Packed, QUEUED, loose_at};
 use crate::{
     grid::{Colour, Rect},
     mechanic::Mechanic,
-    puzzle::{Brick, Gate, Setup},
-    validate::MAX_PERIOD,
+    puzzle::{Brick, Gate, MAX_PERIOD, Setup},
 };
 
 pub(super) const NO_TWIN: u8 = u8::MAX;
@@ -28,7 +27,7 @@ impl Shape {
         Self {
             w: w.into(),
             h: h.into(),
-            cells: Rect::new(0, 0, w, h).cells().0,
+            cells: Rect::new(0, 0, w, h).cells().bits(),
             lanes: [w, h].map(|side| FIRST_COLUMN * ((1 << side) - 1)),
             last: [setup.width - w, setup.height - h].map(u32::from),
         }
@@ -89,7 +88,7 @@ impl Board {
         let border = |gate| Shape::new(setup, 1, 1).lanes_through(gate);
         let mut board = Self {
             pieces: Vec::with_capacity(setup.brick_count()),
-            walls: setup.wall_cells().0,
+            walls: setup.wall_cells().bits(),
             period,
             locks: locked.filter_map(|gate| Some((gate.key?.into(), border(gate)))).collect(),
             iced: Vec::new(),
@@ -149,7 +148,7 @@ impl Board {
     /// The start, with identical bricks in order.
     pub(super) fn first<const W: usize>(&self) -> Packed<W> {
         let mut state = Packed::of(&self.start);
-        // Held back as queued, a brick is passed over until its own turn.
+        // `placed` does not reorder queued bricks, so mark all as queued and place them one by one.
         for slot in 0..self.pieces.len() {
             state = state.with(slot, QUEUED);
         }
@@ -181,7 +180,7 @@ impl Piece {
             shape,
             exits,
             home: loose - LOOSE,
-            home_cells: brick.rect().cells().0,
+            home_cells: brick.rect().cells().bits(),
             fresh: if is_iced { QUEUED + brick.ice } else { loose },
             twins: [NO_TWIN; 2],
         }

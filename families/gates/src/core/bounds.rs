@@ -2,7 +2,7 @@
 
 use levelmill_kit::verdict::Verdict;
 
-use super::Route;
+use super::SearchResult;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds {
@@ -11,18 +11,18 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// Stands for a board that cannot be cleared, and as `most` for no known route.
+    /// Stands for a board that cannot be cleared, and as `most` for no known path.
     pub const NEVER: u32 = u32::MAX;
 
     pub const fn exactly(depth: u32) -> Self {
         Self { least: depth, most: depth }
     }
 
-    pub fn of_exact(route: &Route) -> Self {
-        match &route.verdict {
+    pub fn of_exact(result: &SearchResult) -> Self {
+        match &result.verdict {
             Verdict::Solved(path) => Self::exactly(path.len() as u32),
             Verdict::Unsolvable => Self::exactly(Self::NEVER),
-            Verdict::Unknown => Self { least: route.rank, most: Self::NEVER },
+            Verdict::Unknown => Self { least: result.rank, most: Self::NEVER },
         }
     }
 

@@ -1,19 +1,20 @@
 //! How many moves each brick still needs, from tables that look at one brick at a time.
 
+use levelmill_kit::grid::{Cells, Direction};
+
 use super::{
     board::{Board, Piece, Shape},
-    moves::Taken,
+    moves::Occupancy,
     packed::{GONE, LOOSE, Packed, QUEUED},
 };
-use crate::grid::{Cells, Direction};
 
 /// What the exit table adds where a brick cannot get out without another as a stop.
 const STOP_COST: u8 = 1;
 
-/// By the brick's top left cell; 0 where it has no way out.
+/// The slides that a brick needs, by its top left cell; 0 where it cannot leave.
 pub type Slides = [u8; 64];
 
-/// For each brick, by its byte.
+/// The moves that each brick still needs, indexed by its byte in the packed state.
 pub struct Estimates(Vec<[u8; 128]>);
 
 impl Estimates {
@@ -66,8 +67,8 @@ impl Board {
     pub fn walled_in(&self) -> Option<usize> {
         (0..self.pieces.len()).find(|&slot| {
             let piece = &self.pieces[slot];
-            let mut rings = piece.shape.rings(self.walls, piece.all_exits());
-            self.start[slot] != GONE && !rings.any(|ring| ring.0 >> piece.home & 1 == 1)
+            let mut layers = piece.shape.layers(self.walls, piece.all_exits());
+            self.start[slot] != GONE && !layers.any(|layer| layer.bits() >> piece.home & 1 == 1)
         })
     }
 
@@ -82,7 +83,7 @@ impl Board {
 /// Spreads along one direction through `open` cells.
 fn run(mut cells: Cells, open: Cells, direction: Direction) -> Cells {
     for _ in 1..8 {
-        cells = cells.with(cells.shifted(direction).and(open));
+        cells |= cells.shifted(direction) & open;
     }
     cells
 }
@@ -92,47 +93,47 @@ impl Shape {
     pub fn fits(&self, obstacles: u64) -> Cells {
         let across = (0..self.w).fold(0, |all, x| all | obstacles >> x);
         let blocked = (0..self.h).fold(0, |all, y| all | across >> (8 * y));
-        let rows = 0x0101_0101_0101_0101u64 >> (56 - 8 * self.last[1]);
-        Cells((((2 << self.last[0]) - 1) * rows) & !blocked)
+        let [across, down] = self.last.map(|last| last as u8 + 1);
+        Cells::rectangle(0, 0, across, down) & !Cells::from_bits(blocked)
     }
 
     /// The cells that are one, two, … slides from leaving, if it may stop anywhere.
-    fn rings(&self, walls: u64, exits: u32) -> impl Iterator<Item = Cells> {
+    fn layers(&self, walls: u64, exits: u32) -> impl Iterator<Item = Cells> {
         let open = self.fits(walls);
         let [top, bottom, left, right] = exits.to_le_bytes().map(u64::from);
         let column = |rows: u64| (0..8).fold(0, |all, y| all | (rows >> y & 1) << (8 * y));
-        let doorsteps = [
+        let gate_fronts = [
             (top, Direction::Down),
             (bottom << (8 * self.last[1]), Direction::Up),
             (column(left), Direction::Right),
             (column(right) << self.last[0], Direction::Left),
         ];
-        let first = doorsteps.iter().fold(Cells::default(), |all, &(cells, inwards)| {
-            all.with(run(Cells(cells).and(open), open, inwards))
+        let first = gate_fronts.iter().fold(Cells::NONE, |all, &(cells, inwards)| {
+            all | run(Cells::from_bits(cells) & open, open, inwards)
         });
         let mut seen = first;
-        std::iter::successors(Some(first), move |&ring| {
-            let wider = Direction::ALL.iter().fold(seen, |all, &d| all.with(run(ring, open, d)));
-            let next = wider.without(seen);
+        std::iter::successors(Some(first), move |&layer| {
+            let wider = Direction::ALL.iter().fold(seen, |all, &d| all | run(layer, open, d));
+            let next = wider & !seen;
             seen = wider;
-            (next.0 != 0).then_some(next)
+            (next != Cells::NONE).then_some(next)
         })
     }
 
     fn free_slides(&self, walls: u64, exits: u32) -> Slides {
         let mut slides = [0; 64];
-        for (ring, needed) in self.rings(walls, exits).zip(1..) {
-            ring.iter().for_each(|[x, y]| slides[usize::from(8 * y + x)] = needed);
+        for (layer, needed) in self.layers(walls, exits).zip(1..) {
+            layer.iter().for_each(|(x, y)| slides[usize::from(8 * y + x)] = needed);
         }
         slides
     }
 
     /// The glides that it needs to leave, among obstacles that stand still.
     pub fn lone_glides(&self, obstacles: u64, exits: u32) -> Slides {
-        let taken = Taken::new(obstacles);
+        let taken = Occupancy::new(obstacles);
         let mut by_byte = [0; 128];
         by_byte[usize::from(GONE)] = 1;
-        let cells = self.fits(obstacles).iter().map(|[x, y]| 8 * y + x);
+        let cells = self.fits(obstacles).iter().map(|(x, y)| 8 * y + x);
         let mut open: Vec<_> =
             cells.map(|cell| (LOOSE + cell, self.glides(cell.into(), taken, exits))).collect();
         for nearer in 1u8.. {

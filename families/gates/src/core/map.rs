@@ -1,10 +1,12 @@
 //! The whole map of a board: every state in reach, and its distance from clear.
 
+use levelmill_kit::graph::StateTable;
+
 use super::{
     board::Board,
-    census::Census,
+    counts::StateCounts,
     packed::{Bytes, LOOSE, Packed},
-    table::Table,
+    restart,
 };
 
 const NONE: u32 = u32::MAX;
@@ -14,7 +16,7 @@ const MOST_MOVES: u64 = 100_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Map {
-    pub census: Census,
+    pub counts: StateCounts,
     /// The greatest distance from clear, if the board can be cleared.
     pub deepest: Option<u32>,
     /// Of the states that differ from the start only in where bricks stand, the farthest from
@@ -24,7 +26,8 @@ pub struct Map {
 
 #[derive(Default)]
 pub struct Mapper {
-    /// Moves cannot be undone, so they are kept, as a list for each state of those that lead to it.
+    /// Moves cannot be undone, so the reverse edges are stored: for each state, the head of a
+    /// linked list in `arrivals`.
     last_arrival: Vec<u32>,
     /// The state that a move comes from, and the arrival before it.
     arrivals: Vec<[u32; 2]>,
@@ -39,24 +42,21 @@ impl Mapper {
 
     pub fn map<const W: usize, const PLAIN: bool>(
         &mut self,
-        table: &mut Table<W>,
+        table: &mut StateTable<Packed<W>>,
         board: &Board,
         max_states: u64,
         max_depth: u32,
     ) -> Option<Map> {
         self.explore::<W, PLAIN>(table, board, max_states)?;
-        self.spread_from_clear(&table.states, board.brick_mask());
-        let start = table.states[0];
+        self.spread_from_clear(table, board.brick_mask());
+        let start = table[0];
         let fixed = Packed::of(&start.bytes().map(|b| if b >= LOOSE { LOOSE } else { u8::MAX }));
-        let mut from_farthest = self
-            .queue
-            .iter()
-            .rev()
-            .map(|&n| (table.states[n as usize], self.distances[n as usize]));
+        let mut from_farthest =
+            self.queue.iter().rev().map(|&n| (table[n as usize], self.distances[n as usize]));
         Some(Map {
-            census: Census {
-                states: table.states.len() as u64,
-                stuck: (table.states.len() - self.queue.len()) as u64,
+            counts: StateCounts {
+                states: table.len() as u64,
+                stuck: (table.len() - self.queue.len()) as u64,
             },
             deepest: self.queue.last().map(|&last| self.distances[last as usize]),
             best_start: from_farthest
@@ -69,21 +69,20 @@ impl Mapper {
 
     fn explore<const W: usize, const PLAIN: bool>(
         &mut self,
-        table: &mut Table<W>,
+        table: &mut StateTable<Packed<W>>,
         board: &Board,
         max_states: u64,
     ) -> Option<()> {
-        table.restart(board.first());
+        restart(table, board.first());
         self.arrivals.clear();
         self.last_arrival.clear();
         self.last_arrival.push(NONE);
         let mut successors = [Packed::EMPTY; 128];
         let mut from = 0;
-        while let Some(&state) = table.states.get(from) {
-            table.make_room();
+        while let Some(&state) = table.get(from) {
             let count = board.successors::<W, PLAIN>(state, &mut successors);
             for &next in &successors[..count] {
-                let (to, is_new) = table.number(next);
+                let (to, is_new) = table.insert(next);
                 let arrival = self.arrivals.len() as u32;
                 let before = if is_new {
                     self.last_arrival.push(arrival);
@@ -93,7 +92,7 @@ impl Mapper {
                 };
                 self.arrivals.push([from as u32, before]);
             }
-            if table.states.len() as u64 > max_states
+            if table.len() as u64 > max_states
                 || self.moves_seen() > MOST_MOVES.min(max_states * MOVES_PER_STATE)
             {
                 return None;

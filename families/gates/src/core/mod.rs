@@ -1,49 +1,50 @@
 //! The fast searches, over bit-packed states. They share no move code with the rules.
 
+mod a_star;
 mod board;
 mod bounds;
-mod census;
+mod counts;
 mod estimates;
 mod map;
 mod moves;
 mod packed;
 mod quick;
-mod route;
-mod table;
 
-use levelmill_kit::{budget::Budget, limits};
+use levelmill_kit::{budget::Budget, graph::StateTable, limits};
 
+use self::{
+    a_star::{AStar, SearchResult, Weights},
+    counts::Counter,
+    estimates::Estimates,
+    map::{Map, Mapper},
+    packed::Packed,
+};
 pub use self::{
     board::{Board, Shape},
     bounds::Bounds,
-    census::Census,
+    counts::StateCounts,
     packed::{Bytes, LOOSE, bytes_of},
-};
-use self::{
-    census::Counter,
-    estimates::Estimates,
-    map::{Map, Mapper},
-    route::{Route, Router, Weights},
-    table::Table,
 };
 
 /// What the work costs, in tenths of a tick.
 const MAPPED_STATE: u64 = 60;
 const MAPPED_MOVE: u64 = 15;
 const COUNTED_MOVE: u64 = 10;
-const ROUTED_STATE: u64 = 30;
-const ROUTED_MOVE: u64 = 20;
+const SEARCHED_STATE: u64 = 30;
+const SEARCHED_MOVE: u64 = 20;
 const BRICK_SETUP: u64 = 400;
 /// A search that costs more than this has outgrown the cache, and the rest costs double.
 const CACHED: u64 = 2_000_000;
+/// Most searches of a climb are no larger, so their table never has to grow.
+const USUAL_STATES: usize = 512;
 
-/// The scratch memory of the searches. It grows on demand, and no result depends on its past.
+/// The scratch memory of the searches. It grows on demand, and no result depends on earlier use.
 #[derive(Default)]
 pub struct Core {
-    tables: (Table<1>, Table<2>, Table<4>),
+    tables: (StateTable<Packed<1>>, StateTable<Packed<2>>, StateTable<Packed<4>>),
     counter: Counter,
     mapper: Mapper,
-    router: Router,
+    a_star: AStar,
 }
 
 /// Calls a search with the narrowest state that holds the board.
@@ -71,43 +72,50 @@ impl Core {
     ) -> Option<Map> {
         let max_states = max_states.min(limits::STATES);
         let map = dispatch!(self.mapper.map(board, max_states, max_depth));
-        let states = map.map_or(max_states, |map| map.census.states);
+        let states = map.map_or(max_states, |map| map.counts.states);
         charge(budget, board, states * MAPPED_STATE + self.mapper.moves_seen() * MAPPED_MOVE);
         map
     }
 
     /// The size of the map and its stuck states, unless it is too big.
-    pub fn census(
+    pub fn count_states(
         &mut self,
         board: &Board,
         max_states: u64,
         budget: &mut Budget,
-    ) -> Option<Census> {
+    ) -> Option<StateCounts> {
         let max_states = max_states.min(limits::STATES);
-        let census = dispatch!(self.counter.count(board, max_states));
-        let states = census.map_or(max_states / 2, |census| census.states);
+        let counts = dispatch!(self.counter.count(board, max_states));
+        let states = counts.map_or(max_states / 2, |counts| counts.states);
         charge(budget, board, states * MAPPED_STATE + self.counter.moves_seen * COUNTED_MOVE);
-        census
+        counts
     }
 
-    /// A shortest route.
-    pub fn exact(&mut self, board: &Board, max_states: u64, budget: &mut Budget) -> Route {
+    /// A shortest path.
+    pub fn exact(&mut self, board: &Board, max_states: u64, budget: &mut Budget) -> SearchResult {
         let order = (&Estimates::lower_bounds(board), Weights { moves: 1, estimate: 1 });
-        self.route(board, order, max_states, budget)
+        self.search(board, order, max_states, budget)
     }
 
-    fn route(
+    fn search(
         &mut self,
         board: &Board,
         order: (&Estimates, Weights),
         max_states: u64,
         budget: &mut Budget,
-    ) -> Route {
+    ) -> SearchResult {
         let max_states = max_states.min(limits::STATES);
-        let route = dispatch!(self.router.route(board, order, max_states));
-        charge(budget, board, route.states * ROUTED_STATE + self.router.moves_seen() * ROUTED_MOVE);
-        route
+        let result = dispatch!(self.a_star.search(board, order, max_states));
+        let tenths = result.states * SEARCHED_STATE + self.a_star.moves_seen() * SEARCHED_MOVE;
+        charge(budget, board, tenths);
+        result
     }
+}
+
+/// Empties a table, and stores the start as state 0.
+fn restart<const W: usize>(table: &mut StateTable<Packed<W>>, start: Packed<W>) {
+    table.clear_for(USUAL_STATES);
+    table.insert(start);
 }
 
 fn charge(budget: &mut Budget, board: &Board, tenths: u64) {

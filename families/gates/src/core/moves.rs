@@ -2,23 +2,24 @@
 
 use std::hint::select_unpredictable;
 
+use levelmill_kit::grid::{Cells, Direction};
+
 use super::{
     board::{Board, NO_TWIN, Shape},
     packed::{GONE, LOOSE, Packed, QUEUED},
 };
-use crate::grid::{Cells, Direction};
 
 /// Room for four moves of every brick.
 pub type Successors<const W: usize> = [Packed<W>; 128];
 
 /// The cells that are taken, row by row and column by column.
 #[derive(Clone, Copy)]
-pub struct Taken {
+pub struct Occupancy {
     rows: u64,
     columns: u64,
 }
 
-impl Taken {
+impl Occupancy {
     #[inline(always)]
     pub fn new(rows: u64) -> Self {
         let mut columns = rows;
@@ -35,10 +36,10 @@ impl Taken {
 impl Shape {
     /// The brick's byte after a glide up, down, left and right from `cell`.
     #[inline(always)]
-    pub(super) fn glides(&self, cell: u32, taken: Taken, exits: u32) -> [u8; 4] {
+    pub(super) fn glides(&self, cell: u32, taken: Occupancy, exits: u32) -> [u8; 4] {
         let (x, y) = (cell % 8, cell / 8);
         let here = u32::from(LOOSE) + cell;
-        let both_ways = |lane: u64, at: u32, length: u32, last: u32, stride: u32, exits: u32| {
+        let back_and_on = |lane: u64, at: u32, length: u32, last: u32, stride: u32, exits: u32| {
             let behind = lane << (56 - 8 * at) << 8;
             let ahead = lane >> (8 * at) >> (8 * length);
             let back = here - stride * ((behind | 1).leading_zeros() / 8).min(at);
@@ -49,8 +50,8 @@ impl Shape {
             ]
         };
         let (column, row) = (taken.rows & self.lanes[0] << x, taken.columns & self.lanes[1] << y);
-        let [up, down] = both_ways(column, y, self.h, self.last[1], 8, exits >> x);
-        let [left, right] = both_ways(row, x, self.w, self.last[0], 1, exits >> (16 + y));
+        let [up, down] = back_and_on(column, y, self.h, self.last[1], 8, exits >> x);
+        let [left, right] = back_and_on(row, x, self.w, self.last[0], 1, exits >> (16 + y));
         [up, down, left, right]
     }
 }
@@ -86,7 +87,7 @@ impl Board {
             }
             cells |= frozen;
         }
-        let taken = Taken::new(cells);
+        let taken = Occupancy::new(cells);
         let has_effects = !PLAIN
             && (frozen != 0 || self.queues.iter().any(|slots| state.get(slots.end - 1) == QUEUED));
         let mut count = 0;
@@ -108,7 +109,7 @@ impl Board {
                     if has_effects && end != here {
                         let landed =
                             if end == GONE { 0 } else { piece.shape.cells << (end - LOOSE) };
-                        let struck = Cells(landed).shifted(direction).0 & frozen;
+                        let struck = Cells::from_bits(landed).shifted(direction).bits() & frozen;
                         next = self.after(next, struck, cells ^ piece.shape.cells << cell | landed);
                     }
                     out[count % 128] = next;
@@ -158,14 +159,15 @@ impl Board {
         byte: u8,
     ) -> Packed<W> {
         if is_free(byte) {
-            for way in 0..2 {
-                let mut twin = self.pieces[slot].twins[way];
+            for side in 0..2 {
+                let mut twin = self.pieces[slot].twins[side];
                 while twin != NO_TWIN {
                     let other = state.get(twin.into());
-                    let swaps = is_free(other) & if way == 0 { other > byte } else { other < byte };
+                    let swaps =
+                        is_free(other) & if side == 0 { other > byte } else { other < byte };
                     state = select_unpredictable(swaps, state.with(slot, other), state);
                     slot = select_unpredictable(swaps, twin.into(), slot);
-                    twin = self.pieces[usize::from(twin)].twins[way];
+                    twin = self.pieces[usize::from(twin)].twins[side];
                 }
             }
         }

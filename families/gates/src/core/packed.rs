@@ -1,5 +1,7 @@
 //! A state as a byte for each brick, and one more for the clock.
 
+use std::hash::{Hash, Hasher};
+
 use crate::rules::{Place, State};
 
 pub const GONE: u8 = 0;
@@ -79,12 +81,12 @@ impl<const W: usize> Packed<W> {
             }
         }
     }
+}
 
-    /// Its high bits are the well mixed ones.
+/// Word by word, without the length that an array would hash first.
+impl<const W: usize> Hash for Packed<W> {
     #[inline(always)]
-    pub fn hash(self) -> u64 {
-        self.0.iter().fold(0u64, |hash, &word| {
-            (hash.rotate_left(29) ^ word ^ word >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        })
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.iter().for_each(|&word| hasher.write_u64(word));
     }
 }

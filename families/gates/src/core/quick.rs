@@ -1,8 +1,8 @@
-//! The quick solver, which finds some way to clear a board that is too big to prove.
+//! The quick solver, which finds some solution of a board that is too big to prove.
 
 use levelmill_kit::{budget::Budget, verdict::Verdict};
 
-use super::{Board, Bytes, Core, Estimates, Route, Weights};
+use super::{Board, Bytes, Core, Estimates, SearchResult, Weights};
 
 /// The quick solver's attempts, each greedier than the last, and the states that each may store.
 const ATTEMPTS: [(Weights, u64); 4] = [
@@ -13,7 +13,7 @@ const ATTEMPTS: [(Weights, u64); 4] = [
 ];
 
 impl Core {
-    /// Weighted A* over the exit table. Its route is a witness, and no proof of the fewest.
+    /// Weighted A* over the exit table. Its path is a witness, but need not be a shortest one.
     pub fn quick(
         &mut self,
         board: &Board,
@@ -22,7 +22,7 @@ impl Core {
     ) -> Verdict<Vec<Bytes>> {
         let table = Estimates::exit_table(board);
         for (weights, states) in ATTEMPTS {
-            match self.route(board, (&table, weights), states.min(max_states), budget).verdict {
+            match self.search(board, (&table, weights), states.min(max_states), budget).verdict {
                 Verdict::Unknown => {}
                 verdict => return verdict,
             }
@@ -31,8 +31,13 @@ impl Core {
     }
 
     /// The quick solver's first attempt alone.
-    pub fn glance(&mut self, board: &Board, max_states: u64, budget: &mut Budget) -> Route {
+    pub fn quick_once(
+        &mut self,
+        board: &Board,
+        max_states: u64,
+        budget: &mut Budget,
+    ) -> SearchResult {
         let (weights, states) = ATTEMPTS[0];
-        self.route(board, (&Estimates::exit_table(board), weights), states.min(max_states), budget)
+        self.search(board, (&Estimates::exit_table(board), weights), states.min(max_states), budget)
     }
 }

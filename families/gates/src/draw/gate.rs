@@ -8,9 +8,8 @@ use super::{
 };
 use crate::{
     grid::Side,
-    puzzle::{Gate, Puzzle},
+    puzzle::{Gate, Puzzle, letter},
     rules::State,
-    words::letter,
 };
 
 /// The room outside the frame for the row of a gate's coming moves.

@@ -7,14 +7,14 @@ use levelmill_family::{
     Highlight,
     svg::{GROUND, HINT, INK, REFUSAL, Svg},
 };
+use levelmill_kit::grid::Direction;
 
 use self::marks::shades;
 use crate::{
     Gates,
-    grid::{Direction, Rect},
-    puzzle::{Brick, Puzzle},
+    grid::Rect,
+    puzzle::{Brick, Puzzle, letter},
     rules::{Move, Obstacle, Place, Refusal, State, glide},
-    words::letter,
 };
 
 pub const CELL: i32 = 40;
@@ -22,7 +22,7 @@ const FRAME: i32 = 18;
 /// The height of a queue's row under the board.
 const QUEUE_ROW: i32 = 38;
 
-/// A rectangle of cells in the picture's units, drawn in by `inset`.
+/// A rectangle of cells in the picture's units, shrunk by `inset`.
 fn bounds(rect: Rect, inset: i32) -> [i32; 4] {
     let [x, y, w, h] = [rect.x, rect.y, rect.w, rect.h].map(|cells| CELL * i32::from(cells));
     [x + inset, y + inset, w - 2 * inset, h - 2 * inset]
@@ -168,7 +168,7 @@ fn refused(svg: &mut Svg, puzzle: &Puzzle, state: &State, chosen: Move, refusal:
             [Some(gate::bounds(puzzle, own)), state.missing_key(own).and_then(around)]
         }
         Refusal::Blocked(_, Obstacle::Border) => {
-            let ([x, y, w, h], (dx, dy)) = (bounds(rect, 2), chosen.direction.step());
+            let ([x, y, w, h], (dx, dy)) = (bounds(rect, 2), chosen.direction.offset());
             let beyond = |at, length, step| match step {
                 0 => [at, length],
                 1 => [at + length + 4, 6],
@@ -187,7 +187,7 @@ fn hint(svg: &mut Svg, puzzle: &Puzzle, state: &State, chosen: Move) {
     let Some(rect) = state.rect(puzzle, chosen.brick) else { return };
     marks::ring(svg, bounds(rect, 1), HINT);
     let (to, end) = glide(puzzle, state, rect, chosen);
-    let (dx, dy) = chosen.direction.step();
+    let (dx, dy) = chosen.direction.offset();
     let [x, y] = centre(rect.ahead(chosen.direction));
     let cells = i32::from((to.x - rect.x + to.y - rect.y).abs());
     let tip = CELL * cells - CELL / 2 + if end.is_ok() { FRAME - 4 } else { -8 };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use levelmill_kit::text::{nearest, printable};
 
-use super::read::{Line, Slip};
+use super::line::{Line, ParseError};
 use crate::grid::Colour;
 
 const KEYWORDS: [&str; 5] = ["ice", "key", "period", "open", "offset"];
@@ -73,10 +73,10 @@ fn once<T>(field: &mut Option<T>, value: T, name: &str) -> Result<(), String> {
 }
 
 impl Legend {
-    pub fn read(lines: &[Line]) -> Result<Self, Slip> {
+    pub fn read(lines: &[Line]) -> Result<Self, ParseError> {
         let mut legend = Self::default();
         for line in lines {
-            legend.add(line).map_err(|cause| line.slip(cause))?;
+            legend.add(line).map_err(|cause| line.error(cause))?;
         }
         Ok(legend)
     }

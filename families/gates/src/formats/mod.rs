@@ -1,6 +1,7 @@
 //! The text form: a framed picture of the board, and under it a legend of its letters.
 
 mod legend;
+mod line;
 mod picture;
 mod read;
 mod write;
@@ -8,7 +9,11 @@ mod write;
 use levelmill_family::{Export, Formats, Reading, Rules};
 
 pub use self::write::write;
-use crate::{Gates, puzzle::Puzzle, rules::Move, words::letter};
+use crate::{
+    Gates,
+    puzzle::{Puzzle, letter},
+    rules::Move,
+};
 
 impl Formats for Gates {
     const EXPORTS: &'static [Export] = &[Export {
@@ -28,7 +33,7 @@ impl Formats for Gates {
     fn notation(_: &Puzzle, solution: &Vec<Move>, labels: &[String]) -> String {
         let word = |&Move { brick, direction }: &Move| {
             let label = labels.get(brick).cloned().unwrap_or_else(|| letter(brick).into());
-            format!("{label} {}", direction.name())
+            format!("{label} {direction}")
         };
         solution.iter().map(word).collect::<Vec<_>>().join(", ")
     }

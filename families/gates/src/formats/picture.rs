@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::read::{Line, Slip};
+use super::line::{Line, ParseError};
 use crate::grid::{MAX_SIDE, Rect};
 
 pub struct Picture {
@@ -14,12 +14,12 @@ pub struct Picture {
 }
 
 /// Reads the rows from the top of the frame to its bottom. Spaces between cells mean nothing.
-pub fn read(rows: &[Line]) -> Result<Picture, Slip> {
+pub fn read(rows: &[Line]) -> Result<Picture, ParseError> {
     let marks = |row: &Line| row.text.chars().filter(|c| !c.is_whitespace()).collect::<Vec<_>>();
     let (width, height) = (marks(&rows[0]).len() - 2, rows.len() - 2);
     if [width, height].iter().any(|side| !(1..=usize::from(MAX_SIDE)).contains(side)) {
         let cause = format!("the board is {width}×{height}, and a side is 1 to {MAX_SIDE} cells");
-        return Err(rows[0].slip(cause));
+        return Err(rows[0].error(cause));
     }
     let mut walls = Vec::new();
     let mut cells: BTreeMap<char, (Vec<[i8; 2]>, usize)> = BTreeMap::new();
@@ -28,7 +28,7 @@ pub fn read(rows: &[Line]) -> Result<Picture, Slip> {
         if marks.len() != width + 2 {
             let (found, wanted) = (marks.len(), width + 2);
             let cause = format!("this row has {found} marks, and the top of the frame {wanted}");
-            return Err(row.slip(cause + "; write `.` for an empty cell"));
+            return Err(row.error(cause + "; write `.` for an empty cell"));
         }
         for (mark, x) in marks.into_iter().zip(-1i8..) {
             let is_inside = (0..width as i8).contains(&x) && (0..height as i8).contains(&y);
@@ -40,11 +40,11 @@ pub fn read(rows: &[Line]) -> Result<Picture, Slip> {
                 }
                 (_, true) => {
                     let known = "a cell is `.`, `#` or a brick's capital letter";
-                    return Err(row.slip(format!("{mark:?} stands on the board, but {known}")));
+                    return Err(row.error(format!("{mark:?} stands on the board, but {known}")));
                 }
                 (_, false) => {
                     let known = "the frame is `-`, `|` or a gate's small letter";
-                    return Err(row.slip(format!("{mark:?} stands in the frame, but {known}")));
+                    return Err(row.error(format!("{mark:?} stands in the frame, but {known}")));
                 }
             }
         }
@@ -60,7 +60,7 @@ pub fn read(rows: &[Line]) -> Result<Picture, Slip> {
             if letter.is_ascii_uppercase() { ("brick", "rectangle") } else { ("gate", "stretch") };
         let cause =
             format!("{thing} {letter} is not one {shape}; give each {thing} its own letter");
-        Err(Slip { line, cause })
+        Err(ParseError { line, cause })
     });
     let letters = letters.collect::<Result<_, _>>()?;
     Ok(Picture { width: width as u8, height: height as u8, walls, letters })

@@ -4,56 +4,16 @@ use levelmill_family::Reading;
 
 use super::{
     legend::{Entry, Legend, is_legend},
+    line::{Line, ParseError, lines},
     picture::{self, Picture},
 };
 use crate::{
     grid::{Rect, Side},
-    puzzle::{Brick, Gate, Generator, Puzzle, Queued, Setup, Timer},
-    validate::{self, Names},
+    puzzle::{
+        Brick, Gate, Generator, Puzzle, Queued, Setup, Timer,
+        validate::{self, Names},
+    },
 };
-
-/// A line without its comment and the spaces around it.
-#[derive(Clone, Copy)]
-pub struct Line<'a> {
-    pub number: usize,
-    pub text: &'a str,
-}
-
-/// Where a board is wrong, and how.
-pub struct Slip {
-    pub line: usize,
-    pub cause: String,
-}
-
-impl Line<'_> {
-    pub fn slip(&self, cause: impl Into<String>) -> Slip {
-        Slip { line: self.number, cause: cause.into() }
-    }
-
-    /// The top or the bottom of a frame.
-    fn is_edge(&self) -> bool {
-        self.text.len() > 2 && self.text.starts_with('+') && self.text.ends_with('+')
-    }
-
-    fn marked_title(&self) -> Option<&str> {
-        let (word, title) = self.text.split_once(':')?;
-        word.trim_end().eq_ignore_ascii_case("title").then(|| title.trim())
-    }
-}
-
-fn lines(text: &str) -> Vec<Line<'_>> {
-    let line = |(text, number)| {
-        let whole = Line { number, text: str::trim(text) };
-        let text = whole.text.split(';').next().unwrap_or_default().trim_end();
-        if whole.marked_title().is_some() { whole } else { Line { number, text } }
-    };
-    let is_comment = |line: &Line| line.text.starts_with("//");
-    text.lines()
-        .zip(1..)
-        .map(line)
-        .filter(|line| !line.text.is_empty() && !is_comment(line))
-        .collect()
-}
 
 /// The lines of one board.
 struct Block<'a, 'b> {
@@ -106,7 +66,7 @@ pub fn read(text: &str) -> Vec<Reading<Puzzle>> {
                 let labels = letters.bricks.into_iter().map(String::from).collect();
                 Reading { name, line: block.frame[0].number, puzzle: Ok(puzzle), labels }
             }
-            Err(Slip { line, cause }) => {
+            Err(ParseError { line, cause }) => {
                 Reading { name, line, puzzle: Err(cause), labels: Vec::new() }
             }
         }
@@ -131,22 +91,22 @@ impl Names for Letters {
 }
 
 impl Block<'_, '_> {
-    fn puzzle(&self) -> Result<(Puzzle, Letters), Slip> {
+    fn puzzle(&self) -> Result<(Puzzle, Letters), ParseError> {
         let top = self.frame[0];
         if !self.is_closed {
-            return Err(top.slip("the frame has no bottom; close it with a line like its top"));
+            return Err(top.error("the frame has no bottom; close it with a line like its top"));
         }
         let (picture, legend) = (picture::read(self.frame)?, Legend::read(&self.legend)?);
         let letters = letters(&picture, &legend)?;
         let setup = join(picture, &legend, &letters)?;
         let defects = validate::defects(&setup, &letters);
         let puzzle = if defects.is_empty() { setup.try_into() } else { Err(defects.join("; ")) };
-        Ok((puzzle.map_err(|cause| top.slip(cause))?, letters))
+        Ok((puzzle.map_err(|cause| top.error(cause))?, letters))
     }
 }
 
 /// Numbers the letters, and checks that each has both a place and an entry.
-fn letters(picture: &Picture, legend: &Legend) -> Result<Letters, Slip> {
+fn letters(picture: &Picture, legend: &Legend) -> Result<Letters, ParseError> {
     let (mut bricks, gates): (Vec<_>, Vec<_>) =
         picture.letters.keys().partition(|l| l.is_ascii_uppercase());
     let undefined = |letter: char, line| {
@@ -154,14 +114,14 @@ fn letters(picture: &Picture, legend: &Legend) -> Result<Letters, Slip> {
         let cause = format!(
             "{letter} has no colour; add a line under the frame, such as `{letter}: red{size}`"
         );
-        if legend.entries.contains_key(&letter) { Ok(()) } else { Err(Slip { line, cause }) }
+        if legend.entries.contains_key(&letter) { Ok(()) } else { Err(ParseError { line, cause }) }
     };
     picture.letters.iter().try_for_each(|(&letter, &(_, line))| undefined(letter, line))?;
     for queue in &legend.queues {
         for &letter in &queue.bricks {
             if bricks.contains(&letter) {
                 let cause = format!("brick {letter} is already on the board or in a queue");
-                return Err(Slip { line: queue.line, cause });
+                return Err(ParseError { line: queue.line, cause });
             }
             undefined(letter, queue.line)?;
             bricks.push(letter);
@@ -170,13 +130,13 @@ fn letters(picture: &Picture, legend: &Legend) -> Result<Letters, Slip> {
     match legend.entries.iter().find(|(l, _)| !bricks.contains(l) && !gates.contains(l)) {
         Some((letter, entry)) => {
             let cause = format!("{letter} is neither in the picture nor in a queue");
-            Err(Slip { line: entry.line, cause })
+            Err(ParseError { line: entry.line, cause })
         }
         None => Ok(Letters { bricks, gates }),
     }
 }
 
-fn join(picture: Picture, legend: &Legend, letters: &Letters) -> Result<Setup, Slip> {
+fn join(picture: Picture, legend: &Legend, letters: &Letters) -> Result<Setup, ParseError> {
     let Picture { width, height, walls, letters: places } = picture;
     let (mut bricks, mut gates, mut generators) = (Vec::new(), Vec::new(), Vec::new());
     for (letter, (rect, _)) in places {
@@ -187,7 +147,7 @@ fn join(picture: Picture, legend: &Legend, letters: &Letters) -> Result<Setup, S
         }
         let [x, y, w, h] = [rect.x, rect.y, rect.w, rect.h].map(|number| number as u8);
         if entry.size.is_some_and(|size| size != [w, h]) {
-            return Err(Slip {
+            return Err(ParseError {
                 line: entry.line,
                 cause: format!("the picture has {letter} as {w}x{h}"),
             });
@@ -198,7 +158,7 @@ fn join(picture: Picture, legend: &Legend, letters: &Letters) -> Result<Setup, S
         let queued = |letter: &char| {
             let entry = &legend.entries[letter];
             let cause = format!("{letter} is in a queue, so it needs a size, such as `2x1`");
-            let [w, h] = entry.size.ok_or(Slip { line: entry.line, cause })?;
+            let [w, h] = entry.size.ok_or(ParseError { line: entry.line, cause })?;
             Ok(Queued { colour: entry.colours[0], w, h, ice: entry.ice.unwrap_or(0) })
         };
         let [x, y] = queue.spot;
@@ -211,7 +171,7 @@ fn join(picture: Picture, legend: &Legend, letters: &Letters) -> Result<Setup, S
     Ok(Setup { width, height, walls, bricks, gates, generators })
 }
 
-fn gate(entry: &Entry, rect: Rect, size: [u8; 2], letters: &Letters) -> Result<Gate, Slip> {
+fn gate(entry: &Entry, rect: Rect, size: [u8; 2], letters: &Letters) -> Result<Gate, ParseError> {
     let (side, at, length) = match (rect.x, rect.y) {
         (x, -1) => (Side::Top, x, rect.w),
         (-1, y) => (Side::Left, y, rect.h),
@@ -221,7 +181,7 @@ fn gate(entry: &Entry, rect: Rect, size: [u8; 2], letters: &Letters) -> Result<G
     let key = entry.key.map(|key| {
         let number = letters.bricks.iter().position(|&letter| letter == key);
         let cause = format!("the key {key} is no brick of this board");
-        number.map(|number| number as u8).ok_or(Slip { line: entry.line, cause })
+        number.map(|number| number as u8).ok_or(ParseError { line: entry.line, cause })
     });
     let offset = entry.offset.unwrap_or(0);
     Ok(Gate {

@@ -4,9 +4,8 @@ use std::fmt::Write;
 
 use crate::{
     grid::Rect,
-    puzzle::{Brick, Puzzle, Timer},
+    puzzle::{Brick, Puzzle, Timer, gate_letter, letter},
     rules::{Place, State},
-    words::{gate_letter, letter},
 };
 
 pub fn write(puzzle: &Puzzle, state: &State) -> String {

@@ -1,20 +1,25 @@
-use levelmill_family::{Family, Formats, Highlight, Play, Rules, SolveOptions};
+use levelmill_family::{Formats, Highlight, Play, Rules, SolveOptions};
 use levelmill_kit::{json::Json, rng::Rng};
 use levelmill_testkit as testkit;
+use levelmill_testkit::property;
 
 use super::{EVERY_MECHANIC, NEEDS_A_STOP, REGISTRY, board, moves, random_board};
-use crate::{FAMILY, Gates};
+use crate::{FAMILY, Gates, solver};
 
 #[test]
 fn an_export_reads_back_as_the_same_boards() {
-    let mut rng = Rng::new(6);
-    let puzzles: Vec<_> = (0..200).map(|_| random_board(&mut rng, 26)).collect();
-    let levels: Vec<_> = puzzles.iter().map(|puzzle| ("Лёд; 1", puzzle)).collect();
-    let text =
-        String::from_utf8(Gates::export("gates", &levels, &[]).unwrap().remove(0).1).unwrap();
-    let readings = Gates::read(&text);
-    assert!(readings.iter().all(|reading| reading.name == "Лёд; 1"));
-    assert_eq!(readings.into_iter().map(|own| own.puzzle.unwrap()).collect::<Vec<_>>(), puzzles);
+    property(20, |rng| {
+        let puzzles: Vec<_> = (0..10).map(|_| random_board(rng, 26)).collect();
+        let levels: Vec<_> = puzzles.iter().map(|puzzle| ("Лёд; 1", puzzle)).collect();
+        let text =
+            String::from_utf8(Gates::export("gates", &levels, &[]).unwrap().remove(0).1).unwrap();
+        let readings = Gates::read(&text);
+        assert!(readings.iter().all(|reading| reading.name == "Лёд; 1"));
+        assert_eq!(
+            readings.into_iter().map(|own| own.puzzle.unwrap()).collect::<Vec<_>>(),
+            puzzles
+        );
+    });
 }
 
 #[test]
@@ -34,7 +39,7 @@ fn spacing_comments_and_titles_are_free() {
 }
 
 #[test]
-fn a_slip_is_named_with_its_line() {
+fn an_error_is_named_with_its_line() {
     for (old, new, line, cause) in [
         ("| . . B . # |", "| . B . # |", 4, "has 6 marks"),
         ("B . #", "B . x", 4, "'x' stands on the board"),
@@ -81,7 +86,6 @@ fn garbled(text: &str, rng: &mut Rng) -> String {
 
 #[test]
 fn garbled_input_never_panics() {
-    let mut rng = Rng::new(7);
     let spec = "[[chapter]]\nfamily = 'gates'\nlevels = 1\ndepth = 9\nmax_states = 300\nsize = [5, 4]\n\
                 introduces = ['key', 'ice', 'generator', 'cycling', 'timed']\nminimal = true";
     let chapter = &testkit::spec(REGISTRY, spec).chapters[0];
@@ -89,17 +93,14 @@ fn garbled_input_never_panics() {
     let witness =
         sound.solve(&SolveOptions::within(100_000), &[]).verdict.solved().unwrap().solution;
     let mut survivors = 0;
-    for _ in 0..3_000 {
-        let text = garbled(EVERY_MECHANIC, &mut rng);
+    property(3_000, |rng| {
+        let text = garbled(EVERY_MECHANIC, rng);
         Gates::recognise(&text);
         for puzzle in Gates::read(&text).into_iter().filter_map(|reading| reading.puzzle.ok()) {
-            (Gates::ENGINE.solve)(
-                &puzzle,
-                &SolveOptions { map: true, ..SolveOptions::within(100) },
-            );
+            solver::solve(&puzzle, &SolveOptions { map: true, ..SolveOptions::within(100) });
             Gates::draw(&puzzle, &Gates::start(&puzzle), Highlight::None);
         }
-        let json = |text| serde_json::from_str::<Json>(&garbled(text, &mut rng)).ok();
+        let json = |text| serde_json::from_str::<Json>(&garbled(text, rng)).ok();
         let sound_json = sound.json();
         let [puzzle, solution] = [sound_json.text(), witness.text()].map(json);
         let _ = solution.map(|solution| sound.replay(&solution));
@@ -112,6 +113,6 @@ fn garbled_input_never_panics() {
             );
             survivors += 1;
         }
-    }
+    });
     assert!(survivors > 30, "{survivors}");
 }

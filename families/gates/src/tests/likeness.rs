@@ -1,13 +1,14 @@
 //! Duplicates and likeness, under every symmetry.
 
-use levelmill_family::Family;
-use levelmill_kit::rng::Rng;
+use levelmill_registry::ErasedPuzzle;
+use levelmill_testkit::{assert_same_puzzle, property};
 
 use super::{EVERY_MECHANIC, board, random_board};
 use crate::{
     Gates,
     grid::{Colour, Side},
-    puzzle::{Puzzle, Setup},
+    likeness::{canonical, sketch},
+    puzzle::Setup,
 };
 
 /// A quarter turn is a mirror and a transposition, so the two make every symmetry.
@@ -56,30 +57,20 @@ fn recoloured_and_renumbered(mut setup: Setup) -> Setup {
 
 #[test]
 fn no_symmetry_or_recolouring_makes_a_new_board() {
-    let mut rng = Rng::new(5);
-    for _ in 0..200 {
+    property(200, |rng| {
         // A queue of mixed sizes lines up at a corner, so the file cannot hold its mirror image.
-        let mut setup = Setup::from(random_board(&mut rng, 8));
+        let mut setup = Setup::from(random_board(rng, 8));
         for generator in &mut setup.generators {
             let w = generator.queue[0].w;
             generator.queue.iter_mut().for_each(|brick| brick.w = w);
         }
-        let puzzle = Puzzle::try_from(setup.clone()).unwrap();
+        let erased = |setup: &Setup| ErasedPuzzle::<Gates>(setup.clone().try_into().unwrap());
+        let puzzle = erased(&setup);
         for change in [mirrored, transposed].repeat(4) {
             setup = recoloured_and_renumbered(change(setup));
-            let image = Puzzle::try_from(setup.clone()).unwrap();
-            assert_eq!(
-                (Gates::ENGINE.canonical)(&image, 0),
-                (Gates::ENGINE.canonical)(&puzzle, 0),
-                "{puzzle:?}"
-            );
-            assert_eq!(
-                (Gates::ENGINE.sketch)(&image),
-                (Gates::ENGINE.sketch)(&puzzle),
-                "{puzzle:?}"
-            );
+            assert_same_puzzle(&puzzle, &erased(&setup), 0);
         }
-    }
+    });
 }
 
 #[test]
@@ -94,22 +85,18 @@ fn every_mechanic_makes_another_board_that_is_still_alike() {
         ("D: blue", "D: red"),
     ] {
         let other = board(&EVERY_MECHANIC.replace(old, new));
-        assert_ne!(
-            (Gates::ENGINE.canonical)(&other, 0),
-            (Gates::ENGINE.canonical)(&puzzle, 0),
-            "{new}"
-        );
-        assert_ne!((Gates::ENGINE.encode)(&other), (Gates::ENGINE.encode)(&puzzle), "{new}");
-        assert_eq!((Gates::ENGINE.sketch)(&other).likeness(&(Gates::ENGINE.sketch)(&puzzle)), 1000);
+        assert_ne!(canonical(&other), canonical(&puzzle), "{new}");
+        assert_ne!(other.encode(), puzzle.encode(), "{new}");
+        assert_eq!(sketch(&other).likeness(&sketch(&puzzle)), 1000);
     }
     let moved = board(&EVERY_MECHANIC.replace("B . #", "B # ."));
-    assert_eq!((Gates::ENGINE.sketch)(&moved).likeness(&(Gates::ENGINE.sketch)(&puzzle)), 900);
+    assert_eq!(sketch(&moved).likeness(&sketch(&puzzle)), 900);
 }
 
 #[test]
 fn the_encoding_behind_ids_never_changes() {
     assert_eq!(
-        (Gates::ENGINE.encode)(&board(EVERY_MECHANIC)),
+        board(EVERY_MECHANIC).encode(),
         "5x4;w4,1;bred,0,0,2,1,0;bblue,2,1,1,1,1;bgreen,0,3,1,1,0;bblue,3,3,1,1,0;\
          gtop,0,2,red,k2;gleft,2,1,blue+green;gright,0,1,green,t3/2/1;gright,3,1,blue;\
          s3,3;qgreen,1,1,0"

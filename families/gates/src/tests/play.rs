@@ -1,22 +1,25 @@
 //! Gestures, typed moves, hints and pictures.
 
 use levelmill_family::{
-    Family, Highlight, Input, Play, Rules,
+    Highlight, Input, Play, Rules,
     svg::{HINT, REFUSAL},
 };
 use levelmill_kit::verdict::Verdict;
 
 use super::{EVERY_MECHANIC, NEEDS_A_STOP, after, board, moves};
-use crate::{Gates, rules::play};
+use crate::{Gates, reference, rules::play, solver};
 
 #[test]
 fn gestures_and_typing_name_the_same_moves() {
     let puzzle = board(NEEDS_A_STOP);
     let state = Gates::start(&puzzle);
-    let asked = |gesture| Gates::interpret(&puzzle, &state, &gesture);
-    assert_eq!(asked(Input::Drag { piece: 1, dx: 30.0, dy: -9.0 }), moves(&puzzle, "b RIGHT"));
-    assert_eq!(asked(Input::Arrow { piece: Some(0), dx: 0, dy: -1 }), moves(&puzzle, "Au"));
-    assert_eq!(asked(Input::Drag { piece: 1, dx: 2.0, dy: f64::NAN }), []);
+    let interpreted = |gesture| Gates::interpret(&puzzle, &state, &gesture);
+    assert_eq!(
+        interpreted(Input::Drag { piece: 1, dx: 30.0, dy: -9.0 }),
+        moves(&puzzle, "b RIGHT")
+    );
+    assert_eq!(interpreted(Input::Arrow { piece: Some(0), dx: 0, dy: -1 }), moves(&puzzle, "Au"));
+    assert_eq!(interpreted(Input::Drag { piece: 1, dx: 2.0, dy: f64::NAN }), []);
     assert_eq!(Gates::describe(&puzzle, &state, &moves(&puzzle, "bd")[0]), "B down");
     for (typed, cause) in
         [("C up", "A to B"), ("A", "which way"), ("Aé", "which way"), ("é", "no brick")]
@@ -28,14 +31,14 @@ fn gestures_and_typing_name_the_same_moves() {
 #[test]
 fn a_hint_goes_on_from_play_and_knows_when_it_is_stuck() {
     let puzzle = board(NEEDS_A_STOP);
-    let rest = (Gates::ENGINE.solve_from)(&puzzle, &after(&puzzle, "Au Br"), 10_000);
+    let rest = solver::solve_from(&puzzle, &after(&puzzle, "Au Br"), 10_000);
     assert_eq!(rest.map(|moves| moves.len()), Verdict::Solved(2));
     assert_eq!(
-        (Gates::ENGINE.solve_from)(&puzzle, &after(&puzzle, "Bd Au Al"), 10_000),
+        solver::solve_from(&puzzle, &after(&puzzle, "Bd Au Al"), 10_000),
         Verdict::Unsolvable
     );
     assert_eq!(
-        (Gates::ENGINE.solve_from)(&puzzle, &after(&puzzle, "Au Br Bd Al"), 1),
+        solver::solve_from(&puzzle, &after(&puzzle, "Au Br Bd Al"), 1),
         Verdict::Solved(Vec::new())
     );
 }
@@ -44,11 +47,11 @@ fn a_hint_goes_on_from_play_and_knows_when_it_is_stuck() {
 fn the_text_of_a_state_is_a_board_that_plays_on_alike() {
     let puzzle = board(EVERY_MECHANIC);
     let mut state = Gates::start(&puzzle);
-    let witness = (Gates::ENGINE.solve_from)(&puzzle, &state, 100_000).solved().unwrap();
+    let witness = solver::solve_from(&puzzle, &state, 100_000).solved().unwrap();
     for (made, &chosen) in witness.iter().enumerate() {
         let rest = board(&Gates::text(&puzzle, &state));
         assert_eq!(
-            (Gates::ENGINE.reference_depth)(&rest, 100_000),
+            reference::depth(&rest, 100_000),
             Verdict::Solved((witness.len() - made) as u32)
         );
         state = play(&puzzle, &state, chosen).unwrap().0;

@@ -1,9 +1,9 @@
 //! Units and whole campaigns.
 
 use levelmill_family::{FailureKind, search::Candidate};
-use levelmill_kit::rng::Rng;
 use levelmill_planner::plan::Files;
 use levelmill_testkit as testkit;
+use levelmill_testkit::property;
 
 use super::{REGISTRY, chapter};
 use crate::FAMILY;
@@ -40,7 +40,7 @@ fn crowded_boards_are_proven() {
 }
 
 #[test]
-fn only_a_chapter_that_settles_for_witnesses_takes_one() {
+fn only_a_chapter_that_accepts_witnesses_takes_one() {
     let keys = "depth = [50, 60]; size = [8, 8]; bricks = 14; max_states = 4000";
     let lenient = chapter(&format!("{keys}; proven = false"));
     let search = |seed| testkit::sound_unit(REGISTRY, &lenient, seed, 500).candidates.pop();
@@ -54,11 +54,11 @@ fn only_a_chapter_that_settles_for_witnesses_takes_one() {
 }
 
 #[test]
-fn any_settings_are_refused_or_settled_for_good_and_searched_without_a_panic() {
+fn any_settings_are_refused_or_resolved_and_searched_without_a_panic() {
     let keys = "bricks colours walls gates locks ice ice_layers generators queue cycling_gates timed_gates";
     let values = ["0", "1", "2", "3", "[0, 2]", "[1, 8]", "[1, 24]", "9", "9223372036854775807"];
-    let (mut rng, mut searched) = (Rng::new(8), 0);
-    for seed in 0..600 {
+    let mut searched = 0;
+    property(600, |rng| {
         let depth = rng.pick(&["1", "[2, 9]", "14", "[20, 90]", "100000", "'deepest'"]).unwrap();
         let (width, height) = (rng.between(3, 8), rng.between(3, 8));
         let mut text =
@@ -68,10 +68,10 @@ fn any_settings_are_refused_or_settled_for_good_and_searched_without_a_panic() {
                 text += &format!("; {key} = {}", rng.pick(&values).unwrap());
             }
         }
-        let Ok(chapter) = testkit::try_chapter(REGISTRY, &text) else { continue };
-        testkit::sound_unit(REGISTRY, &chapter, seed, 3);
+        let Ok(chapter) = testkit::try_chapter(REGISTRY, &text) else { return };
+        testkit::sound_unit(REGISTRY, &chapter, rng.word(), 3);
         searched += 1;
-    }
+    });
     assert!(searched > 150, "{searched}");
 }
 

@@ -1,9 +1,9 @@
 //! The solvers, against known answers and against each other.
 
 use levelmill_campaign::Stars;
-use levelmill_family::{Family, Rules, Search, SolveOptions, reference_depth, replay};
-use levelmill_kit::{budget::Budget, rng::Rng, verdict::Verdict};
-use rustc_hash::{FxHashMap, FxHashSet};
+use levelmill_family::{Rules, Search, SolveOptions, reference_depth, replay};
+use levelmill_kit::{budget::Budget, graph::Graph, verdict::Verdict};
+use levelmill_testkit::property;
 
 use super::{EVERY_MECHANIC, NEEDS_A_STOP, board, random_board};
 use crate::{
@@ -12,7 +12,9 @@ use crate::{
     mechanic::Mechanic,
     metrics::move_limit,
     puzzle::{Puzzle, Setup},
+    reference,
     rules::{Move, State, play},
+    solver,
 };
 
 const ROOMY: SolveOptions = SolveOptions::within(100_000);
@@ -26,8 +28,7 @@ fn depth(puzzle: &Puzzle, search: &Search<Vec<Move>>) -> u32 {
 fn both_solvers_clear_a_board_that_needs_another_brick_as_a_stop() {
     let puzzle = board(NEEDS_A_STOP);
     assert_eq!(Board::new(&puzzle).lone_glides(1), None, "the exit table gives up on B");
-    let (exact, quick) =
-        ((Gates::ENGINE.solve)(&puzzle, &ROOMY), (Gates::ENGINE.solve)(&puzzle, &QUICK));
+    let (exact, quick) = (solver::solve(&puzzle, &ROOMY), solver::solve(&puzzle, &QUICK));
     assert_eq!((depth(&puzzle, &exact), exact.proven), (4, true));
     assert!(depth(&puzzle, &quick) >= 4 && !quick.proven);
 }
@@ -37,9 +38,9 @@ fn a_budget_that_runs_out_says_unknown() {
     let puzzle = board(EVERY_MECHANIC);
     for quick in [false, true] {
         let options = SolveOptions { quick, ..SolveOptions::within(3) };
-        assert_eq!((Gates::ENGINE.solve)(&puzzle, &options).verdict, Verdict::Unknown);
+        assert_eq!(solver::solve(&puzzle, &options).verdict, Verdict::Unknown);
     }
-    assert_eq!((Gates::ENGINE.reference_depth)(&puzzle, 3), Verdict::Unknown);
+    assert_eq!(reference::depth(&puzzle, 3), Verdict::Unknown);
 }
 
 #[test]
@@ -56,8 +57,8 @@ fn the_quick_solver_takes_over_where_the_exact_search_is_cut_short() {
          A C E a: red
          B D F b: blue",
     );
-    let fewest = depth(&puzzle, &(Gates::ENGINE.solve)(&puzzle, &SolveOptions::within(500_000)));
-    let search = (Gates::ENGINE.solve)(&puzzle, &SolveOptions::within(400));
+    let fewest = depth(&puzzle, &solver::solve(&puzzle, &SolveOptions::within(500_000)));
+    let search = solver::solve(&puzzle, &SolveOptions::within(400));
     assert!(!search.proven && depth(&puzzle, &search) >= fewest);
     let (name, at_least) = &search.facts[0];
     assert!(*name == "at_least" && (1..=fewest.into()).contains(&at_least.as_u64().unwrap()));
@@ -67,11 +68,11 @@ fn the_quick_solver_takes_over_where_the_exact_search_is_cut_short() {
 fn unsolvable_takes_every_state() {
     let puzzle = board(&NEEDS_A_STOP.replace("b: blue", "b: red"));
     for options in [ROOMY, QUICK] {
-        let search = (Gates::ENGINE.solve)(&puzzle, &options);
+        let search = solver::solve(&puzzle, &options);
         assert_eq!(search.verdict, Verdict::Unsolvable);
         assert_eq!(search.facts[0].1, "brick B can reach no gate that would take it");
     }
-    assert_eq!((Gates::ENGINE.solve)(&puzzle, &SolveOptions::within(5)).verdict, Verdict::Unknown);
+    assert_eq!(solver::solve(&puzzle, &SolveOptions::within(5)).verdict, Verdict::Unknown);
 }
 
 #[test]
@@ -83,28 +84,19 @@ fn the_move_limit_lies_above_two_stars() {
 
 /// The states in reach and how many are stuck, by the rules alone.
 fn plain_map(puzzle: &Puzzle, start: &State) -> (u64, u64) {
-    let mut sources = FxHashMap::from_iter([(Gates::normalise(puzzle, start), Vec::new())]);
-    let mut open: Vec<State> = sources.keys().cloned().collect();
-    while let Some(state) = open.pop() {
-        for next in Gates::neighbours(puzzle, &state) {
-            open.extend((!sources.contains_key(&next)).then(|| next.clone()));
-            sources.entry(next).or_default().push(state.clone());
-        }
-    }
-    let mut open: Vec<_> = sources.keys().filter(|state| Gates::is_solved(puzzle, state)).collect();
-    let mut alive: FxHashSet<_> = open.iter().copied().collect();
-    while let Some(state) = open.pop() {
-        open.extend(sources[state].iter().filter(|&source| alive.insert(source)));
-    }
-    (sources.len() as u64, (sources.len() - alive.len()) as u64)
+    let start = Gates::normalise(puzzle, start);
+    let graph = Graph::explore(start, u64::MAX, |state| Some(Gates::edges(puzzle, state)));
+    let clearable = graph.distances(|state| Gates::is_solved(puzzle, state)).len();
+    (graph.states.len() as u64, (graph.states.len() - clearable) as u64)
 }
 
 #[test]
 fn the_core_maps_the_same_states_as_the_rules() {
-    let (mut rng, mut core) = (Rng::new(1), Core::default());
+    let mut core = Core::default();
     let (mut compared, mut partly_stuck, mut widest) = (0, 0, 0);
-    for round in 0..900 {
-        let puzzle = random_board(&mut rng, if round % 2 == 0 { 5 } else { 26 });
+    property(1_300, |rng| {
+        let most_bricks = if rng.chance(3, 4) { 5 } else { 26 };
+        let puzzle = random_board(rng, most_bricks);
         let mut state = Gates::start(&puzzle);
         for _ in 0..rng.below(4) * 60 {
             let chosen = rng.pick(&state.moves().collect::<Vec<_>>()).copied();
@@ -114,14 +106,14 @@ fn the_core_maps_the_same_states_as_the_rules() {
         }
         let board = Board::new(&puzzle).starting_at(bytes_of(&state));
         if let Some(map) = core.map(&board, 2_000, 0, &mut Budget::unlimited()) {
-            let map = map.census;
-            assert_eq!(core.census(&board, 2_000, &mut Budget::unlimited()), Some(map));
+            let map = map.counts;
+            assert_eq!(core.count_states(&board, 2_000, &mut Budget::unlimited()), Some(map));
             assert_eq!((map.states, map.stuck), plain_map(&puzzle, &state), "{puzzle:?} {state:?}");
             compared += 1;
             partly_stuck += u32::from((1..map.states).contains(&map.stuck));
             widest = widest.max(state.places.len());
         }
-    }
+    });
     assert!(
         compared > 400 && partly_stuck > 10 && widest > 16,
         "{compared} {partly_stuck} {widest}"
@@ -130,43 +122,45 @@ fn the_core_maps_the_same_states_as_the_rules() {
 
 #[test]
 fn every_exact_solver_finds_the_same_depth() {
-    let (mut rng, mut solved) = (Rng::new(2), 0);
-    for _ in 0..500 {
-        let puzzle = random_board(&mut rng, 4);
+    let mut solved = 0;
+    property(500, |rng| {
+        let puzzle = random_board(rng, 4);
         let expected = reference_depth::<Gates>(&puzzle, 5_000);
         if expected == Verdict::Unknown {
-            continue;
+            return;
         }
         let depth = |quick| {
             let options = SolveOptions { quick, ..SolveOptions::within(1_000_000) };
-            (Gates::ENGINE.solve)(&puzzle, &options)
+            solver::solve(&puzzle, &options)
                 .verdict
                 .map(|moves| replay::<Gates>(&puzzle, &moves).unwrap())
         };
         assert_eq!(depth(false), expected, "{puzzle:?}");
-        assert_eq!((Gates::ENGINE.reference_depth)(&puzzle, 1_000_000), expected, "{puzzle:?}");
+        assert_eq!(reference::depth(&puzzle, 1_000_000), expected, "{puzzle:?}");
         assert_eq!(depth(true).map(drop), expected.clone().map(drop), "{puzzle:?}");
         solved += u32::from(expected != Verdict::Unsolvable);
-    }
+    });
     assert!((150..450).contains(&solved), "both verdicts must occur: {solved}");
 }
 
 #[test]
 fn the_reference_search_needs_just_the_states_that_the_core_needs() {
-    let (mut rng, mut core) = (Rng::new(3), Core::default());
-    for _ in 0..600 {
-        let (puzzle, max_states) = (random_board(&mut rng, 20), rng.between(1, 600).into());
-        let route = core.exact(&Board::new(&puzzle), max_states, &mut Budget::unlimited());
-        let depth = route.verdict.map(|path| path.len() as u32);
-        assert_eq!((Gates::ENGINE.reference_depth)(&puzzle, max_states), depth, "{puzzle:?}");
-    }
+    let mut core = Core::default();
+    property(600, |rng| {
+        let (puzzle, max_states) = (random_board(rng, 20), rng.between(1, 600).into());
+        let result = core.exact(&Board::new(&puzzle), max_states, &mut Budget::unlimited());
+        let depth = result.verdict.map(|path| path.len() as u32);
+        assert_eq!(reference::depth(&puzzle, max_states), depth, "{puzzle:?}");
+    });
 }
 
 #[test]
 fn taking_a_mechanic_away_is_the_same_as_editing_the_board() {
-    let (mut rng, mut core) = (Rng::new(4), Core::default());
-    for _ in 0..300 {
-        let puzzle = random_board(&mut rng, 3);
+    let (mut core, budget) = (Core::default(), &mut Budget::unlimited());
+    let mut depth = |board| core.exact(&board, 1_000_000, budget).verdict.map(|path| path.len());
+    property(300, |rng| {
+        let puzzle = random_board(rng, 3);
+        let unedited = depth(Board::new(&puzzle));
         for mechanic in [Mechanic::Key, Mechanic::Ice, Mechanic::Generator, Mechanic::TimedGate] {
             let mut edited = Setup::clone(&puzzle);
             match mechanic {
@@ -185,13 +179,13 @@ fn taking_a_mechanic_away_is_the_same_as_editing_the_board() {
                         .for_each(|gate| gate.key = gate.key.filter(|&k| k < left));
                 }
             }
-            let [taken, edited] =
-                [Board::without(&puzzle, &[mechanic]), Board::new(&edited)].map(|board| {
-                    core.exact(&board, 1_000_000, &mut Budget::unlimited())
-                        .verdict
-                        .map(|path| path.len())
-                });
-            assert_eq!(taken, edited, "{mechanic:?} {puzzle:?}");
+            let expected =
+                if edited == *puzzle { unedited.clone() } else { depth(Board::new(&edited)) };
+            assert_eq!(
+                depth(Board::without(&puzzle, &[mechanic])),
+                expected,
+                "{mechanic:?} {puzzle:?}"
+            );
         }
-    }
+    });
 }

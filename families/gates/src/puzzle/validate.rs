@@ -1,17 +1,12 @@
 //! What makes a setup a legal board.
 
-use crate::{
-    grid::{Cells, MAX_SIDE},
-    puzzle::{Gate, Setup, Timer},
-};
+use levelmill_kit::grid::Cells;
+
+use super::{Gate, MAX_BRICKS, MAX_GATES, MAX_ICE, MAX_PERIOD, Setup, Timer};
+use crate::grid::MAX_SIDE;
 
 const MIN_SIDE: u8 = 1;
-/// On the board and in the queues together: one for each letter.
-pub const MAX_BRICKS: usize = 26;
-pub const MAX_GATES: usize = 26;
 const MAX_BRICK_SIDE: u8 = 7;
-pub const MAX_ICE: u8 = 9;
-pub const MAX_PERIOD: u8 = 12;
 
 /// What messages call bricks and gates.
 pub trait Names {
@@ -68,7 +63,7 @@ fn size_defect(setup: &Setup) -> Option<String> {
 
 fn floor_defects(setup: &Setup, names: &impl Names, defects: &mut Vec<String>) {
     let walls = setup.wall_cells();
-    let mut taken = [Cells::default(); MAX_BRICKS];
+    let mut taken = [Cells::NONE; MAX_BRICKS];
     for (number, brick) in setup.all_bricks().enumerate() {
         let mut report = |what: &str| defects.push(format!("{} {what}", names.brick(number)));
         if brick.ice > MAX_ICE {

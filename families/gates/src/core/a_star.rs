@@ -1,15 +1,15 @@
-//! Best-first search for a way to clear a board: A*, exact or weighted.
+//! Best-first search for a path that clears a board: A*, exact or weighted.
 
-use levelmill_kit::verdict::Verdict;
+use levelmill_kit::{graph::StateTable, verdict::Verdict};
 
 use super::{
     board::Board,
     estimates::Estimates,
     packed::{Bytes, Packed},
-    table::Table,
+    restart,
 };
 
-/// A state waits under `moves` × its moves so far + `estimate` × its estimate.
+/// A state's rank is `moves` × its moves so far + `estimate` × its estimate.
 #[derive(Clone, Copy, Debug)]
 pub struct Weights {
     pub moves: usize,
@@ -17,10 +17,10 @@ pub struct Weights {
 }
 
 #[derive(Clone, Debug)]
-pub struct Route {
+pub struct SearchResult {
     /// The state after each move, with identical bricks in order.
     pub verdict: Verdict<Vec<Bytes>>,
-    /// The rank of the last state taken. In the exact search, no route is shorter than this.
+    /// The rank of the last state taken. In the exact search, no path is shorter than this.
     pub rank: u32,
     pub states: u64,
 }
@@ -32,28 +32,29 @@ struct Node {
 }
 
 #[derive(Default)]
-pub struct Router {
+pub struct AStar {
     nodes: Vec<Node>,
-    /// By rank: a state's number and its moves. The latest is taken first, which dives for the end.
+    /// The open list, by rank: a state's number and its moves. Each bucket is a stack, so that ties
+    /// go to the deeper state.
     waiting: Vec<Vec<[u32; 2]>>,
     moves_seen: u64,
 }
 
-impl Router {
+impl AStar {
     pub fn moves_seen(&self) -> u64 {
         self.moves_seen
     }
 
     /// No state is ever pruned, so running out of them shows that the board cannot be cleared.
-    pub fn route<const W: usize, const PLAIN: bool>(
+    pub fn search<const W: usize, const PLAIN: bool>(
         &mut self,
-        table: &mut Table<W>,
+        table: &mut StateTable<Packed<W>>,
         board: &Board,
         (estimates, weights): (&Estimates, Weights),
         max_states: u64,
-    ) -> Route {
+    ) -> SearchResult {
         let (start, bricks) = (board.first(), board.brick_mask());
-        table.restart(start);
+        restart(table, start);
         self.nodes.clear();
         self.nodes.push(Node { parent: 0, moves: 0 });
         self.waiting.iter_mut().for_each(Vec::clear);
@@ -74,17 +75,15 @@ impl Router {
             if self.nodes[parent as usize].moves < moves {
                 continue;
             }
-            if table.states.len() as u64 > max_states {
+            if table.len() as u64 > max_states {
                 break Verdict::Unknown;
             }
-            table.make_room();
-            let count =
-                board.successors::<W, PLAIN>(table.states[parent as usize], &mut successors);
+            let count = board.successors::<W, PLAIN>(table[parent as usize], &mut successors);
             self.moves_seen += count as u64;
-            table.warm(&successors[..count]);
+            table.prefetch(&successors[..count]);
             let node = Node { parent, moves: moves + 1 };
             for &next in &successors[..count] {
-                let (number, is_new) = table.number(next);
+                let (number, is_new) = table.insert(next);
                 if is_new {
                     self.nodes.push(node);
                 } else if is_exact && node.moves < self.nodes[number].moves {
@@ -101,7 +100,7 @@ impl Router {
                 rank = rank.min(own);
             }
         };
-        Route { verdict, rank: rank as u32, states: table.states.len() as u64 }
+        SearchResult { verdict, rank: rank as u32, states: table.len() as u64 }
     }
 
     #[inline(always)]
@@ -112,10 +111,14 @@ impl Router {
         self.waiting[rank].push(entry);
     }
 
-    fn path_to<const W: usize>(&self, mut number: usize, table: &Table<W>) -> Vec<Bytes> {
+    fn path_to<const W: usize>(
+        &self,
+        mut number: usize,
+        table: &StateTable<Packed<W>>,
+    ) -> Vec<Bytes> {
         let mut path = Vec::with_capacity(self.nodes[number].moves as usize);
         while number != 0 {
-            path.push(table.states[number].bytes());
+            path.push(table[number].bytes());
             number = self.nodes[number].parent as usize;
         }
         path.reverse();

@@ -1,28 +1,28 @@
-//! How high a board stands in the climb.
+//! Scores a board for the climb.
 
 use levelmill_family::{chapter::ChapterConfig, search::Fitness};
 use levelmill_kit::{budget::Budget, range::Range, rng::log2};
 
 use crate::{
-    checks::{PADDING_FROM, Trial},
-    core::{Board, Bounds, Census, Core, LOOSE},
+    checks::Checker,
+    core::{Board, Bounds, Core, LOOSE, StateCounts},
     mechanic::Mechanic,
     metrics::{DETOUR, STATES, STUCK},
     puzzle::Setup,
-    settings::{Asked, Settings},
+    settings::{PADDING_FROM, Resolved, Settings},
 };
 
 /// The score of one move of depth.
 pub const MOVE: i64 = 1024;
-/// What a search twice as big costs. Time would otherwise go into big, shallow boards.
+/// The penalty for a search twice as big. Time would otherwise go into big, shallow boards.
 const DOUBLING: i64 = MOVE * 5 / 2;
 /// Searches below this size all count as small.
 const SMALL: u64 = 200;
-/// What a check that still fails costs.
+/// The penalty for each check that fails.
 const FAILED_CHECK: i64 = 2 * MOVE;
-/// What each move of padding costs.
+/// The penalty for each move of padding.
 const PADDED_MOVE: i64 = MOVE * 3 / 4;
-/// What it would cost if every state were stuck, in a chapter that allows none.
+/// The penalty if every state were stuck, in a chapter that allows none.
 const ALL_STUCK: i64 = 12 * MOVE;
 /// The states that a first board's search may store, and how much each failure adds to that.
 const FIRST_STATES: u64 = 2_000;
@@ -37,7 +37,7 @@ pub struct Draft {
 }
 
 /// What one search showed.
-struct Survey {
+struct Measurement {
     depth: Bounds,
     states: u64,
     /// The moves that the bricks would need alone, if they could stop anywhere.
@@ -46,54 +46,57 @@ struct Survey {
     stuck: i64,
 }
 
-pub struct Judge {
-    pub asked: Asked,
+pub struct Evaluator {
+    pub settings: Resolved,
     pub depths: Range,
     pub core: Core,
     max_states: u64,
     first_states: u64,
     minimal: bool,
     needs_map: bool,
-    /// Also where a check compares depths too close for a witness to tell apart.
+    /// Set if the chapter wants a proof, or a check compares depths too close for a witness to
+    /// tell.
     needs_proof: bool,
-    /// Where a witness will do, the climbs take turns with the quick solver and the exact one.
+    /// Whether this restart uses the exact solver. If no proof is needed, every second one does.
     is_exact: bool,
-    may_be_choosy: bool,
-    /// Whether this climb holds out for a detour. Left to itself, it would send each brick down a
-    /// long corridor of its own, since that is the cheapest depth to prove.
-    is_choosy: bool,
+    may_need_detour: bool,
+    /// Whether this restart requires a detour. Otherwise the climb sends each brick down a long
+    /// corridor of its own, since that is the cheapest depth to prove.
+    needs_detour: bool,
 }
 
-impl Judge {
+impl Evaluator {
     pub fn new(config: &ChapterConfig<Settings>, depths: Range) -> Self {
-        let asked = Asked::of(config);
+        let settings = Resolved::of(config);
         let is_subtle = |&mechanic: &Mechanic| mechanic != Mechanic::Generator;
         let is_required = |&name: &&str| config.require.contains_key(name);
         Self {
-            needs_map: asked.never_stuck || [STATES, STUCK].iter().any(is_required),
-            needs_proof: asked.proven || config.minimal || asked.introduces.iter().any(is_subtle),
+            needs_map: settings.never_stuck || [STATES, STUCK].iter().any(is_required),
+            needs_proof: settings.proven
+                || config.minimal
+                || settings.introduces.iter().any(is_subtle),
             is_exact: true,
-            may_be_choosy: !config.hunt && !config.require.contains_key(DETOUR),
-            asked,
+            may_need_detour: !config.hunt && !config.require.contains_key(DETOUR),
+            settings,
             depths,
             core: Core::default(),
             max_states: config.max_states,
             first_states: FIRST_STATES,
             minimal: config.minimal,
-            is_choosy: false,
+            needs_detour: false,
         }
     }
 
-    /// A climb is choosy if it begins in the first three quarters of a slot's unit.
+    /// A restart requires a detour if it begins in the first three quarters of a slot's unit.
     fn begin(&mut self, budget: &Budget) {
         self.is_exact = self.needs_proof || !self.is_exact;
-        self.is_choosy =
-            self.is_exact && self.may_be_choosy && budget.ticks() / 3 < budget.ticks_left();
+        self.needs_detour =
+            self.is_exact && self.may_need_detour && budget.ticks() / 3 < budget.ticks_left();
     }
 
     pub fn first(&mut self, setup: Setup, budget: &mut Budget) -> Option<Draft> {
         self.begin(budget);
-        let draft = self.judge(setup, self.first_states, i64::MIN, budget);
+        let draft = self.evaluate(setup, self.first_states, i64::MIN, budget);
         self.first_states =
             if draft.is_some() { FIRST_STATES } else { self.first_states + MORE_STATES };
         draft
@@ -101,7 +104,7 @@ impl Judge {
 
     pub fn adopted(&mut self, setup: Setup, budget: &mut Budget) -> Option<Draft> {
         self.begin(budget);
-        self.judge(setup, self.max_states, i64::MIN, budget)
+        self.evaluate(setup, self.max_states, i64::MIN, budget)
     }
 
     /// A board is given up once its search grows well past that of the board it came from.
@@ -112,42 +115,43 @@ impl Judge {
         floor: i64,
         budget: &mut Budget,
     ) -> Option<Draft> {
-        self.judge(setup, from.states * 7 / 4 + SMALL, floor, budget)
+        self.evaluate(setup, from.states * 7 / 4 + SMALL, floor, budget)
     }
 
-    fn judge(
+    fn evaluate(
         &mut self,
         mut setup: Setup,
         cap: u64,
         floor: i64,
         budget: &mut Budget,
     ) -> Option<Draft> {
-        let Survey { depth, states, direct, stuck } =
-            self.survey(&mut setup, cap.min(self.max_states), budget)?;
-        // A witness counts mostly as far as it is sure, or the climb would learn to mislead the solver.
+        let Measurement { depth, states, direct, stuck } =
+            self.measure(&mut setup, cap.min(self.max_states), budget)?;
+        // The lower bound counts for most, or the climb would learn to mislead the quick solver.
         let sure = (i64::from(depth.most) + 3 * i64::from(depth.least)) * MOVE / 4;
         let score = sure - log2(states + SMALL) * DOUBLING / 256 - stuck;
         let mut fitness = Fitness { depth: depth.most, score, ready: stuck == 0 };
-        if self.is_choosy {
-            // Each move of detour multiplies the search by more on a crowded board, so it owes fewer.
-            let owed = depth.most / (setup.brick_count() as u32).max(4);
-            let lack = owed.saturating_sub(depth.most - direct);
+        if self.needs_detour {
+            // A move of detour enlarges the search more on a crowded board, so fewer are required.
+            let required = depth.most / (setup.brick_count() as u32).max(4);
+            let lack = required.saturating_sub(depth.most - direct);
             fitness.ready &= lack == 0;
             fitness.score -= i64::from(lack) * FAILED_CHECK;
         }
         let max_states = (4 * states + SMALL).min(self.max_states);
-        let mut trial = Trial { core: &mut self.core, budget, setup: &setup, depth, max_states };
+        let mut checker =
+            Checker { core: &mut self.core, budget, setup: &setup, depth, max_states };
         // The checks only ever lower the score, so they stop as soon as it is too low.
         let is_alive = |fitness: &Fitness| (fitness.score >= floor).then_some(());
         is_alive(&fitness)?;
         if u64::from(depth.most) >= PADDING_FROM {
-            let bare = trial.bare_depth();
+            let bare = checker.bare_depth();
             if bare.is_some_and(|bare| {
                 bare.least == Bounds::NEVER || depth.is_exact() && !bare.is_exact()
             }) {
                 return None;
             }
-            let padding = trial.padding(bare);
+            let padding = checker.padding(bare);
             fitness.ready &= padding == 0;
             fitness.score -= bare.map_or(0, |_| i64::from(padding) * PADDED_MOVE);
         }
@@ -156,41 +160,41 @@ impl Judge {
             ready: false,
             ..fitness
         };
-        for &mechanic in &self.asked.introduces {
+        for &mechanic in &self.settings.introduces {
             is_alive(&fitness)?;
-            fitness = trial.matters(mechanic).map_or(failed(fitness), |()| fitness);
+            fitness = checker.matters(mechanic).map_or(failed(fitness), |()| fitness);
         }
         for brick in (0..setup.brick_count()).filter(|_| self.minimal) {
             is_alive(&fitness)?;
-            fitness = trial.brick_matters(brick).map_or(failed(fitness), |()| fitness);
+            fitness = checker.brick_matters(brick).map_or(failed(fitness), |()| fitness);
         }
         Some(Draft { setup, fitness, states })
     }
 
-    fn survey(&mut self, setup: &mut Setup, cap: u64, budget: &mut Budget) -> Option<Survey> {
+    fn measure(&mut self, setup: &mut Setup, cap: u64, budget: &mut Budget) -> Option<Measurement> {
         budget.charge(15 * setup.brick_count() as u64);
         let board = Some(Board::new(setup)).filter(|board| board.walled_in().is_none())?;
         if self.needs_map {
             return self.map(setup, board, cap, budget);
         }
-        let search = if self.is_exact { Core::exact } else { Core::glance };
-        let route = search(&mut self.core, &board, cap, budget);
-        let mut depth = Bounds::exactly(route.verdict.solved()?.len() as u32);
+        let search = if self.is_exact { Core::exact } else { Core::quick_once };
+        let result = search(&mut self.core, &board, cap, budget);
+        let mut depth = Bounds::exactly(result.verdict.solved()?.len() as u32);
         let direct = board.direct_moves();
         if !self.is_exact {
             depth.least = direct;
         }
-        Some(Survey { depth, states: route.states, direct, stuck: 0 })
+        Some(Measurement { depth, states: result.states, direct, stuck: 0 })
     }
 
-    /// The map shows every distance, so the start moves to the farthest state that can be one.
+    /// Maps the board, and moves its start to the farthest state that a board can start in.
     fn map(
         &mut self,
         setup: &mut Setup,
         board: Board,
         cap: u64,
         budget: &mut Budget,
-    ) -> Option<Survey> {
+    ) -> Option<Measurement> {
         let map = self.core.map(&board, cap, self.depths.max as u32, budget)?;
         let (start, depth) = map.best_start?;
         for (brick, byte) in setup.bricks.iter_mut().zip(start) {
@@ -199,9 +203,9 @@ impl Judge {
             }
         }
         let direct = board.starting_at(start).direct_moves();
-        let Census { states, stuck } = map.census;
+        let StateCounts { states, stuck } = map.counts;
         let share = ALL_STUCK * stuck as i64 / states as i64;
-        let stuck = if self.asked.never_stuck && stuck > 0 { FAILED_CHECK + share } else { 0 };
-        Some(Survey { depth: Bounds::exactly(depth), states, direct, stuck })
+        let stuck = if self.settings.never_stuck && stuck > 0 { FAILED_CHECK + share } else { 0 };
+        Some(Measurement { depth: Bounds::exactly(depth), states, direct, stuck })
     }
 }

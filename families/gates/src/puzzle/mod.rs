@@ -1,14 +1,20 @@
 //! A board as the campaign file has it, and the same board once it is known to be legal.
 
-use std::{fmt::Write, ops::Deref};
+pub mod validate;
 
+use std::{fmt, fmt::Write, ops::Deref};
+
+use levelmill_kit::grid::Cells;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    grid::{Cells, Colour, Rect, Side},
-    validate,
-};
+use crate::grid::{Colour, Rect, Side};
+
+/// On the board and in the queues together: one for each letter.
+pub const MAX_BRICKS: usize = 26;
+pub const MAX_GATES: usize = 26;
+pub const MAX_ICE: u8 = 9;
+pub const MAX_PERIOD: u8 = 12;
 
 /// A board of gliding bricks and coloured gates.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -130,7 +136,7 @@ impl Setup {
     }
 
     pub fn wall_cells(&self) -> Cells {
-        self.walls.iter().fold(Cells::default(), |cells, &[x, y]| cells.with(Cells::at(x, y)))
+        self.walls.iter().map(|&[x, y]| (x, y)).collect()
     }
 
     /// Every brick in the order of its number, where it starts or will appear.
@@ -207,7 +213,7 @@ impl TryFrom<Setup> for Puzzle {
             return Err(defects.join("; "));
         }
         let walled = setup.wall_cells();
-        setup.walls = walled.iter().collect();
+        setup.walls = walled.iter().map(<[u8; 2]>::from).collect();
         let (numbered, period) = (setup.all_bricks().collect(), setup.period() as u8);
         Ok(Self { setup, numbered, walled, period })
     }
@@ -268,5 +274,23 @@ impl Puzzle {
             }
         }
         text
+    }
+}
+
+/// What pictures and the text form call a brick.
+pub fn letter(brick: usize) -> char {
+    char::from(b'A' + (brick % 26) as u8)
+}
+
+pub fn gate_letter(gate: usize) -> char {
+    letter(gate).to_ascii_lowercase()
+}
+
+/// A brick by its letter.
+pub struct Named(pub usize);
+
+impl fmt::Display for Named {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "brick {}", letter(self.0))
     }
 }

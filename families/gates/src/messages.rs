@@ -1,28 +1,13 @@
-//! Bricks, events and refusals in a player's words.
+//! Events and refusals as messages for the player.
 
 use std::fmt;
 
 use levelmill_kit::text::count;
 
-use crate::rules::{Event, Obstacle, Refusal, Shut};
-
-/// What pictures and the text form call a brick.
-pub fn letter(brick: usize) -> char {
-    char::from(b'A' + (brick % 26) as u8)
-}
-
-pub fn gate_letter(gate: usize) -> char {
-    letter(gate).to_ascii_lowercase()
-}
-
-/// A brick by its letter.
-pub struct Named(pub usize);
-
-impl fmt::Display for Named {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "brick {}", letter(self.0))
-    }
-}
+use crate::{
+    puzzle::{Named, gate_letter},
+    rules::{Event, Obstacle, Refusal, Shut},
+};
 
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
