@@ -1,20 +1,17 @@
-//! Holding a board to its chapter.
+//! Checks a board against its chapter.
 
 use levelmill_family::{Appraisal, Failure, OrFail, chapter::ChapterConfig};
 use levelmill_kit::{budget::Budget, verdict::Verdict};
 
 use crate::{
-    core::{Board, Cells, Solver, Spot, run_bot},
+    core::{Board, CellIndex, Cells, Solver, run_bot},
     metrics::{Scorecard, bot_moves, measure},
     puzzle::Puzzle,
     rules::Move,
-    settings::{Asked, Kind, Settings},
+    settings::{Kind, MOST_BLIND_STREAK, RELEASE_GATE, Resolved, Settings},
 };
 
-pub const MOST_BLIND_STREAK: u64 = 1;
-/// The fewest pieces that each of the bot's turns frees in a lock.
-pub const RELEASE_GATE: u64 = 2;
-/// What the plain rules take, a piece, to judge the bot's game and to replay the witness.
+/// The cost, for each piece, of playing the bot's game and the witness by the plain rules.
 const RULES_TICKS: u64 = 150;
 
 pub fn appraise(
@@ -22,22 +19,22 @@ pub fn appraise(
     config: &ChapterConfig<Settings>,
     budget: &mut Budget,
 ) -> Result<Appraisal<Vec<Move>>, Failure> {
-    let asked = (!config.authored).then(|| Asked::of(config));
-    if let Some(asked) = &asked {
-        meets_settings(puzzle, asked)?;
+    let settings = (!config.authored).then(|| Resolved::of(config));
+    if let Some(settings) = &settings {
+        meets_settings(puzzle, settings)?;
     }
     let (board, mut solver) = (Board::of(puzzle), Solver::default());
     let verdict = solver.turns(&board, config.max_states);
     budget.charge(solver.ticks(&board) + RULES_TICKS * puzzle.pieces().len() as u64);
     let turns = verdict.or_fail(config.max_states)?;
     let bot = Scorecard::of(puzzle, &bot_moves(puzzle));
-    if let Some(asked) = &asked {
-        check_game(&bot, asked.kind)?;
+    if let Some(settings) = &settings {
+        check_game(&bot, settings.kind)?;
         if config.minimal {
             let depth = turns.len() as u32;
-            let idle = idle_piece(&board, depth, asked, config.max_states, &mut solver, budget)?;
-            if let Some(spot) = idle {
-                let cell = board.lanes.cell(spot);
+            let idle = idle_piece(&board, depth, settings, config.max_states, &mut solver, budget)?;
+            if let Some(index) = idle {
+                let cell = board.lanes.cell(index);
                 let detail = format!("it is as deep a lock without the piece at {cell}");
                 return Err(Failure::check("every piece matters", detail));
             }
@@ -47,14 +44,14 @@ pub fn appraise(
     Ok(Appraisal { solution: board.moves(puzzle, &turns), proven: true, metrics })
 }
 
-fn meets_settings(puzzle: &Puzzle, asked: &Asked) -> Result<(), Failure> {
+fn meets_settings(puzzle: &Puzzle, settings: &Resolved) -> Result<(), Failure> {
     let (grid, count) = (puzzle.grid(), puzzle.pieces().len() as u64);
-    if grid != asked.grid {
+    if grid != settings.grid {
         let found = format!("its radius is {}", grid.radius());
-        return Err(Failure::unmet("radius", found, asked.grid.radius()));
+        return Err(Failure::unmet("radius", found, settings.grid.radius()));
     }
-    if !asked.pieces.contains(count) {
-        return Err(Failure::unmet("pieces", format!("it has {count} pieces"), asked.pieces));
+    if !settings.pieces.contains(count) {
+        return Err(Failure::unmet("pieces", format!("it has {count} pieces"), settings.pieces));
     }
     match puzzle.pieces().iter().find(|piece| grid.on_rim(piece.cell)) {
         Some(piece) => {
@@ -87,15 +84,15 @@ pub fn check_game(bot: &Scorecard, kind: Kind) -> Result<(), Failure> {
 pub fn idle_piece(
     board: &Board,
     depth: u32,
-    asked: &Asked,
+    settings: &Resolved,
     max_states: u64,
     solver: &mut Solver,
     budget: &mut Budget,
-) -> Result<Option<Spot>, Failure> {
-    for spot in board.pieces().spots() {
+) -> Result<Option<CellIndex>, Failure> {
+    for index in board.pieces().indices() {
         let mut without = *board;
-        without.take(Cells::only(spot));
-        let run = run_bot(&without, |_, freed| u64::from(freed) >= asked.release);
+        without.take(Cells::only(index));
+        let run = run_bot(&without, |_, freed| u64::from(freed) >= settings.release);
         budget.charge(run.ticks(&without));
         if !run.cleared || run.turns < depth {
             continue;
@@ -104,7 +101,7 @@ pub fn idle_piece(
         budget.charge(solver.ticks(&without));
         match verdict {
             Verdict::Unknown => return Err(Failure::unknown(max_states)),
-            Verdict::Solved(found) if found == depth => return Ok(Some(spot)),
+            Verdict::Solved(found) if found == depth => return Ok(Some(index)),
             _ => {}
         }
     }

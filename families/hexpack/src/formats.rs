@@ -14,7 +14,8 @@ const DOTS: [char; 2] = ['.', '·'];
 
 /// The words of a row. Dots and arrows need no space between them.
 fn words(row: &str) -> impl Iterator<Item = &str> {
-    let stands_alone = |c| DOTS.contains(&c) || Heading::ALL.iter().any(|way| way.arrow() == c);
+    let stands_alone =
+        |c| DOTS.contains(&c) || Heading::ALL.iter().any(|heading| heading.arrow() == c);
     // Editors add variation selectors to arrows.
     row.split(|c: char| c.is_whitespace() || matches!(c, '\u{fe0e}' | '\u{fe0f}'))
         .flat_map(move |word| word.split_inclusive(stands_alone))
@@ -30,12 +31,13 @@ fn content(word: &str) -> Option<Option<Heading>> {
     if word.starts_with(DOTS) {
         return Some(None);
     }
-    let means =
-        |way: &Heading| word.eq_ignore_ascii_case(way.name()) || word.starts_with(way.arrow());
+    let means = |heading: &Heading| {
+        word.eq_ignore_ascii_case(heading.name()) || word.starts_with(heading.arrow())
+    };
     Heading::ALL.into_iter().find(means).map(Some)
 }
 
-/// A row with a slip in it still looks like one, so that the slip can be named.
+/// A row with a typo still counts as one, so that the error can name it.
 fn looks_like_row(line: &str) -> bool {
     let cells = words(line).filter(|word| content(word).is_some()).count();
     let opens_well = words(line).next().and_then(content).is_some();

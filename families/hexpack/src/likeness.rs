@@ -1,4 +1,4 @@
-//! Boards compared under their six rotations and six mirrors, whichever way is out at the start.
+//! Boards compared under their six rotations and six mirrors, whatever the first way out.
 
 use levelmill_family::likeness::Sketch;
 

@@ -1,4 +1,4 @@
-//! What is measured on every level, most of it by watching the rule bot play.
+//! What is measured on every level, most of it from the rule bot's game.
 
 use levelmill_family::{Metric, Metrics, Rules, metrics_of};
 
@@ -40,7 +40,7 @@ pub fn bot_moves(puzzle: &Puzzle) -> Vec<Move> {
     board.moves(puzzle, &turns)
 }
 
-/// How a game went, as judged by the rules of play.
+/// The counts of one game, replayed by the plain rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Scorecard {
     pub cleared: bool,

@@ -47,7 +47,6 @@ impl Play for Hexpack {
             Input::Drag { piece, .. } => Some(Move::Tap(piece)),
             Input::Arrow { dx: -1, .. } => Some(Move::Turn(Turn::Left)),
             Input::Arrow { dx: 1, .. } => Some(Move::Turn(Turn::Right)),
-
             Input::Control { ref name } => {
                 Turn::BOTH.into_iter().find(|turn| turn.name() == name).map(Move::Turn)
             }

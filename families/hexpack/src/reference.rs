@@ -1,12 +1,12 @@
-//! The reference search: breadth first over the plain rules, less the states that are outdone.
+//! The reference search: breadth first over the plain rules, skipping dominated states.
 
 use levelmill_family::Rules;
 use levelmill_kit::verdict::Verdict;
 
 use crate::{Hexpack, puzzle::Puzzle, rules::State};
 
-/// Whatever clears `other` clears `state` too.
-fn is_as_good(state: &State, other: &State) -> bool {
+/// Whether any moves that clear `other` clear `state` too.
+fn dominates(state: &State, other: &State) -> bool {
     state.turned == other.turned && state.pieces().all(|piece| other.present[piece])
 }
 
@@ -26,8 +26,8 @@ pub fn depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
             layer.iter().flat_map(|state| Hexpack::neighbours(puzzle, state)).collect();
         seen.append(&mut layer);
         for state in reached {
-            if !seen.iter().chain(&layer).any(|known| is_as_good(known, &state)) {
-                layer.retain(|known| !is_as_good(&state, known));
+            if !seen.iter().chain(&layer).any(|known| dominates(known, &state)) {
+                layer.retain(|known| !dominates(&state, known));
                 layer.push(state);
             }
         }

@@ -1,4 +1,4 @@
-//! Filling in a chapter, and refusing one that no board can meet.
+//! Resolves a chapter's keys, and refuses a chapter that no board can meet.
 
 use levelmill_family::{
     chapter::{ChapterConfig, Defect},
@@ -7,10 +7,9 @@ use levelmill_family::{
 use levelmill_kit::range::Range;
 
 use crate::{
-    checks::{MOST_BLIND_STREAK, RELEASE_GATE},
     grid::Grid,
     metrics::{BLIND_STREAK, BOT_TURNS, DEAD_TAPS, DENSITY, DETOUR, HEADINGS, PIECES, RELEASE},
-    settings::{Asked, Kind, Settings},
+    settings::{Kind, MOST_BLIND_STREAK, RELEASE_GATE, Resolved, Settings},
 };
 
 pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
@@ -18,8 +17,8 @@ pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
     if let Some(defect) = radius.and_then(|radius| Defect::outside("radius", radius, Grid::RADII)) {
         return vec![defect];
     }
-    let asked = Asked::of(config);
-    let Asked { kind, grid, pieces, .. } = asked;
+    let settings = Resolved::of(config);
+    let Resolved { kind, grid, pieces, .. } = settings;
     if pieces.min == 0 || pieces.max > grid.interior() {
         let (radius, room) = (grid.radius(), grid.interior());
         let cause =
@@ -28,9 +27,9 @@ pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
     }
     config.settings =
         Settings { kind: Some(kind), radius: Some(grid.radius() as u64), pieces: Some(pieces) };
-    let mut defects = metric_defects(config, &asked);
+    let mut defects = metric_defects(config, &settings);
     if defects.is_empty() {
-        defects.extend(windows(config).find_map(|window| window_defect(config, &asked, window)));
+        defects.extend(windows(config).find_map(|window| window_defect(config, &settings, window)));
     }
     if config.minimal && kind == Kind::Packed {
         let cause = "a packed board is built to be crowded, so it cannot be minimal";
@@ -44,21 +43,21 @@ pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
 }
 
 /// Bounds in `require` that lie beyond any level that passes the checks.
-fn metric_defects(config: &ChapterConfig<Settings>, asked: &Asked) -> Vec<Defect> {
-    let lock = asked.kind == Kind::Lock;
-    let least_turns = config.depth.min;
+fn metric_defects(config: &ChapterConfig<Settings>, settings: &Resolved) -> Vec<Defect> {
+    let lock = settings.kind == Kind::Lock;
+    let (least_turns, most_turns) = (config.depth.min, settings.most_turns(settings.pieces.max));
     let possible = [
         (DENSITY, Range::new(0, 100)),
-        (PIECES, asked.pieces),
+        (PIECES, settings.pieces),
         (HEADINGS, Range::new(1, config.depth.max.saturating_add(1).min(6))),
-        (BOT_TURNS, Range::new(least_turns, asked.most_turns(asked.pieces.max).max(least_turns))),
-        (DETOUR, Range::new(0, asked.most_turns(asked.pieces.max).saturating_sub(least_turns))),
+        (BOT_TURNS, Range::new(least_turns, most_turns.max(least_turns))),
+        (DETOUR, Range::new(0, most_turns.saturating_sub(least_turns))),
         (BLIND_STREAK, Range::new(0, if lock { 0 } else { MOST_BLIND_STREAK })),
         (DEAD_TAPS, Range::exactly(0)),
         // Each free piece has a row to itself.
         (
             RELEASE,
-            Range::new(if lock { RELEASE_GATE } else { 0 }, 2 * asked.grid.radius() as u64 - 1),
+            Range::new(if lock { RELEASE_GATE } else { 0 }, 2 * settings.grid.radius() as u64 - 1),
         ),
     ];
     config.out_of_reach(possible)
@@ -70,15 +69,19 @@ fn windows(config: &ChapterConfig<Settings>) -> impl Iterator<Item = Range> {
     config.windows().filter(move |&window| last.replace(window) != Some(window))
 }
 
-fn window_defect(config: &ChapterConfig<Settings>, asked: &Asked, window: Range) -> Option<Defect> {
-    let Some(counts) = asked.counts(config, window) else {
-        return Some(density_defect(config, asked, window));
+fn window_defect(
+    config: &ChapterConfig<Settings>,
+    settings: &Resolved,
+    window: Range,
+) -> Option<Defect> {
+    let Some(counts) = settings.counts(config, window) else {
+        return Some(density_defect(config, settings, window));
     };
     let turns = if config.order_by == DEPTH { window.min } else { config.depth.min };
-    let most = asked.most_turns(counts.max);
+    let most = settings.most_turns(counts.max);
     (turns > most).then(|| {
-        let why = match asked.kind {
-            Kind::Lock => format!("each turn of a lock frees at least {} pieces", asked.release),
+        let why = match settings.kind {
+            Kind::Lock => format!("each turn of a lock frees at least {} pieces", settings.release),
             Kind::Packed => "the rule bot never makes two blind turns in a row".into(),
         };
         let (key, pieces) = (if turns > 1 { DEPTH } else { "require" }, counts.max);
@@ -90,8 +93,8 @@ fn window_defect(config: &ChapterConfig<Settings>, asked: &Asked, window: Range)
     })
 }
 
-fn density_defect(config: &ChapterConfig<Settings>, asked: &Asked, window: Range) -> Defect {
-    let (grid, radius) = (asked.grid, asked.grid.radius());
+fn density_defect(config: &ChapterConfig<Settings>, settings: &Resolved, window: Range) -> Defect {
+    let (grid, radius) = (settings.grid, settings.grid.radius());
     let required = config.require.get(DENSITY).copied().unwrap_or(Range::new(0, 100));
     let wanted = if config.order_by == DENSITY { window } else { required };
     let densities = || (1..=grid.interior()).map(|pieces| grid.density(pieces));

@@ -85,8 +85,8 @@ impl levelmill_family::Refusal for Refusal {
     }
 }
 
-/// Why a piece is not free, or `None` if it is.
-fn hindrance(puzzle: &Puzzle, state: &State, piece: usize) -> Option<Refusal> {
+/// Why a tap on a piece is refused, or `None` if the piece is free.
+fn refusal(puzzle: &Puzzle, state: &State, piece: usize) -> Option<Refusal> {
     if state.present.get(piece) != Some(&true) {
         return Some(Refusal::NoPiece { piece });
     }
@@ -102,7 +102,7 @@ fn hindrance(puzzle: &Puzzle, state: &State, piece: usize) -> Option<Refusal> {
 }
 
 pub fn free_pieces(puzzle: &Puzzle, state: &State) -> impl Iterator<Item = usize> {
-    state.pieces().filter(|&piece| hindrance(puzzle, state, piece).is_none())
+    state.pieces().filter(|&piece| refusal(puzzle, state, piece).is_none())
 }
 
 /// Taps free pieces until there is none, and returns them in that order.
@@ -135,7 +135,7 @@ impl Rules for Hexpack {
         match *chosen {
             Move::Turn(turn) => Ok(Step::new(state.after(turn), 1)),
             Move::Tap(piece) => {
-                hindrance(puzzle, state, piece).map_or(Ok(()), Err)?;
+                refusal(puzzle, state, piece).map_or(Ok(()), Err)?;
                 let mut next = state.clone();
                 next.present[piece] = false;
                 Ok(Step::new(next, 0))
@@ -149,8 +149,8 @@ impl Rules for Hexpack {
 
     /// Pieces never change cells, so those of a valid puzzle cannot meet or stray.
     fn geometry(puzzle: &Puzzle, state: &State) -> Result<(), String> {
-        let (held, known) = (state.present.len(), puzzle.pieces().len());
-        if held == known { Ok(()) } else { Err(format!("it has {held} pieces, not {known}")) }
+        let (has, known) = (state.present.len(), puzzle.pieces().len());
+        if has == known { Ok(()) } else { Err(format!("it has {has} pieces, not {known}")) }
     }
 
     fn moves_of(solution: &Vec<Move>) -> Vec<Move> {
@@ -163,8 +163,8 @@ impl Rules for Hexpack {
 
     /// A tap costs nothing and only opens lanes, so it never pays to hold one back.
     fn normalise(puzzle: &Puzzle, state: &State) -> State {
-        let mut folded = State { turned: state.turned.rem_euclid(6), ..state.clone() };
-        tap_all(puzzle, &mut folded);
-        folded
+        let mut normalised = State { turned: state.turned.rem_euclid(6), ..state.clone() };
+        tap_all(puzzle, &mut normalised);
+        normalised
     }
 }

@@ -6,10 +6,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    checks::{MOST_BLIND_STREAK, RELEASE_GATE},
     grid::Grid,
     metrics::{DENSITY, PIECES, RELEASE},
 };
+
+/// The most turns in a row that may free nothing for the bot.
+pub const MOST_BLIND_STREAK: u64 = 1;
+/// The fewest pieces that each of the bot's turns frees in a lock.
+pub const RELEASE_GATE: u64 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -34,9 +38,9 @@ pub struct Settings {
     pub pieces: Option<Range>,
 }
 
-/// What a settled chapter asks of its boards.
+/// The settings with every default filled in.
 #[derive(Clone, Copy, Debug)]
-pub struct Asked {
+pub struct Resolved {
     pub kind: Kind,
     pub grid: Grid,
     /// As `pieces` has it, before any bound on a metric.
@@ -45,7 +49,7 @@ pub struct Asked {
     pub release: u64,
 }
 
-impl Asked {
+impl Resolved {
     pub fn of(config: &ChapterConfig<Settings>) -> Self {
         let settings = &config.settings;
         let by_crowding = [DENSITY, PIECES].contains(&config.order_by.as_str());
@@ -73,7 +77,7 @@ impl Asked {
         Some(Range::new(least, counts.next_back().unwrap_or(least)))
     }
 
-    /// No board of this many pieces that passes the checks takes the bot more turns.
+    /// An upper bound on the bot's turns, for a board of this many pieces that passes the checks.
     pub fn most_turns(&self, pieces: u64) -> u64 {
         match self.kind {
             Kind::Lock => pieces / self.release,

@@ -28,7 +28,7 @@ pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
     Search::exact(verdict, facts)
 }
 
-/// A shortest way on from a state of play.
+/// A shortest path from a state of play.
 pub fn solve_from(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
     let board = Board::in_play(puzzle, state);
     Solver::default().turns(&board, max_states).map(|turns| board.moves(puzzle, &turns))

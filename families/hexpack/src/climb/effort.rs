@@ -2,12 +2,12 @@
 
 use levelmill_family::{chapter::ChapterConfig, search::Goal};
 
-use crate::settings::{Asked, Settings, easy_depth};
+use crate::settings::{Resolved, Settings, easy_depth};
 
 const MOST: u64 = 20_000;
 
 pub fn typical_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {
-    let Asked { grid, kind, .. } = Asked::of(config);
+    let Resolved { grid, kind, .. } = Resolved::of(config);
     let easy = easy_depth(grid, kind);
     let turns = if goal.hunt { easy } else { config.least_depth(goal) };
     let at_easy = grid.interior() * grid.interior() / 10;

@@ -1,7 +1,8 @@
 //! Deep locks, climbed for turns.
 //!
-//! The release gate is a penalty here and no wall: a new turn needs two new pieces, and the climb
-//! gets there by way of one. Each piece costs a little, which keeps lanes open for later turns.
+//! The release gate is a penalty here, not a constraint: a new turn needs two new pieces, and the
+//! climb adds them one at a time. Each piece costs a little, which keeps lanes open for later
+//! turns.
 
 use levelmill_family::{
     chapter::ChapterConfig,
@@ -9,11 +10,11 @@ use levelmill_family::{
 };
 use levelmill_kit::{budget::Budget, rng::Rng};
 
-use super::Aim;
+use super::Target;
 use crate::{
     Hexpack,
     checks::idle_piece,
-    core::{Board, Cells, Solver, Spot, run_bot},
+    core::{Board, CellIndex, Cells, Solver, run_bot},
     grid::Heading,
     metrics::{BOT_TURNS, DETOUR},
     puzzle::Puzzle,
@@ -27,12 +28,13 @@ const PER_BOT_TURN: i64 = 30;
 const PER_TURN_LACKING: i64 = 70;
 const PER_PIECE: i64 = 20;
 /// For each piece that the chapter has too few or too many.
-const PER_PIECE_AMISS: i64 = 80;
-/// For each piece that a turn frees too few, with the plain gate.
+const PER_PIECE_MISCOUNTED: i64 = 80;
+/// For each piece that the bot's turns free too few, when the release gate is 2.
 const PER_PIECE_SHORT: i64 = 90;
-/// More for each past the start of one new turn, or the climb settles among boards that are no locks.
+/// Added once more pieces are short than one new turn explains, or the climb stays among boards
+/// that are no locks.
 const PER_FURTHER_PIECE_SHORT: i64 = 60;
-/// A draft that is short of this many turns' pieces is not played to its end.
+/// The bot stops early on a draft that lacks the pieces for this many turns.
 const MOST_SHORT: u64 = 3;
 const MUTATION_TICKS: u64 = 5;
 
@@ -42,8 +44,8 @@ pub struct Draft {
     fitness: Fitness,
 }
 
-pub struct Locksmith {
-    aim: Aim,
+pub struct LockClimber {
+    target: Target,
     minimal: bool,
     /// What `require` asks of the bot at the least.
     detour: u32,
@@ -51,17 +53,17 @@ pub struct Locksmith {
     solver: Solver,
 }
 
-impl Locksmith {
-    pub(super) fn new(aim: Aim, config: &ChapterConfig<Settings>) -> Self {
-        let most = aim.asked.most_turns(aim.counts.max);
+impl LockClimber {
+    pub(super) fn new(target: Target, config: &ChapterConfig<Settings>) -> Self {
+        let most = target.settings.most_turns(target.counts.max);
         let least =
             |metric| config.require.get(metric).map_or(0, |range| range.min.min(most) as u32);
         let (detour, bot_turns) = (least(DETOUR), least(BOT_TURNS));
-        Self { aim, minimal: config.minimal, detour, bot_turns, solver: Solver::default() }
+        Self { target, minimal: config.minimal, detour, bot_turns, solver: Solver::default() }
     }
 
     fn mutate(&self, board: &mut Board, rng: &mut Rng) -> Option<()> {
-        let empty = self.aim.lanes.interior - board.pieces();
+        let empty = self.target.lanes.interior - board.pieces();
         match rng.below(20) {
             0 => board.way_out = board.way_out.turned(*rng.pick(&[1, -1])?),
             1..=3 => board.take(Cells::only(board.pieces().pick(rng)?)),
@@ -71,35 +73,35 @@ impl Locksmith {
                 board.take(Cells::only(from));
             }
             _ => {
-                let spot = rng.below(self.aim.asked.grid.interior() as u32) as Spot;
-                board.take(Cells::only(spot));
-                board.put(spot, *rng.pick(&Heading::ALL)?);
+                let index = rng.below(self.target.settings.grid.interior() as u32) as CellIndex;
+                board.take(Cells::only(index));
+                board.put(index, *rng.pick(&Heading::ALL)?);
             }
         }
         Some(())
     }
 
     /// The bot plays first: it is far cheaper than the solver, and its turns bound the depth.
-    fn judge(&mut self, board: Board, floor: i64, budget: &mut Budget) -> Option<Draft> {
-        let Aim { asked, counts, enough, max_states, .. } = self.aim;
+    fn evaluate(&mut self, board: Board, floor: i64, budget: &mut Budget) -> Option<Draft> {
+        let Target { settings, counts, enough, max_states, .. } = self.target;
         let pieces = board.pieces().count();
         let mut short = 0;
         let run = run_bot(&board, |_, freed| {
-            short += asked.release.saturating_sub(freed.into());
-            short < MOST_SHORT * asked.release
+            short += settings.release.saturating_sub(freed.into());
+            short < MOST_SHORT * settings.release
         });
         budget.charge(run.ticks(&board));
         if !run.cleared || pieces == 0 {
             return None;
         }
-        let amiss = counts.distance(pieces.into());
-        // A stricter gate takes more pieces a turn, and must leave a turn worth as much.
-        let eased = |weight: i64| weight * 2 / asked.release as i64;
+        let miscount = counts.distance(pieces.into());
+        // A stricter gate needs more pieces a turn, so each costs less and a turn is worth as much.
+        let scaled = |weight: i64| weight * 2 / settings.release as i64;
         let base = PER_BOT_TURN * i64::from(run.turns.min(enough))
-            - eased(PER_PIECE_SHORT) * short as i64
-            - eased(PER_FURTHER_PIECE_SHORT) * short.saturating_sub(asked.release - 1) as i64
-            - eased(PER_PIECE) * i64::from(pieces)
-            - PER_PIECE_AMISS * amiss as i64;
+            - scaled(PER_PIECE_SHORT) * short as i64
+            - scaled(PER_FURTHER_PIECE_SHORT) * short.saturating_sub(settings.release - 1) as i64
+            - scaled(PER_PIECE) * i64::from(pieces)
+            - PER_PIECE_MISCOUNTED * miscount as i64;
         let lacking =
             |depth: u32| self.bot_turns.max(depth + self.detour).saturating_sub(run.turns);
         let score = |depth: u32| {
@@ -112,32 +114,32 @@ impl Locksmith {
         let verdict = self.solver.depth(&board, max_states);
         budget.charge(self.solver.ticks(&board));
         let depth = verdict.solved()?;
-        let ready = short == 0 && amiss == 0 && lacking(depth) == 0;
+        let ready = short == 0 && miscount == 0 && lacking(depth) == 0;
         // A draft that is no lock yet must not be reported as the deepest found.
         let fitness = Fitness { depth: if ready { depth } else { 0 }, score: score(depth), ready };
         Some(Draft { board, fitness })
     }
 }
 
-impl Climber<Hexpack> for Locksmith {
+impl Climber<Hexpack> for LockClimber {
     type Draft = Draft;
 
     fn schedule(&mut self, _resumed: bool, rng: &mut Rng) -> AnnealingSchedule {
-        let patience = 200 * self.aim.asked.grid.interior().pow(3);
+        let patience = 200 * self.target.settings.grid.interior().pow(3);
         AnnealingSchedule { temperature: rng.between(10, 15), patience }
     }
 
     fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
-        let mut board = Board::empty(self.aim.lanes);
-        board.put(self.aim.lanes.interior.pick(rng)?, board.way_out);
-        self.judge(board, i64::MIN, budget)
+        let mut board = Board::empty(self.target.lanes);
+        board.put(self.target.lanes.interior.pick(rng)?, board.way_out);
+        self.evaluate(board, i64::MIN, budget)
     }
 
     fn adopt(&mut self, puzzle: &Puzzle, _: &mut Rng, budget: &mut Budget) -> Option<Draft> {
         let board = Board::of(puzzle);
-        let fits = puzzle.grid() == self.aim.asked.grid
-            && board.pieces().is_within(self.aim.lanes.interior);
-        fits.then(|| self.judge(board, i64::MIN, budget))?
+        let fits = puzzle.grid() == self.target.settings.grid
+            && board.pieces().is_within(self.target.lanes.interior);
+        fits.then(|| self.evaluate(board, i64::MIN, budget))?
     }
 
     fn step(
@@ -152,7 +154,8 @@ impl Climber<Hexpack> for Locksmith {
             budget.charge(MUTATION_TICKS);
             self.mutate(&mut board, rng)?;
             if !rng.chance(1, 16) {
-                return (!board.is_same(&from.board)).then(|| self.judge(board, floor, budget))?;
+                return (!board.is_same(&from.board))
+                    .then(|| self.evaluate(board, floor, budget))?;
             }
         }
     }
@@ -171,15 +174,15 @@ impl Climber<Hexpack> for Locksmith {
         _: &mut Rng,
         budget: &mut Budget,
     ) -> Result<Puzzle, &'static str> {
-        let Aim { asked, max_states, .. } = self.aim;
+        let Target { settings, max_states, .. } = self.target;
         let (mut board, depth) = (draft.board, draft.fitness.depth);
         while self.minimal
             && board.pieces().count() > 1
-            && let Some(spot) =
-                idle_piece(&board, depth, &asked, max_states, &mut self.solver, budget)
+            && let Some(index) =
+                idle_piece(&board, depth, &settings, max_states, &mut self.solver, budget)
                     .map_err(|failure| failure.name)?
         {
-            board.take(Cells::only(spot));
+            board.take(Cells::only(index));
         }
         Ok(board.puzzle())
     }

@@ -1,4 +1,4 @@
-//! The two ways to find a board: packing it backwards, and climbing it for turns.
+//! The two searches: packing a board backwards, and climbing it for turns.
 
 mod effort;
 mod lock;
@@ -11,13 +11,13 @@ pub use self::effort::typical_effort;
 use crate::{
     Hexpack,
     core::Lanes,
-    settings::{Asked, Kind},
+    settings::{Kind, Resolved},
 };
 
-/// What one unit is after.
+/// What one unit searches for.
 #[derive(Clone, Copy)]
-struct Aim {
-    asked: Asked,
+struct Target {
+    settings: Resolved,
     lanes: &'static Lanes,
     counts: Range,
     /// The depth past which a board is no better.
@@ -27,18 +27,18 @@ struct Aim {
 
 pub fn search(context: &mut SearchContext<'_, Hexpack>) {
     let (config, depths) = (context.config, context.depths());
-    let asked = Asked::of(config);
-    let Some(counts) = asked.counts(config, context.goal.window) else { return };
+    let settings = Resolved::of(config);
+    let Some(counts) = settings.counts(config, context.goal.window) else { return };
     let enough = if context.goal.hunt { depths.max } else { depths.min };
-    let aim = Aim {
-        asked,
-        lanes: Lanes::of(asked.grid),
+    let target = Target {
+        settings,
+        lanes: Lanes::of(settings.grid),
         counts,
-        enough: enough.min(asked.most_turns(counts.max)) as u32,
+        enough: enough.min(settings.most_turns(counts.max)) as u32,
         max_states: config.max_states,
     };
-    match asked.kind {
-        Kind::Packed => climb(context, &mut packed::Packer::new(aim)),
-        Kind::Lock => climb(context, &mut lock::Locksmith::new(aim, config)),
+    match settings.kind {
+        Kind::Packed => climb(context, &mut packed::PackClimber::new(target)),
+        Kind::Lock => climb(context, &mut lock::LockClimber::new(target, config)),
     }
 }

@@ -4,26 +4,26 @@
 use levelmill_family::search::{AnnealingSchedule, Climber, Fitness};
 use levelmill_kit::{budget::Budget, rng::Rng};
 
-use super::Aim;
+use super::Target;
 use crate::{
     Hexpack,
-    checks::MOST_BLIND_STREAK,
-    core::{Board, Cells, Lanes, Solver, Spot, run_bot},
+    core::{Board, CellIndex, Cells, Lanes, Solver, run_bot},
     grid::Heading,
     puzzle::Puzzle,
+    settings::MOST_BLIND_STREAK,
 };
 
 const PIECE_TICKS: u64 = 10;
 const PER_TURN: i64 = 100;
-/// A build turns before a piece up to this many times out of as many.
+/// Before each piece a build turns with odds of 1 to this many, out of this many.
 const TURN_ODDS: u32 = 8;
 
-/// A board on its way to being packed. Its way out is the heading of its newest piece.
+/// A partly packed board. Its way out is the heading of its newest piece.
 struct Build {
     board: Board,
-    /// For each heading, the empty cells from which a piece could leave that way.
+    /// For each heading, the empty cells from which a piece with that heading could leave.
     open: [Cells; 6],
-    order: Vec<(Spot, Heading)>,
+    order: Vec<(CellIndex, Heading)>,
 }
 
 impl Build {
@@ -31,12 +31,12 @@ impl Build {
         Self { board: Board::empty(lanes), open: [lanes.interior; 6], order: Vec::new() }
     }
 
-    fn add(&mut self, spot: Spot, heading: Heading) {
-        self.board.put(spot, heading);
+    fn add(&mut self, index: CellIndex, heading: Heading) {
+        self.board.put(index, heading);
         self.board.way_out = heading;
-        self.order.push((spot, heading));
+        self.order.push((index, heading));
         for (open, heading) in self.open.iter_mut().zip(Heading::ALL) {
-            *open = *open - Cells::only(spot) - self.board.lanes.ahead(spot, heading.turned(3));
+            *open = *open - Cells::only(index) - self.board.lanes.ahead(index, heading.turned(3));
         }
     }
 
@@ -56,17 +56,17 @@ impl Build {
 
     /// `None` if the open cells run out first.
     fn fill(mut self, pieces: usize, rng: &mut Rng) -> Option<Self> {
-        let restlessness = rng.between(1, TURN_ODDS);
+        let turn_odds = rng.between(1, TURN_ODDS);
         let mut spin = if rng.chance(1, 2) { 1 } else { -1 };
         while self.order.len() < pieces {
-            let spot = self.most_constrained()?.pick(rng)?;
+            let index = self.most_constrained()?.pick(rng)?;
             if rng.chance(1, 4) {
                 spin = -spin;
             }
-            let turns = i64::from(rng.chance(restlessness, TURN_ODDS));
+            let turns = i64::from(rng.chance(turn_odds, TURN_ODDS));
             let wished = self.board.way_out.turned(spin * turns);
             let mut nearest = [0, 1, -1, 2, -2, 3].into_iter().map(|by| wished.turned(spin * by));
-            self.add(spot, nearest.find(|heading| self.open[heading.index()].has(spot))?);
+            self.add(index, nearest.find(|heading| self.open[heading.index()].has(index))?);
         }
         Some(self)
     }
@@ -75,32 +75,32 @@ impl Build {
 #[derive(Clone)]
 pub struct Draft {
     board: Board,
-    order: Vec<(Spot, Heading)>,
+    order: Vec<(CellIndex, Heading)>,
     fitness: Fitness,
 }
 
 /// Most chapters take the first build that the bot passes. For one that asks for a depth or a
 /// metric, a step keeps the first pieces of a build and packs the rest anew.
-pub struct Packer {
-    aim: Aim,
+pub struct PackClimber {
+    target: Target,
     solver: Solver,
 }
 
-impl Packer {
-    pub(super) fn new(aim: Aim) -> Self {
-        Self { aim, solver: Solver::default() }
+impl PackClimber {
+    pub(super) fn new(target: Target) -> Self {
+        Self { target, solver: Solver::default() }
     }
 
     fn pack(
         &mut self,
-        kept: &[(Spot, Heading)],
+        kept: &[(CellIndex, Heading)],
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Option<Draft> {
-        let pieces = self.aim.counts.draw(rng) as usize;
+        let pieces = self.target.counts.draw(rng) as usize;
         budget.charge(PIECE_TICKS * pieces as u64);
-        let mut build = Build::new(self.aim.lanes);
-        kept.iter().take(pieces).for_each(|&(spot, heading)| build.add(spot, heading));
+        let mut build = Build::new(self.target.lanes);
+        kept.iter().take(pieces).for_each(|&(index, heading)| build.add(index, heading));
         let Build { mut board, order, .. } = build.fill(pieces, rng)?;
         // Sometimes a last turn, so that not every level opens with a tap.
         board.way_out = board.way_out.turned(*rng.pick(&[0, 0, 1, -1])?);
@@ -109,19 +109,19 @@ impl Packer {
         if u64::from(run.blind_streak) > MOST_BLIND_STREAK {
             return None;
         }
-        let verdict = self.solver.depth(&board, self.aim.max_states);
+        let verdict = self.solver.depth(&board, self.target.max_states);
         budget.charge(self.solver.ticks(&board));
         let depth = verdict.solved()?;
-        let score = PER_TURN * i64::from(depth.min(self.aim.enough));
+        let score = PER_TURN * i64::from(depth.min(self.target.enough));
         Some(Draft { board, order, fitness: Fitness { depth, score, ready: true } })
     }
 }
 
-impl Climber<Hexpack> for Packer {
+impl Climber<Hexpack> for PackClimber {
     type Draft = Draft;
 
     fn schedule(&mut self, _resumed: bool, rng: &mut Rng) -> AnnealingSchedule {
-        let patience = 1_000 * self.aim.counts.max.pow(2);
+        let patience = 1_000 * self.target.counts.max.pow(2);
         AnnealingSchedule { temperature: rng.between(10, 30), patience }
     }
 
@@ -160,15 +160,16 @@ mod tests {
             let full = grid.interior() as usize;
             let build = (0..100).find_map(|_| Build::new(lanes).fill(full, &mut rng)).unwrap();
             let mut taken: Vec<Cell> = Vec::new();
-            for (spot, heading) in build.order {
-                let is_open = |cell, way| grid.lane(cell, way).all(|next| !taken.contains(&next));
+            for (index, heading) in build.order {
+                let is_open =
+                    |cell, heading| grid.lane(cell, heading).all(|next| !taken.contains(&next));
                 let rank = |cell| {
-                    let open = Heading::ALL.iter().filter(|&&way| is_open(cell, way)).count();
+                    let open = Heading::ALL.iter().filter(|&&other| is_open(cell, other)).count();
                     (open, grid.ring(cell))
                 };
                 let empty =
                     grid.cells().filter(|cell| !grid.on_rim(*cell) && !taken.contains(cell));
-                let cell = lanes.cell(spot);
+                let cell = lanes.cell(index);
                 assert_eq!(Some(rank(cell)), empty.map(rank).min());
                 assert!(is_open(cell, heading));
                 taken.push(cell);

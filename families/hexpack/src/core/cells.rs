@@ -10,17 +10,17 @@ use levelmill_kit::rng::Rng;
 use crate::grid::{Cell, Grid, Heading};
 
 /// A cell's position in [`Lanes`]' numbering.
-pub type Spot = u8;
+pub type CellIndex = u8;
 
-/// One bit for each [`Spot`]. The largest board has 127.
+/// One bit for each [`CellIndex`]. The largest board has 127.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cells(u128);
 
 impl Cells {
     pub const NONE: Self = Self(0);
 
-    pub const fn only(spot: Spot) -> Self {
-        Self(1 << (spot & 127))
+    pub const fn only(index: CellIndex) -> Self {
+        Self(1 << (index & 127))
     }
 
     pub const fn is_empty(self) -> bool {
@@ -31,8 +31,8 @@ impl Cells {
         self.0.count_ones()
     }
 
-    pub const fn has(self, spot: Spot) -> bool {
-        self.meets(Self::only(spot))
+    pub const fn has(self, index: CellIndex) -> bool {
+        self.meets(Self::only(index))
     }
 
     const fn meets(self, other: Self) -> bool {
@@ -43,17 +43,17 @@ impl Cells {
         self.0 & !other.0 == 0
     }
 
-    pub fn spots(self) -> impl Iterator<Item = Spot> {
+    pub fn indices(self) -> impl Iterator<Item = CellIndex> {
         let mut rest = self.0;
         std::iter::from_fn(move || {
-            let spot = (rest != 0).then(|| rest.trailing_zeros() as Spot)?;
+            let index = (rest != 0).then(|| rest.trailing_zeros() as CellIndex)?;
             rest &= rest - 1;
-            Some(spot)
+            Some(index)
         })
     }
 
-    pub fn pick(self, rng: &mut Rng) -> Option<Spot> {
-        self.spots().nth(rng.below(self.count()) as usize)
+    pub fn pick(self, rng: &mut Rng) -> Option<CellIndex> {
+        self.indices().nth(rng.below(self.count()) as usize)
     }
 
     /// The cells that pass a test. It takes a word at a time, with no branch on the answer.
@@ -96,13 +96,13 @@ impl Sub for Cells {
     }
 }
 
-impl FromIterator<Spot> for Cells {
-    fn from_iter<I: IntoIterator<Item = Spot>>(spots: I) -> Self {
-        spots.into_iter().fold(Self::NONE, |cells, spot| cells | Self::only(spot))
+impl FromIterator<CellIndex> for Cells {
+    fn from_iter<I: IntoIterator<Item = CellIndex>>(indices: I) -> Self {
+        indices.into_iter().fold(Self::NONE, |cells, index| cells | Self::only(index))
     }
 }
 
-/// One radius's tables. Spots are numbered from the centre outwards, so the pieces of all but
+/// One radius's tables. Cells are numbered from the centre outwards, so the pieces of all but
 /// the largest board lie in one word.
 #[derive(Debug)]
 pub struct Lanes {
@@ -124,36 +124,36 @@ impl Lanes {
         let mut cells: Vec<_> = grid.cells().collect();
         cells.sort_by_key(|&cell| grid.ring(cell));
         let those = |wanted: &dyn Fn(Cell) -> bool| -> Cells {
-            (0..).zip(&cells).filter(|(_, cell)| wanted(**cell)).map(|(spot, _)| spot).collect()
+            (0..).zip(&cells).filter(|(_, cell)| wanted(**cell)).map(|(index, _)| index).collect()
         };
         let interior = those(&|cell| !grid.on_rim(cell));
         let rings = (0..grid.radius()).map(|ring| those(&|cell| grid.ring(cell) == ring)).collect();
         let mut ahead = [[Cells::NONE; 128]; 6];
         for heading in Heading::ALL {
-            for (spot, &from) in cells.iter().enumerate() {
+            for (index, &from) in cells.iter().enumerate() {
                 let lane: Vec<_> = grid.lane(from, heading).collect();
-                ahead[heading.index()][spot] = those(&|cell| lane.contains(&cell));
+                ahead[heading.index()][index] = those(&|cell| lane.contains(&cell));
             }
         }
         Self { grid, interior, rings, cells, ahead }
     }
 
-    pub fn cell(&self, spot: Spot) -> Cell {
-        self.cells[usize::from(spot)]
+    pub fn cell(&self, index: CellIndex) -> Cell {
+        self.cells[usize::from(index)]
     }
 
-    pub fn spot(&self, cell: Cell) -> Spot {
-        self.cells.iter().position(|&known| known == cell).expect("it is on the board") as Spot
+    pub fn index(&self, cell: Cell) -> CellIndex {
+        self.cells.iter().position(|&known| known == cell).expect("it is on the board") as CellIndex
     }
 
-    pub fn ahead(&self, spot: Spot, heading: Heading) -> Cells {
-        self.ahead[heading.index()][usize::from(spot & 127)]
+    pub fn ahead(&self, index: CellIndex, heading: Heading) -> Cells {
+        self.ahead[heading.index()][usize::from(index & 127)]
     }
 
     /// Those of `cells` whose lane in this heading holds none of `obstacles`.
     #[inline]
     pub fn open(&self, cells: Cells, heading: Heading, obstacles: Cells) -> Cells {
         let ahead = &self.ahead[heading.index()];
-        cells.filter(|spot| !ahead[spot & 127].meets(obstacles))
+        cells.filter(|index| !ahead[index & 127].meets(obstacles))
     }
 }

@@ -6,7 +6,7 @@ mod solver;
 
 pub use self::{
     bot::run_bot,
-    cells::{Cells, Lanes, Spot},
+    cells::{CellIndex, Cells, Lanes},
     solver::Solver,
 };
 use crate::{
@@ -24,7 +24,7 @@ pub struct Board {
     facing: [Cells; 6],
 }
 
-/// The way out after a turn: the board goes one way round, so its headings pass by the other.
+/// The way out after a turn. It moves through the headings against the board's rotation.
 #[inline]
 const fn way_out_after(way_out: Heading, turn: Turn) -> Heading {
     use Heading::*;
@@ -50,7 +50,7 @@ impl Board {
 
     fn holding(lanes: &'static Lanes, pieces: impl Iterator<Item = Piece>) -> Self {
         let mut board = Self::empty(lanes);
-        pieces.for_each(|piece| board.put(lanes.spot(piece.cell), piece.heading));
+        pieces.for_each(|piece| board.put(lanes.index(piece.cell), piece.heading));
         board
     }
 
@@ -63,15 +63,15 @@ impl Board {
         (self.way_out, self.pieces, self.facing) == (other.way_out, other.pieces, other.facing)
     }
 
-    pub fn heading_at(&self, spot: Spot) -> Option<Heading> {
-        Heading::ALL.into_iter().find(|heading| self.facing[heading.index()].has(spot))
+    pub fn heading_at(&self, index: CellIndex) -> Option<Heading> {
+        Heading::ALL.into_iter().find(|heading| self.facing[heading.index()].has(index))
     }
 
     /// The cell must be empty.
-    pub fn put(&mut self, spot: Spot, heading: Heading) {
-        self.pieces = self.pieces | Cells::only(spot);
-        if !self.lanes.ahead(spot, heading).is_empty() {
-            self.facing[heading.index()] = self.facing[heading.index()] | Cells::only(spot);
+    pub fn put(&mut self, index: CellIndex, heading: Heading) {
+        self.pieces = self.pieces | Cells::only(index);
+        if !self.lanes.ahead(index, heading).is_empty() {
+            self.facing[heading.index()] = self.facing[heading.index()] | Cells::only(index);
         }
     }
 
@@ -86,7 +86,7 @@ impl Board {
         self.lanes.open(left & self.facing[way_out.index()], way_out, left)
     }
 
-    /// What is left when nothing more can be tapped. Pieces in a file leave one after another,
+    /// What is left when nothing more can be tapped. Pieces in one lane leave one after another,
     /// so only those of other headings hold any back, and one pass is enough.
     #[inline]
     pub fn sweep(&self, left: Cells, way_out: Heading) -> Cells {
@@ -105,7 +105,7 @@ impl Board {
                 way_out = way_out_after(way_out, turn);
                 moves.push(Move::Turn(turn));
             }
-            let pieces = free.spots().filter_map(|spot| puzzle.piece_at(self.lanes.cell(spot)));
+            let pieces = free.indices().filter_map(|index| puzzle.piece_at(self.lanes.cell(index)));
             moves.extend(pieces.map(Move::Tap));
             left = left - free;
         }
@@ -115,12 +115,12 @@ impl Board {
     pub fn puzzle(&self) -> Puzzle {
         let grid = self.lanes.grid;
         let to_east = Symmetry::rotation(-(self.way_out.index() as i64));
-        let piece = |spot| {
-            let piece = Piece { cell: self.lanes.cell(spot), heading: self.heading_at(spot)? };
+        let piece = |index| {
+            let piece = Piece { cell: self.lanes.cell(index), heading: self.heading_at(index)? };
             Some(piece.under(to_east, grid))
         };
-        let mut pieces: Vec<_> = self.pieces.spots().filter_map(piece).collect();
+        let mut pieces: Vec<_> = self.pieces.indices().filter_map(piece).collect();
         pieces.sort_unstable();
-        Puzzle::new(grid, pieces).expect("spots are distinct cells of the board")
+        Puzzle::new(grid, pieces).expect("indices name distinct cells of the board")
     }
 }

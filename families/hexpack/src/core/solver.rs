@@ -1,7 +1,7 @@
 //! The fewest turns, breadth first.
 //!
-//! Taking a piece off never hurts. So a state is outdone by one with the same way out and only
-//! some of its pieces, reached no later, and just a handful of states a turn are worth keeping.
+//! Taking a piece off never hurts. So a state is dominated by one with the same way out and a
+//! subset of its pieces, reached no later, and just a handful of states a turn are worth keeping.
 
 use levelmill_kit::verdict::Verdict;
 
@@ -11,7 +11,7 @@ use crate::grid::{Heading, Turn};
 #[derive(Clone, Copy)]
 struct Node {
     left: Cells,
-    /// Its place in the trail.
+    /// Its index in `parents`.
     step: u32,
     depth: u32,
 }
@@ -19,10 +19,10 @@ struct Node {
 /// Scratch memory, which each search starts by clearing.
 #[derive(Default)]
 pub struct Solver {
-    /// For each way out, the states that nothing outdoes. The newest come last.
+    /// For each way out, the states that no other dominates. The newest come last.
     fronts: [Vec<Node>; 6],
     /// For each state but the start, the step before it and the turn from there.
-    trail: Vec<(u32, Turn)>,
+    parents: Vec<(u32, Turn)>,
     states: u64,
 }
 
@@ -31,7 +31,7 @@ const START: u32 = u32::MAX;
 impl Solver {
     pub fn depth(&mut self, board: &Board, max_states: u64) -> Verdict<u32> {
         self.fronts.iter_mut().for_each(Vec::clear);
-        self.trail.clear();
+        self.parents.clear();
         self.states = 0;
         let left = board.sweep(board.pieces(), board.way_out);
         if left.is_empty() {
@@ -83,8 +83,8 @@ impl Solver {
                 continue;
             }
             front.retain(|known| !left.is_within(known.left));
-            front.push(Node { left, step: self.trail.len() as u32, depth: node.depth + 1 });
-            self.trail.push((node.step, turn));
+            front.push(Node { left, step: self.parents.len() as u32, depth: node.depth + 1 });
+            self.parents.push((node.step, turn));
             if left.is_empty() {
                 return true;
             }
@@ -95,8 +95,8 @@ impl Solver {
     /// A shortest list of turns.
     pub fn turns(&mut self, board: &Board, max_states: u64) -> Verdict<Vec<Turn>> {
         self.depth(board, max_states).map(|_| {
-            let earlier = |&(step, _): &(u32, Turn)| self.trail.get(step as usize).copied();
-            let steps = std::iter::successors(self.trail.last().copied(), earlier);
+            let earlier = |&(step, _): &(u32, Turn)| self.parents.get(step as usize).copied();
+            let steps = std::iter::successors(self.parents.last().copied(), earlier);
             let mut turns: Vec<_> = steps.map(|(_, turn)| turn).collect();
             turns.reverse();
             turns

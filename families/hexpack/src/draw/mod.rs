@@ -18,7 +18,7 @@ use crate::{
 };
 
 const PIT: &str = "#e2d9c8";
-/// By heading. East, which leaves first, has the accent.
+/// By heading. East, which leaves first, has the goal colour.
 const COLOURS: [&str; 6] = [GOAL, "#c98f0a", "#5a9637", "#2b8cc4", "#4a4fb5", "#a8479f"];
 const HEXAGON: &str = "M0-19l16.5 9.5v19L0 19l-16.5-9.5v-19z";
 const ARROW: &str = "M-9 0H9M2-7l7 7-7 7";
@@ -91,8 +91,8 @@ fn floor(grid: Grid) -> String {
 fn pieces(puzzle: &Puzzle, state: &State) -> String {
     let piece = |number: usize| {
         let piece = puzzle.pieces()[number];
-        let ((x, y), way) = (centre(puzzle.grid(), piece.cell), piece.heading.index());
-        let (colour, angle) = (COLOURS[way], 60 * way);
+        let ((x, y), heading) = (centre(puzzle.grid(), piece.cell), piece.heading.index());
+        let (colour, angle) = (COLOURS[heading], 60 * heading);
         format!(
             "<g data-piece=\"{number}\" transform=\"translate({x} {y}) rotate({angle})\">\
              <path d=\"{HEXAGON}\" fill=\"{colour}\" stroke=\"{colour}\"/>\

@@ -1,7 +1,7 @@
 use levelmill_family::Formats;
-use levelmill_kit::{json::Json, rng::Rng, verdict::Verdict};
+use levelmill_kit::{json::Json, verdict::Verdict};
 use levelmill_registry::{AnyPuzzle, ErasedPuzzle};
-use levelmill_testkit::mangle;
+use levelmill_testkit::{mangle, property};
 use serde_json::json;
 
 use super::{BLOCKED, any_board, board, chapter, moves};
@@ -84,14 +84,13 @@ Title: One
 
 #[test]
 fn exported_boards_read_back() {
-    let mut rng = Rng::new(4);
-    for _ in 0..100 {
-        let puzzle = any_board(&mut rng);
+    property(100, |rng| {
+        let puzzle = any_board(rng);
         let (_, bytes) = Hexpack::export("hexpack", &[("E", &puzzle)], &[]).unwrap().remove(0);
         let text = String::from_utf8(bytes).unwrap();
         assert!(Hexpack::recognise(&text) > 0);
         assert_eq!(board(&text).encode(), puzzle.encode());
-    }
+    });
 }
 
 /// What a damaged file may have in place of a character.
@@ -100,16 +99,16 @@ const SCRAPS: &[&str] =
 
 #[test]
 fn mangled_boards_and_solutions_end_in_an_answer() {
-    let (mut rng, mut valid) = (Rng::new(5), 0);
+    let mut valid = 0;
     let chapter = chapter("levels = 1; depth = 2; radius = 2; minimal = true");
     let object = ErasedPuzzle::<Hexpack>(board(BLOCKED)).json();
     let solution = Json::of(&moves("r 1 l 0"));
     let json = |text: String| serde_json::from_str::<Json>(&text).ok();
-    for _ in 0..6000 {
-        let text = mangle(BLOCKED, SCRAPS, &mut rng);
+    property(6000, |rng| {
+        let text = mangle(BLOCKED, SCRAPS, rng);
         FAMILY.recognise(&text);
         let read = FAMILY.read(&text).into_iter().map(|reading| reading.puzzle);
-        let parsed = json(mangle(object.text(), SCRAPS, &mut rng)).map(|json| FAMILY.puzzle(&json));
+        let parsed = json(mangle(object.text(), SCRAPS, rng)).map(|json| FAMILY.puzzle(&json));
         for puzzle in read.chain(parsed).flatten() {
             valid += 1;
             assert!(puzzle.play().picture().ends_with("</svg>"));
@@ -117,9 +116,9 @@ fn mangled_boards_and_solutions_end_in_an_answer() {
                 assert_eq!(puzzle.reference_depth(1000), Verdict::Solved(level.depth));
             }
             let replayed =
-                json(mangle(solution.text(), SCRAPS, &mut rng)).map(|json| puzzle.replay(&json));
+                json(mangle(solution.text(), SCRAPS, rng)).map(|json| puzzle.replay(&json));
             assert!(replayed.and_then(Result::ok).is_none_or(|depth| depth == 2));
         }
-    }
+    });
     assert!(valid > 300, "{valid}");
 }

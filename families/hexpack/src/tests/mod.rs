@@ -8,7 +8,7 @@ mod rules;
 mod search;
 mod solving;
 
-use levelmill_family::{Family, Formats, Play, Rules, SolveOptions, chapter::Chapter};
+use levelmill_family::{Formats, Play, Rules, SolveOptions, chapter::Chapter};
 use levelmill_kit::{rng::Rng, verdict::Verdict};
 use levelmill_registry::Registry;
 use levelmill_testkit as testkit;
@@ -18,6 +18,7 @@ use crate::{
     grid::{Grid, Heading},
     puzzle::{Piece, Puzzle},
     rules::Move,
+    solver,
 };
 
 const REGISTRY: Registry = Registry::new(&[crate::FAMILY]);
@@ -62,5 +63,5 @@ fn any_board(rng: &mut Rng) -> Puzzle {
 }
 
 fn solve(puzzle: &Puzzle, max_states: u64) -> Verdict<Vec<Move>> {
-    (Hexpack::ENGINE.solve)(puzzle, &SolveOptions::within(max_states)).verdict
+    solver::solve(puzzle, &SolveOptions::within(max_states)).verdict
 }

@@ -1,6 +1,6 @@
 //! Gestures, typed moves, hints and pictures.
 
-use levelmill_family::{Family, Highlight, Input, Play, Rules};
+use levelmill_family::{Highlight, Input, Play, Rules};
 use levelmill_kit::verdict::Verdict;
 
 use super::{BLOCKED, board, moves};
@@ -8,6 +8,7 @@ use crate::{
     Hexpack,
     puzzle::Puzzle,
     rules::{Move, State},
+    solver,
 };
 
 fn after(puzzle: &Puzzle, line: &str) -> State {
@@ -50,8 +51,8 @@ fn a_dead_tap_marks_what_is_in_the_way() {
 #[test]
 fn a_hint_starts_from_where_play_stands() {
     let puzzle = board(BLOCKED);
-    let way = (Hexpack::ENGINE.solve_from)(&puzzle, &after(&puzzle, "r 1 r"), 100);
-    assert_eq!(way, Verdict::Solved(moves("l l 0")));
+    let path = solver::solve_from(&puzzle, &after(&puzzle, "r 1 r"), 100);
+    assert_eq!(path, Verdict::Solved(moves("l l 0")));
 }
 
 #[test]

@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use levelmill_campaign::Campaign;
 use levelmill_family::Family;
-use levelmill_kit::rng::Rng;
 use levelmill_planner::plan::Files;
 use levelmill_testkit as testkit;
-use levelmill_testkit::chapter_spec;
+use levelmill_testkit::{chapter_spec, property};
 
 use super::REGISTRY;
 use crate::Hexpack;
@@ -107,9 +106,9 @@ fn authored_boards_are_measured_but_not_checked() {
 
 #[test]
 fn any_settings_are_refused_or_searched() {
-    let (mut rng, mut found) = (Rng::new(6), 0);
+    let mut found = 0;
     let metrics: Vec<_> = Hexpack::ABOUT.metrics().map(|metric| metric.name).collect();
-    for seed in 0..500 {
+    property(500, |rng| {
         let mut range = || {
             let mut ends = [0; 2].map(|_| *rng.pick(&[0, 1, 2, 3, 6, 19, 100, i64::MAX]).unwrap());
             ends.sort_unstable();
@@ -130,9 +129,9 @@ fn any_settings_are_refused_or_searched() {
             "levels = {levels}; depth = [1, {depth}]; require = {{ {metric} = {bounds} }}; {}",
             keys.join("; ")
         );
-        let Ok(chapter) = testkit::try_chapter(REGISTRY, &keys) else { continue };
-        found += testkit::sound_unit(REGISTRY, &chapter, seed, 2).candidates.len();
-    }
+        let Ok(chapter) = testkit::try_chapter(REGISTRY, &keys) else { return };
+        found += testkit::sound_unit(REGISTRY, &chapter, rng.word(), 2).candidates.len();
+    });
     assert!(found > 30, "{found}");
 }
 

@@ -1,14 +1,17 @@
 //! The solvers, against known answers and against each other.
 
-use levelmill_family::{Family, Rules, reference_depth, replay};
-use levelmill_kit::{rng::Rng, verdict::Verdict};
+use levelmill_family::{Rules, reference_depth, replay};
+use levelmill_kit::verdict::Verdict;
+use levelmill_testkit::property;
 
 use super::{BLOCKED, any_board, board, moves, solve};
 use crate::{
     Hexpack,
     grid::Turn,
     metrics::{Scorecard, bot_moves},
+    reference,
     rules::{Move, free_pieces, tap_all},
+    solver,
 };
 
 #[test]
@@ -21,9 +24,9 @@ fn six_headings_take_five_turns() {
            . . .",
     );
     assert_eq!(solve(&star, 100), Verdict::Solved(moves("3 r 1 r 0 r 2 r 4 r 5")));
-    assert_eq!((Hexpack::ENGINE.reference_depth)(&star, 100), Verdict::Solved(5));
+    assert_eq!(reference::depth(&star, 100), Verdict::Solved(5));
     assert_eq!(solve(&star, 3), Verdict::Unknown);
-    assert_eq!((Hexpack::ENGINE.reference_depth)(&star, 3), Verdict::Unknown);
+    assert_eq!(reference::depth(&star, 3), Verdict::Unknown);
 }
 
 #[test]
@@ -36,7 +39,7 @@ fn pieces_that_face_each_other_never_leave() {
            . . .",
     );
     assert_eq!(solve(&puzzle, 100), Verdict::Unsolvable);
-    assert_eq!((Hexpack::ENGINE.reference_depth)(&puzzle, 100), Verdict::Unsolvable);
+    assert_eq!(reference::depth(&puzzle, 100), Verdict::Unsolvable);
     assert!(!Scorecard::of(&puzzle, &bot_moves(&puzzle)).cleared);
 }
 
@@ -63,27 +66,26 @@ fn a_scorecard_counts_dead_taps() {
 
 #[test]
 fn the_core_the_reference_and_a_search_of_every_state_agree() {
-    let (mut rng, mut solved) = (Rng::new(1), 0);
-    for _ in 0..400 {
-        let puzzle = any_board(&mut rng);
+    let mut solved = 0;
+    property(400, |rng| {
+        let puzzle = any_board(rng);
         let core = |max_states| {
-            let way = (Hexpack::ENGINE.solve_from)(&puzzle, &Hexpack::start(&puzzle), max_states);
-            way.map(|moves| replay::<Hexpack>(&puzzle, &moves).unwrap())
+            let path = solver::solve_from(&puzzle, &Hexpack::start(&puzzle), max_states);
+            path.map(|moves| replay::<Hexpack>(&puzzle, &moves).unwrap())
         };
         assert_eq!(core(1 << 20), reference_depth::<Hexpack>(&puzzle, 1 << 20), "{puzzle:?}");
         for max_states in [rng.between(1, 40).into(), 1 << 20] {
-            assert_eq!(core(max_states), (Hexpack::ENGINE.reference_depth)(&puzzle, max_states));
+            assert_eq!(core(max_states), reference::depth(&puzzle, max_states));
         }
         solved += usize::from(matches!(core(1 << 20), Verdict::Solved(_)));
-    }
+    });
     assert!((80..320).contains(&solved), "both verdicts must occur: {solved}");
 }
 
 #[test]
 fn the_bot_follows_its_rule() {
-    let mut rng = Rng::new(2);
-    for _ in 0..400 {
-        let puzzle = any_board(&mut rng);
+    property(400, |rng| {
+        let puzzle = any_board(rng);
         let (mut state, mut direction) = (Hexpack::start(&puzzle), Turn::Right);
         for chosen in bot_moves(&puzzle) {
             if let Move::Turn(turn) = chosen {
@@ -95,7 +97,7 @@ fn the_bot_follows_its_rule() {
             }
             state = Hexpack::apply(&puzzle, &state, &chosen).unwrap().state;
         }
-        let solvable = (Hexpack::ENGINE.reference_depth)(&puzzle, 1 << 20) != Verdict::Unsolvable;
+        let solvable = reference::depth(&puzzle, 1 << 20) != Verdict::Unsolvable;
         assert_eq!(Hexpack::is_solved(&puzzle, &state), solvable);
-    }
+    });
 }
