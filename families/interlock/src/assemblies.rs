@@ -1,4 +1,4 @@
-//! The ways in which pieces, turned but not mirrored, go together.
+//! Finds the assemblies of a set of pieces, turned but not mirrored, by backtracking.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use crate::{
 
 /// The voxels that an assembly may use, and those that it must.
 #[derive(Clone, Copy)]
-pub struct Mould {
+pub struct Container {
     pub size: Point,
     pub may: Voxels,
     pub must: Voxels,
@@ -32,7 +32,7 @@ pub struct Limit {
     pub ticks: u64,
 }
 
-impl Mould {
+impl Container {
     /// The puzzle's own voxels.
     pub fn shape_of(puzzle: &Puzzle) -> Self {
         Self { size: puzzle.size(), may: puzzle.shape(), must: puzzle.shape() }
@@ -45,7 +45,8 @@ impl Mould {
 
     pub fn assemble(&self, pieces: &[Voxels], limit: Limit) -> Assemblies {
         let mut placements: Vec<_> = pieces.iter().map(|piece| self.placements(piece)).collect();
-        // Any assembly can be turned so that one chosen piece lies in the least of its images.
+        // Symmetry breaking: any assembly can be turned so that one chosen piece lies in the least
+        // of its images.
         let keeps = |voxels: Voxels, turn| voxels.image(turn, self.size) == voxels;
         let turns: Vec<_> = Symmetry::turns()
             .skip(1)
@@ -57,7 +58,7 @@ impl Mould {
         }
         let listed: usize = placements.iter().map(Vec::len).sum();
         let mut packing = Packing {
-            mould: self,
+            container: self,
             limit,
             placed: vec![Voxels::NONE; pieces.len()],
             keys: BTreeSet::new(),
@@ -92,7 +93,7 @@ impl Mould {
 type Choices = (usize, Vec<Voxels>);
 
 struct Packing<'a> {
-    mould: &'a Mould,
+    container: &'a Container,
     limit: Limit,
     placed: Vec<Voxels>,
     keys: BTreeSet<Vec<u8>>,
@@ -142,8 +143,8 @@ impl Packing<'_> {
 
     fn record(&mut self, bare: Voxels) {
         if bare.is_empty() {
-            let assembly = Puzzle::of(self.mould.size, self.placed.clone());
-            self.result.ticks += 12 * u64::from(space::volume(self.mould.size));
+            let assembly = Puzzle::of(self.container.size, self.placed.clone());
+            self.result.ticks += 12 * u64::from(space::volume(self.container.size));
             if self.keys.insert(likeness::least_image(&assembly)) {
                 self.result.found.push(assembly);
             }

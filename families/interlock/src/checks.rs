@@ -1,11 +1,11 @@
-//! Holding a puzzle to its chapter.
+//! Checks a puzzle against its chapter.
 
 use levelmill_family::{Appraisal, Failure, FailureKind, OrFail, chapter::ChapterConfig};
 use levelmill_kit::{budget::Budget, text::count};
 
 use crate::{
-    assemblies::{Assemblies, Limit, Mould},
-    core::{End, Reach, Solver},
+    assemblies::{Assemblies, Container, Limit},
+    core::{End, Separation, Solver},
     metrics,
     moves::{Group, Move},
     puzzle::Puzzle,
@@ -27,15 +27,15 @@ pub fn appraise(
     let mut solver = Solver::of(puzzle);
     let solved = solve(&mut solver, puzzle, config);
     budget.charge(solver.take_ticks());
-    let (reach, solution) = solved?;
+    let (separation, solution) = solved?;
     let in_shape = if config.authored {
-        metrics::count(Mould::shape_of(puzzle), puzzle)
+        metrics::count(Container::shape_of(puzzle), puzzle)
     } else {
         only_assembly(puzzle, budget)?
     };
-    let in_box = metrics::count(Mould::box_of(puzzle), puzzle);
+    let in_box = metrics::count(Container::box_of(puzzle), puzzle);
     budget.charge(in_box.ticks);
-    let metrics = metrics::measure(puzzle, &solution, reach.states, [&in_shape, &in_box]);
+    let metrics = metrics::measure(puzzle, &solution, separation.states, [&in_shape, &in_box]);
     Ok(Appraisal { solution, proven: true, metrics })
 }
 
@@ -43,9 +43,9 @@ fn solve(
     solver: &mut Solver,
     puzzle: &Puzzle,
     config: &ChapterConfig<Settings>,
-) -> Result<(Reach, Vec<Move>), Failure> {
+) -> Result<(Separation, Vec<Move>), Failure> {
     let (whole, max_states) = (puzzle.everything(), config.max_states);
-    let (reach, verdict) = solver.solve(whole, max_states);
+    let (separation, verdict) = solver.solve(whole, max_states);
     let solution = verdict.or_fail(max_states)?;
     if config.minimal && !config.authored && whole.len() > 2 {
         for piece in whole.pieces().map(|piece| Group::from_iter([piece])) {
@@ -53,19 +53,19 @@ fn solve(
             if rest.end == End::CutShort {
                 return Err(Failure::unknown(max_states));
             }
-            if rest.depth >= reach.depth {
+            if rest.depth >= separation.depth {
                 let detail =
                     format!("without {piece} it still takes {}", count(rest.depth, "move"));
                 return Err(Failure::check(EVERY_PIECE_MATTERS, detail));
             }
         }
     }
-    Ok((reach, solution))
+    Ok((separation, solution))
 }
 
 pub fn only_assembly(puzzle: &Puzzle, budget: &mut Budget) -> Result<Assemblies, Failure> {
     let limit = Limit { assemblies: 2, ticks: 4 * metrics::COUNT_TICKS };
-    let assemblies = Mould::shape_of(puzzle).assemble(puzzle.pieces(), limit);
+    let assemblies = Container::shape_of(puzzle).assemble(puzzle.pieces(), limit);
     budget.charge(assemblies.ticks);
     if assemblies.found.len() > 1 {
         Err(Failure::check(ONE_ASSEMBLY, "its pieces fill its shape in more than one way"))

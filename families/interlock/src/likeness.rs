@@ -27,7 +27,7 @@ fn images(puzzle: &Puzzle) -> (Point, impl Iterator<Item = Vec<u8>> + use<>) {
     (size, Symmetry::all().filter(move |symmetry| symmetry.size(from) == size).map(image))
 }
 
-/// The same for two ways to fill a box exactly when one is an image of the other.
+/// The same for two assemblies in a box exactly when one is an image of the other.
 pub fn least_image(puzzle: &Puzzle) -> Vec<u8> {
     let renumbered = |mut digits: Vec<u8>| {
         let (mut numbers, mut used) = ([0; MOST_PIECES + 1], 0);

@@ -3,7 +3,7 @@
 use levelmill_family::{Metric, Metrics, metrics_of};
 
 use crate::{
-    assemblies::{Assemblies, Limit, Mould},
+    assemblies::{Assemblies, Container, Limit},
     moves::{self, Move},
     puzzle::Puzzle,
 };
@@ -41,9 +41,9 @@ pub const ALL: &[Metric] = &[
 ];
 
 /// Counts assemblies as far as a metric does.
-pub fn count(mould: Mould, puzzle: &Puzzle) -> Assemblies {
+pub fn count(container: Container, puzzle: &Puzzle) -> Assemblies {
     let limit = Limit { assemblies: MOST_COUNTED as usize + 1, ticks: COUNT_TICKS };
-    mould.assemble(puzzle.pieces(), limit)
+    container.assemble(puzzle.pieces(), limit)
 }
 
 impl Assemblies {

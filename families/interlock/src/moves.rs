@@ -2,10 +2,11 @@
 
 use std::{fmt, ops::Sub};
 
+use levelmill_kit::bits::ones;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{puzzle::MOST_PIECES, space::Direction};
+use crate::space::Direction;
 
 /// Pieces, counted from 0 here and from 1 wherever people read them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
@@ -26,7 +27,7 @@ impl Group {
     }
 
     pub fn pieces(self) -> impl Iterator<Item = usize> {
-        (0..MOST_PIECES).filter(move |&piece| self.contains(piece))
+        ones(self.0.into()).map(|piece| piece as usize)
     }
 
     /// Every group of some but not all of these pieces.

@@ -1,4 +1,4 @@
-//! Refusing a chapter that no puzzle can meet.
+//! Refuses a chapter that no puzzle can meet.
 
 use levelmill_family::{
     chapter::{ChapterConfig, Defect},

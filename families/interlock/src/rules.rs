@@ -14,7 +14,7 @@ use crate::{
     space::{Direction, Point, minus, plus},
 };
 
-/// A puzzle can creep along by sliding its pieces in turn. This far off, it has left the board.
+/// Sliding the pieces in turn can move a whole puzzle without end. This bounds its offsets.
 const FARTHEST: i32 = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -29,7 +29,7 @@ pub struct State {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Part {
     pub pieces: Group,
-    /// The way that it was removed; none for what stayed.
+    /// The direction in which it was removed; none for what stayed.
     pub left_by: Option<Direction>,
 }
 
@@ -39,12 +39,12 @@ pub enum Refusal {
     NoMove,
     Apart,
     WholePart(Group),
-    Blocked(Block),
+    Blocked(Collision),
 }
 
 /// The first collision of a slide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Block {
+pub struct Collision {
     /// The voxels that the group can go before it.
     pub room: i32,
     pub piece: usize,
@@ -77,7 +77,7 @@ impl State {
 }
 
 /// For each piece of a part, the others that it faces in one direction, nearest first.
-pub struct Gaps(Vec<Block>);
+pub struct Gaps(Vec<Collision>);
 
 impl Gaps {
     pub fn new(puzzle: &Puzzle, state: &State, part: Group, direction: Direction) -> Self {
@@ -94,16 +94,16 @@ impl Gaps {
             }
         }
         let pairs = part.pieces().flat_map(|piece| part.pieces().map(move |by| (piece, by)));
-        let mut blocks: Vec<_> = pairs
-            .map(|(piece, by)| Block { room: rooms[piece][by], piece, by })
-            .filter(|block| block.room < i32::MAX)
+        let mut collisions: Vec<_> = pairs
+            .map(|(piece, by)| Collision { room: rooms[piece][by], piece, by })
+            .filter(|collision| collision.room < i32::MAX)
             .collect();
-        blocks.sort_by_key(|block| block.room);
-        Self(blocks)
+        collisions.sort_by_key(|collision| collision.room);
+        Self(collisions)
     }
 
     /// What stops a group; nothing if it can slide for ever.
-    pub fn block(&self, group: Group) -> Option<Block> {
+    pub fn collision(&self, group: Group) -> Option<Collision> {
         self.0.iter().copied().find(|b| group.contains(b.piece) && !group.contains(b.by))
     }
 }
@@ -143,17 +143,17 @@ impl Rules for Interlock {
             return Err(Refusal::WholePart(group));
         }
         let cost = u32::from(!Self::is_goal(puzzle, state));
-        let block = Gaps::new(puzzle, state, pieces, chosen.direction).block(group);
-        match (block, chosen.distance.map(i32::from)) {
+        let collision = Gaps::new(puzzle, state, pieces, chosen.direction).collision(group);
+        match (collision, chosen.distance.map(i32::from)) {
             (None, _) => {
                 let mut step = Step::new(state.without(part, group, chosen.direction), cost);
                 step.events.push(format!("{group} came out"));
                 Ok(step)
             }
-            (Some(block), Some(distance)) if distance <= block.room => {
+            (Some(collision), Some(distance)) if distance <= collision.room => {
                 Ok(Step::new(state.slid(group, chosen.direction.times(distance)), cost))
             }
-            (Some(block), _) => Err(Refusal::Blocked(block)),
+            (Some(collision), _) => Err(Refusal::Blocked(collision)),
         }
     }
 
@@ -191,14 +191,14 @@ impl Rules for Interlock {
     fn neighbours(puzzle: &Puzzle, state: &State) -> Vec<State> {
         let mut neighbours = Vec::new();
         for (index, part) in state.parts.iter().enumerate() {
-            // Sliding a group one way is sliding the rest the other, so three directions do.
-            for direction in Direction::ALL.into_iter().filter(|way| way.is_rising()) {
+            // Sliding a group is sliding the rest the opposite way, so three directions do.
+            for direction in Direction::ALL.into_iter().filter(|it| it.is_rising()) {
                 let gaps = Gaps::new(puzzle, state, part.pieces, direction);
                 for group in part.pieces.subgroups() {
-                    match gaps.block(group) {
+                    match gaps.collision(group) {
                         None => neighbours.push(state.without(index, group, direction)),
-                        Some(block) => neighbours.extend(
-                            (1..=block.room).map(|far| state.slid(group, direction.times(far))),
+                        Some(collision) => neighbours.extend(
+                            (1..=collision.room).map(|far| state.slid(group, direction.times(far))),
                         ),
                     }
                 }
@@ -208,8 +208,8 @@ impl Rules for Interlock {
     }
 
     fn normalise(_: &Puzzle, state: &State) -> State {
-        state.parts.iter().fold(state.clone(), |folded, part| {
-            folded.slid(part.pieces, minus([0; 3], state.offsets[part.pieces.first()]))
+        state.parts.iter().fold(state.clone(), |normalised, part| {
+            normalised.slid(part.pieces, minus([0; 3], state.offsets[part.pieces.first()]))
         })
     }
 }
@@ -221,7 +221,7 @@ impl fmt::Display for Refusal {
             Self::NoMove => f.write_str("a move slides at least one piece by at least one voxel"),
             Self::Apart => f.write_str("those pieces have already been separated"),
             Self::WholePart(group) => write!(f, "nothing is left for {group} to slide against"),
-            Self::Blocked(Block { room, piece, by }) => {
+            Self::Blocked(Collision { room, piece, by }) => {
                 write!(f, "piece {} is in the way of piece {}", by + 1, piece + 1)?;
                 match room {
                     0 => Ok(()),

@@ -5,7 +5,7 @@ use levelmill_kit::verdict::Verdict;
 
 use crate::{
     Interlock,
-    assemblies::Mould,
+    assemblies::Container,
     core::{End, Solver},
     metrics,
     moves::{self, Move},
@@ -17,26 +17,28 @@ use crate::{
 const CORE_SPREAD: i32 = 127;
 
 pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
-    let (reach, verdict) = Solver::of(puzzle).solve(puzzle.everything(), options.max_states);
+    let (separation, verdict) = Solver::of(puzzle).solve(puzzle.everything(), options.max_states);
     let mut facts = Vec::new();
     match &verdict {
         Verdict::Solved(witness) => {
             facts.push(("level", moves::level_text(witness).into()));
             facts.push((metrics::TOTAL_MOVES, witness.len().into()));
         }
-        _ if reach.end == End::Exit => facts.push(("first_separation", reach.depth.into())),
+        _ if separation.end == End::Exit => {
+            facts.push(("first_separation", separation.depth.into()))
+        }
         _ => {}
     }
-    for (name, mould) in [
-        (metrics::ASSEMBLIES, Mould::shape_of(puzzle)),
-        (metrics::BOX_ASSEMBLIES, Mould::box_of(puzzle)),
+    for (name, container) in [
+        (metrics::ASSEMBLIES, Container::shape_of(puzzle)),
+        (metrics::BOX_ASSEMBLIES, Container::box_of(puzzle)),
     ] {
-        facts.extend(metrics::count(mould, puzzle).number().map(|ways| (name, ways.into())));
+        facts.extend(metrics::count(container, puzzle).number().map(|count| (name, count.into())));
     }
     Search::exact(verdict, facts)
 }
 
-/// A shortest way on from a state of play.
+/// A shortest path from a state of play.
 pub fn solve_from(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Vec<Move>> {
     let State { offsets, parts } = Interlock::normalise(puzzle, state);
     if offsets.as_flattened().iter().any(|offset| offset.abs() > CORE_SPREAD) {

@@ -59,11 +59,11 @@ export class Painter {
       pen.fillStyle = shade(colour, light * (isChosen ? 1.15 : 1));
       pen.fill();
       this.stroke(shade(colour, light - 0.1), 1);
-      const accent = scene.blocker === digit ? REFUSAL : scene.hint && scene.hint.pieces.includes(digit) && HINT;
+      const highlight = scene.blocker === digit ? REFUSAL : scene.hint && scene.hint.pieces.includes(digit) && HINT;
       face.edges.forEach((isEdge, n) => {
         if (!isEdge) return;
         this.trace([points[n], points[(n + 1) % 4]]);
-        this.stroke(accent || (isChosen ? "#fff" : INK), accent || isChosen ? 3.5 : 1.5);
+        this.stroke(highlight || (isChosen ? "#fff" : INK), highlight || isChosen ? 3.5 : 1.5);
       });
     }
     pen.globalAlpha = 1;

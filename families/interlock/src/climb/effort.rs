@@ -4,27 +4,28 @@ use levelmill_family::{chapter::ChapterConfig, search::Goal};
 
 use crate::{settings::Settings, space};
 
-/// Effort grows about as the fourth power of the depth's share of what a short hunt reaches.
+/// Effort grows about as the fourth power of the depth over the depth that a short hunt reaches.
 pub fn typical_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {
     let settings = &config.settings;
     let volume = u64::from(space::volume(settings.size()));
     if goal.hunt {
         return 500;
     }
-    let mut reach = (volume / 3).min(20 + volume / 6);
+    let mut easy_depth = (volume / 3).min(20 + volume / 6);
     if settings.printable {
-        reach = reach / 3 + 2;
+        easy_depth = easy_depth / 3 + 2;
     }
     if settings.holes().max < 4 {
-        reach = reach * 2 / 3;
+        easy_depth = easy_depth * 2 / 3;
     }
     let depth = config.least_depth(goal);
-    if depth > 4 * reach {
+    if depth > 4 * easy_depth {
         return 100;
     }
     // Printable pieces take long to get past depth 1, and longest when they are few.
     let first_lock = if settings.printable { 1_000 / settings.pieces.max.max(1) } else { 1 };
     let base = first_lock + volume * settings.pieces.max.pow(2) / 400;
-    let fussy = config.minimal || !config.require.is_empty() || !config.prefer.is_empty();
-    ((base + 1_000 * depth.pow(4) / reach.pow(4)) * if fussy { 4 } else { 1 }).min(20_000)
+    let is_demanding = config.minimal || !config.require.is_empty() || !config.prefer.is_empty();
+    ((base + 1_000 * depth.pow(4) / easy_depth.pow(4)) * if is_demanding { 4 } else { 1 })
+        .min(20_000)
 }

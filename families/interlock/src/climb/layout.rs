@@ -1,8 +1,8 @@
-//! Where a climb starts: the box sawn into blocks, which print and fall apart.
+//! A climb's first puzzle: the box cut into cuboids, which are printable and come apart at once.
 
 use levelmill_kit::rng::Rng;
 
-use super::block::Block;
+use super::grid::VoxelGrid;
 use crate::{
     space::{self, Point},
     voxels::Voxels,
@@ -11,31 +11,31 @@ use crate::{
 /// Flips tried, for each voxel of the box, to meet the chapter's holes and smallest piece.
 const TRIES_PER_VOXEL: u32 = 200;
 
-pub(super) fn lay_out(block: &mut Block, size: Point, pieces: u32, rng: &mut Rng) -> bool {
+pub(super) fn lay_out(grid: &mut VoxelGrid, size: Point, pieces: u32, rng: &mut Rng) -> bool {
     let mut sawn = Vec::new();
     saw([0; 3], size, pieces, rng, &mut sawn);
-    block.load(&sawn);
-    mend(block, size, rng)
+    grid.load(&sawn);
+    mend(grid, size, rng)
 }
 
 /// Flips voxels until the holes and the sizes of the pieces are as the chapter asks.
-pub(super) fn mend(block: &mut Block, size: Point, rng: &mut Rng) -> bool {
-    let mut shortfall = block.shortfall();
+pub(super) fn mend(grid: &mut VoxelGrid, size: Point, rng: &mut Rng) -> bool {
+    let mut shortfall = grid.shortfall();
     let mut since_gain = 0;
     for _ in 0..TRIES_PER_VOXEL * space::volume(size) {
         if shortfall == 0 {
             break;
         }
-        // Idle flips tend to lock the pieces, so they are only for getting unstuck.
+        // Flips that gain nothing tend to lock the pieces, so they are only allowed after a stall.
         since_gain += 1;
         let allowed = shortfall - u64::from(since_gain < 4 * space::volume(size));
-        if block.flip_any(rng) && block.shortfall() <= allowed && block.is_sound() {
-            block.flips.clear();
-            if block.shortfall() < shortfall {
-                (shortfall, since_gain) = (block.shortfall(), 0);
+        if grid.flip_any(rng) && grid.shortfall() <= allowed && grid.is_sound() {
+            grid.flips.clear();
+            if grid.shortfall() < shortfall {
+                (shortfall, since_gain) = (grid.shortfall(), 0);
             }
         }
-        block.undo();
+        grid.undo();
     }
     shortfall == 0
 }

@@ -1,7 +1,7 @@
-//! For every two pieces and every offset between them, the ways in which they block each other.
+//! For every two pieces and every offset between them, the directions in which they block each other.
 //!
 //! The search never looks at a voxel. It reads these tables, which a climb keeps up to date as
-//! single voxels change hands.
+//! single voxels change owner.
 
 use crate::{puzzle::MOST_PIECES, space::Point, voxels::Voxels};
 
@@ -20,7 +20,7 @@ const EACH_AXIS: Place = 1 + (1 << 10) + (1 << 20);
 
 /// Six bits of an entry tell the directions in which the later piece cannot take a step.
 pub(super) const SIDES: u8 = 63;
-/// The search for the first separation came by this offset.
+/// The search for the first separation visited this offset.
 pub const SEEN: u8 = 64;
 /// The witness passes through this offset.
 pub const SWEPT: u8 = 128;

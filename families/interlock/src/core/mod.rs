@@ -1,16 +1,16 @@
 //! The fast solver: the level, and a disassembly down to single pieces.
 
 mod contacts;
-mod stage;
-mod trail;
+mod dependencies;
+mod part_search;
 
 use levelmill_kit::verdict::Verdict;
 
-use self::stage::{Places, Stage};
+use self::part_search::{PartSearch, Places};
 pub use self::{
     contacts::{Contacts, SEEN, SITE_STEPS, SITES, SWEPT, Site, point, site},
-    stage::{End, Reach},
-    trail::Trail,
+    dependencies::Dependencies,
+    part_search::{End, Separation},
 };
 use crate::{
     moves::{Group, Move},
@@ -36,7 +36,7 @@ impl Slide {
         }
     }
 
-    /// The side that a hand would take: the one with fewer pieces, or else without the first.
+    /// The side that a player would move: the one with fewer pieces, or else without the first.
     fn handled(self) -> (Group, Direction) {
         let sides = [(self.group, true), (self.part - self.group, false)];
         let rank = |side: Group| (side.len(), side.contains(self.part.first()));
@@ -52,7 +52,7 @@ impl Slide {
 
 pub struct Solver {
     pub contacts: Contacts,
-    stages: [Option<Box<dyn Stage>>; MOST_PIECES + 1],
+    searchers: [Option<Box<dyn PartSearch>>; MOST_PIECES + 1],
     /// The disassembly that was last worked out.
     slides: Vec<Slide>,
     ticks: u64,
@@ -60,7 +60,12 @@ pub struct Solver {
 
 impl Solver {
     pub fn new() -> Self {
-        Self { contacts: Contacts::new(), stages: Default::default(), slides: Vec::new(), ticks: 0 }
+        Self {
+            contacts: Contacts::new(),
+            searchers: Default::default(),
+            slides: Vec::new(),
+            ticks: 0,
+        }
     }
 
     pub fn of(puzzle: &Puzzle) -> Self {
@@ -75,21 +80,21 @@ impl Solver {
     }
 
     /// Searches from the assembled position to the first separation.
-    pub fn separate(&mut self, part: Group, max_states: u64) -> Reach {
+    pub fn separate(&mut self, part: Group, max_states: u64) -> Separation {
         self.search(part, &[0; MOST_PIECES], max_states)
     }
 
-    /// After [`Self::separate`]: in how many ways the part separates in one move.
+    /// After [`Self::separate`]: how many moves separate the part at once.
     pub fn open_exits(&mut self, part: Group) -> u32 {
-        let exits = self.stage(part).open_exits(&self.contacts);
+        let exits = self.searcher(part).open_exits(&self.contacts);
         self.ticks += 4 + u64::from(exits) * 3 * part.len() as u64;
         exits
     }
 
     /// After [`Self::separate`] found an exit: goes on down to single pieces, and counts all moves.
     ///
-    /// Which exit is taken cannot decide whether that works. Moves can be undone, and any way to
-    /// take the whole apart also takes each of its parts apart.
+    /// Which exit is taken cannot decide whether that works. Moves can be undone, and any
+    /// disassembly of the whole also takes each of its parts apart.
     pub fn disassemble(&mut self, part: Group, max_states: u64) -> Verdict<u32> {
         self.slides.clear();
         let end = self.follow(part, [0; MOST_PIECES], max_states);
@@ -97,13 +102,13 @@ impl Solver {
     }
 
     /// The first separation, and the whole disassembly.
-    pub fn solve(&mut self, whole: Group, max_states: u64) -> (Reach, Verdict<Vec<Move>>) {
-        let reach = self.separate(whole, max_states);
-        let verdict = match verdict(reach.end) {
+    pub fn solve(&mut self, whole: Group, max_states: u64) -> (Separation, Verdict<Vec<Move>>) {
+        let separation = self.separate(whole, max_states);
+        let verdict = match verdict(separation.end) {
             Verdict::Solved(()) => self.disassemble(whole, max_states).map(|_| self.witness()),
             failed => failed.map(|()| Vec::new()),
         };
-        (reach, verdict)
+        (separation, verdict)
     }
 
     /// The moves of the last disassembly.
@@ -124,19 +129,19 @@ impl Solver {
         verdict(self.take_apart(parts, places, max_states)).map(|()| self.witness())
     }
 
-    fn stage(&self, part: Group) -> &dyn Stage {
-        self.stages[part.len()].as_deref().expect("the part has been searched")
+    fn searcher(&self, part: Group) -> &dyn PartSearch {
+        self.searchers[part.len()].as_deref().expect("the part has been searched")
     }
 
-    fn search(&mut self, part: Group, from: &Places, max_states: u64) -> Reach {
-        let stage = self.stages[part.len()].get_or_insert_with(|| {
+    fn search(&mut self, part: Group, from: &Places, max_states: u64) -> Separation {
+        let searcher = self.searchers[part.len()].get_or_insert_with(|| {
             self.ticks += (part.len() as u64).pow(2) << part.len();
-            stage::for_pieces(part.len())
+            part_search::for_pieces(part.len())
         });
         let cap = max_states.min(levelmill_kit::limits::STATES) as usize;
-        let reach = stage.search(&self.contacts, part, from, cap);
-        self.ticks += stage.ticks();
-        reach
+        let separation = searcher.search(&self.contacts, part, from, cap);
+        self.ticks += searcher.ticks();
+        separation
     }
 
     fn take_apart(&mut self, parts: &[Group], places: Places, max_states: u64) -> End {
@@ -165,7 +170,7 @@ impl Solver {
 
     fn trace(&mut self, part: Group) {
         let mut slides = std::mem::take(&mut self.slides);
-        self.stage(part).trace(&mut slides);
+        self.searcher(part).trace(&mut slides);
         self.ticks += 2 * slides.len() as u64;
         self.slides = slides;
     }

@@ -40,11 +40,13 @@ fn badge(svg: &mut Svg, piece: usize, (x, y): Spot, radius: i32, fill: &str) {
     );
 }
 
-/// The pieces whose badges an accent lights, and in what colour.
+/// The pieces whose badges are highlighted, and the colour.
 fn lit(puzzle: &Puzzle, highlight: Highlight<'_, Interlock>) -> (Group, &'static str) {
     let group = |chosen| rules::group_of(puzzle, chosen).unwrap_or_default();
     match highlight {
-        Highlight::Refused(_, Refusal::Blocked(block)) => (Group::from_iter([block.by]), REFUSAL),
+        Highlight::Refused(_, Refusal::Blocked(collision)) => {
+            (Group::from_iter([collision.by]), REFUSAL)
+        }
         Highlight::Refused(chosen, _) => (group(chosen), REFUSAL),
         Highlight::Hint([first, ..]) => (group(first), HINT),
         _ => Default::default(),

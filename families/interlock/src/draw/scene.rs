@@ -1,4 +1,4 @@
-//! What the 3D board is told, so that it need know no rules.
+//! The scene for the 3D board. It lists the legal slides, so that the board needs no rules.
 
 use levelmill_family::Highlight;
 use serde_json::{Value, json};
@@ -24,7 +24,8 @@ pub fn scene(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Interlock>
         for direction in Direction::ALL {
             let gaps = Gaps::new(puzzle, state, part.pieces, direction);
             for group in part.pieces.subgroups() {
-                let room = gaps.block(group).map(|block| block.room.min(u8::MAX.into()));
+                let room =
+                    gaps.collision(group).map(|collision| collision.room.min(u8::MAX.into()));
                 if room != Some(0) {
                     slides.push(json!({ "pieces": group, "direction": direction, "room": room }));
                 }
@@ -33,7 +34,7 @@ pub fn scene(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Interlock>
     }
     let (hint, blocker) = match highlight {
         Highlight::Hint(moves) => (moves.first(), None),
-        Highlight::Refused(_, Refusal::Blocked(block)) => (None, Some(block.by + 1)),
+        Highlight::Refused(_, Refusal::Blocked(collision)) => (None, Some(collision.by + 1)),
         _ => (None, None),
     };
     json!({

@@ -32,7 +32,7 @@ fn classify(line: &str) -> Line<'_> {
         }
         (0, 0) => Line::Break,
         _ if is_label => Line::Break,
-        // One stray character among digits is a slip in a row, which has to be reported.
+        // One stray character among digits is a typo in a row, which has to be reported.
         (_, 0) | (2.., 1) => {
             Line::Row(marks().map(|mark| if mark == '.' { '0' } else { mark }).collect())
         }

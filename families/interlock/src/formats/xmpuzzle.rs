@@ -8,7 +8,7 @@ use levelmill_kit::{limits, verdict::Verdict, xml::Xml};
 use roxmltree::Node;
 
 use crate::{
-    assemblies::{Limit, Mould},
+    assemblies::{Container, Limit},
     core::Solver,
     puzzle::{MOST_PIECES, Puzzle},
     space::{self, Point, size_text},
@@ -19,7 +19,7 @@ const MOST_PROBLEMS: usize = 100;
 const MOST_ASSEMBLIES: usize = 1_000;
 /// For assembling all problems of one file, and sorting out what comes apart.
 const FILE_TICKS: u64 = 1_000_000_000;
-/// An assembly that needs more to be judged is passed on to the caller's own search.
+/// An assembly that needs more to be solved is passed on to the caller's own search.
 const SORTING_STATES: u64 = 20_000;
 const LONGEST_GRID_SIDE: i32 = 256;
 
@@ -133,7 +133,7 @@ fn number(node: Node, attribute: &str) -> Result<usize, String> {
 struct Shape {
     /// Where its low corner was in the file's grid.
     low: Point,
-    mould: Mould,
+    container: Container,
     is_coloured: bool,
 }
 
@@ -176,8 +176,8 @@ impl Shape {
                 .map(|(at, _)| space::minus(at, low))
                 .collect()
         };
-        let mould = Mould { size, may: marked("#+"), must: marked("#") };
-        Ok(Self { low, mould, is_coloured: text.contains(|mark: char| mark.is_ascii_digit()) })
+        let container = Container { size, may: marked("#+"), must: marked("#") };
+        Ok(Self { low, container, is_coloured: text.contains(|mark: char| mark.is_ascii_digit()) })
     }
 }
 
@@ -198,7 +198,7 @@ fn pieces(problem: Node, shapes: &[Listed]) -> Result<Vec<Shape>, String> {
         }
         if count > 0 {
             let shape = Shape::named_by(user, shapes)?;
-            let Mould { may, must, .. } = shape.mould;
+            let Container { may, must, .. } = shape.container;
             if may != must || !may.links(may) {
                 let name = number(user, "id")? + 1;
                 return Err(format!(
@@ -216,12 +216,12 @@ fn pieces(problem: Node, shapes: &[Listed]) -> Result<Vec<Shape>, String> {
 
 /// The puzzle that the pieces make where they are drawn, if that is the result.
 fn as_drawn(pieces: &[Shape], result: &Shape) -> Option<Puzzle> {
-    let Mould { size, may, must } = result.mould;
+    let Container { size, may, must } = result.container;
     let in_place = |piece: &Shape| {
         let shift = space::minus(piece.low, result.low);
         let is_inside =
-            piece.mould.may.points().all(|point| may.contains(space::plus(point, shift)));
-        is_inside.then(|| piece.mould.may.shifted(shift))
+            piece.container.may.points().all(|point| may.contains(space::plus(point, shift)));
+        is_inside.then(|| piece.container.may.shifted(shift))
     };
     let placed: Vec<_> = pieces.iter().map(in_place).collect::<Option<_>>()?;
     let all = voxels::union(&placed);
@@ -244,9 +244,10 @@ fn assemblies(
         return Err("colour constraints are not supported; take the colours off the result".into());
     }
     let too_many = "its pieces have too many ways to try; draw each one in its place in the result";
-    let loose: Vec<_> = pieces.iter().map(|piece| piece.mould.may).collect();
-    let all =
-        result.mould.assemble(&loose, Limit { assemblies: MOST_ASSEMBLIES, ticks: *ticks_left });
+    let loose: Vec<_> = pieces.iter().map(|piece| piece.container.may).collect();
+    let all = result
+        .container
+        .assemble(&loose, Limit { assemblies: MOST_ASSEMBLIES, ticks: *ticks_left });
     *ticks_left = ticks_left.saturating_sub(all.ticks);
     if !all.complete {
         return Err(too_many.into());

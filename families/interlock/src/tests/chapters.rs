@@ -4,6 +4,7 @@ use levelmill_kit::budget::Budget;
 use levelmill_testkit as testkit;
 
 use super::*;
+use crate::checks;
 
 #[test]
 fn impossible_chapters_are_refused_with_the_cause() {
@@ -36,9 +37,7 @@ fn a_ramp_is_refused_if_its_first_or_last_level_is_out_of_reach() {
 #[test]
 fn appraisal_names_what_a_puzzle_breaks() {
     let name = |picture, config| {
-        (Interlock::ENGINE.appraise)(&puzzle(picture), &config, &mut Budget::unlimited())
-            .err()
-            .map(|f| f.name)
+        checks::appraise(&puzzle(picture), &config, &mut Budget::unlimited()).err().map(|f| f.name)
     };
     let usual = Settings::default;
     assert_eq!(name(FOUR_PIECES, config(usual())), None);

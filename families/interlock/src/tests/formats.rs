@@ -1,8 +1,9 @@
 use levelmill_family::{Formats, replay};
 use levelmill_kit::{budget::Budget, json::to_text, text::decode_collection};
-use levelmill_testkit::mangle;
+use levelmill_testkit::{mangle, property};
 
 use super::*;
+use crate::{checks, likeness::canonical};
 
 fn as_text(picture: &str) -> String {
     layers(picture).iter().map(|rows| rows.join("\n") + "\n").collect::<Vec<_>>().join("\n")
@@ -74,7 +75,7 @@ fn solutions_keep_the_digits_of_the_file() {
 fn the_json_form_and_the_id_encoding_are_pinned() {
     let puzzle = puzzle("112 102\n122 222");
     assert_eq!(to_text(&puzzle), r#"{"layers":[["112","122"],["102","222"]]}"#);
-    assert_eq!((Interlock::ENGINE.encode)(&puzzle), "112,122/102,222");
+    assert_eq!(puzzle.encode(), "112,122/102,222");
     assert!(serde_json::from_str::<Puzzle>(r#"{"layers":[["13"]]}"#).is_err());
 }
 
@@ -95,10 +96,7 @@ fn loose_burrtools_pieces_are_assembled() {
         |xml: &str| xml.lines().find(|line| line.contains("Assembled")).unwrap().to_owned();
     let xml = as_xml(&loose).replace(&result(&as_xml(&loose)), &result(&as_xml(&original)));
     let assembled = read(&xml).remove(0).1.unwrap();
-    assert_eq!(
-        (Interlock::ENGINE.canonical)(&assembled, 0),
-        (Interlock::ENGINE.canonical)(&original, 0)
-    );
+    assert_eq!(canonical(&assembled), canonical(&original));
 }
 
 #[test]
@@ -128,33 +126,30 @@ const SCRAPS: &[&str] = &[
 
 #[test]
 fn damaged_input_is_refused_or_is_a_valid_puzzle() {
-    let mut rng = Rng::new(4);
     let original = puzzle(THREE_PIECES);
     let (json, solution) = (to_text(&original), to_text(&witness(&original)));
     let (mut accepted, mut replayed) = (0, 0);
-    for _ in 0..500 {
+    property(500, |rng| {
         let texts =
-            [as_text(THREE_PIECES), as_xml(&original)].map(|text| mangle(&text, SCRAPS, &mut rng));
+            [as_text(THREE_PIECES), as_xml(&original)].map(|text| mangle(&text, SCRAPS, rng));
         let from_files =
             texts.iter().flat_map(|text| read(text)).filter_map(|(_, puzzle)| puzzle.ok());
-        for puzzle in from_files.chain(serde_json::from_str(&mangle(&json, SCRAPS, &mut rng))) {
+        for puzzle in from_files.chain(serde_json::from_str(&mangle(&json, SCRAPS, rng))) {
             assert_eq!(serde_json::from_str(&to_text(&puzzle)).ok().as_ref(), Some(&puzzle));
             let config =
                 ChapterConfig { authored: rng.chance(1, 2), ..config(Settings::default()) };
-            if let Ok(level) =
-                (Interlock::ENGINE.appraise)(&puzzle, &config, &mut Budget::unlimited())
-            {
+            if let Ok(level) = checks::appraise(&puzzle, &config, &mut Budget::unlimited()) {
                 assert!(replay::<Interlock>(&puzzle, &level.solution).is_ok());
                 accepted += 1;
             }
         }
         let renumbered = solution.replacen('1', &rng.below(300).to_string(), rng.index(3));
-        let texts = [mangle(&solution, SCRAPS, &mut rng), renumbered];
+        let texts = [mangle(&solution, SCRAPS, rng), renumbered];
         for moves in texts.iter().filter_map(|text| serde_json::from_str(text).ok()) {
             assert!(replay::<Interlock>(&original, &moves).ok().is_none_or(|depth| depth >= 14));
             replayed += 1;
         }
-    }
+    });
     assert!(accepted > 20 && replayed > 100, "{accepted} {replayed}");
 }
 

@@ -1,35 +1,32 @@
 //! Duplicates and likeness, under every symmetry.
 
+use levelmill_registry::ErasedPuzzle;
+use levelmill_testkit::{assert_same_puzzle, property};
+
 use super::*;
+use crate::likeness::{canonical, sketch};
 
 #[test]
 fn images_and_renumberings_are_duplicates() {
-    let mut rng = Rng::new(2);
-    for _ in 0..12 {
-        let puzzle = variation(&mut rng);
-        let (key, sketch) =
-            ((Interlock::ENGINE.canonical)(&puzzle, 0), (Interlock::ENGINE.sketch)(&puzzle));
+    property(12, |rng| {
+        let puzzle = variation(rng);
+        let original = ErasedPuzzle::<Interlock>(puzzle.clone());
         for symmetry in Symmetry::all() {
             let image = puzzle.image(symmetry);
             let mut pieces = image.pieces().to_vec();
             rng.shuffle(&mut pieces);
-            let image = Puzzle::of(image.size(), pieces);
-            assert_eq!((Interlock::ENGINE.canonical)(&image, 0), key);
-            assert_eq!((Interlock::ENGINE.sketch)(&image), sketch);
+            let image = ErasedPuzzle::<Interlock>(Puzzle::of(image.size(), pieces));
+            assert_same_puzzle(&original, &image, 0);
         }
-    }
+    });
 }
 
 #[test]
 fn one_flip_makes_a_lookalike_but_no_duplicate() {
     let [first, flipped, other] =
         [THREE_PIECES, &THREE_PIECES.replacen("2013", "2213", 1), FOUR_PIECES].map(puzzle);
-    let likeness =
-        |other| (Interlock::ENGINE.sketch)(&first).likeness(&(Interlock::ENGINE.sketch)(other));
-    assert_ne!(
-        (Interlock::ENGINE.canonical)(&first, 0),
-        (Interlock::ENGINE.canonical)(&flipped, 0)
-    );
+    let likeness = |other| sketch(&first).likeness(&sketch(other));
+    assert_ne!(canonical(&first), canonical(&flipped));
     assert!(likeness(&flipped) > Interlock::ABOUT.max_similarity);
     assert!(likeness(&other) < Interlock::ABOUT.max_similarity);
 }

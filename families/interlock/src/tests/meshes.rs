@@ -1,6 +1,7 @@
 use std::{array, collections::BTreeMap};
 
 use levelmill_family::Formats;
+use levelmill_testkit::property;
 
 use super::*;
 use crate::voxels::Voxels;
@@ -70,9 +71,8 @@ fn least_gap(bodies: &[Mesh]) -> i64 {
 
 #[test]
 fn every_mesh_is_closed_and_faces_outwards() {
-    let mut rng = Rng::new(5);
-    for _ in 0..12 {
-        let puzzle = variation(&mut rng);
+    property(12, |rng| {
+        let puzzle = variation(rng);
         let files = export(&puzzle, 10.0, 0.1);
         assert_eq!(files.len(), puzzle.pieces().len() + 2);
         for (name, mesh) in &files {
@@ -91,7 +91,7 @@ fn every_mesh_is_closed_and_faces_outwards() {
         let assembled = volume(&files["cube-assembled.stl"]);
         assert!((solid * 97 / 100..solid).contains(&assembled));
         assert_eq!(volume(&files["cube-plate.stl"]), assembled);
-    }
+    });
 }
 
 #[test]

@@ -13,7 +13,7 @@ use levelmill_family::{Family, Play, Rules, SolveOptions, chapter::ChapterConfig
 use levelmill_kit::{range::Range, rng::Rng};
 use levelmill_registry::Registry;
 
-use crate::{Interlock, moves::Move, puzzle::Puzzle, settings::Settings, space::Symmetry};
+use crate::{Interlock, moves::Move, puzzle::Puzzle, settings::Settings, solver, space::Symmetry};
 
 const REGISTRY: Registry = Registry::new(&[crate::FAMILY]);
 
@@ -65,7 +65,7 @@ impl Puzzle {
 }
 
 fn witness(puzzle: &Puzzle) -> Vec<Move> {
-    (Interlock::ENGINE.solve)(puzzle, &SolveOptions::within(100_000)).verdict.solved().unwrap()
+    solver::solve(puzzle, &SolveOptions::within(100_000)).verdict.solved().unwrap()
 }
 
 pub fn config(settings: Settings) -> ChapterConfig<Settings> {

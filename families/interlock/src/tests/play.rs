@@ -2,9 +2,10 @@
 
 use levelmill_family::Highlight;
 use levelmill_kit::verdict::Verdict;
+use levelmill_testkit::property;
 
 use super::*;
-use crate::space::Direction;
+use crate::{solver, space::Direction};
 
 #[test]
 fn described_moves_can_be_typed() {
@@ -17,12 +18,11 @@ fn described_moves_can_be_typed() {
 
 #[test]
 fn hints_finish_from_wherever_random_moves_lead() {
-    let mut rng = Rng::new(3);
     let mut made = 0;
-    for _ in 0..60 {
-        let puzzle = variation(&mut rng);
+    property(60, |rng| {
+        let puzzle = variation(rng);
         let mut state = Interlock::start(&puzzle);
-        let comes_apart = (Interlock::ENGINE.solve_from)(&puzzle, &state, 20_000).map(drop);
+        let comes_apart = solver::solve_from(&puzzle, &state, 20_000).map(drop);
         for _ in 0..150 {
             let pieces = (0..rng.below(4)).map(|_| rng.below(7) as u8).collect();
             let direction = *rng.pick(&Direction::ALL).unwrap();
@@ -36,7 +36,7 @@ fn hints_finish_from_wherever_random_moves_lead() {
             }
         }
         roxmltree::Document::parse(&Interlock::draw(&puzzle, &state, Highlight::None)).unwrap();
-        let rest = (Interlock::ENGINE.solve_from)(&puzzle, &state, 20_000);
+        let rest = solver::solve_from(&puzzle, &state, 20_000);
         assert_eq!(rest.clone().map(drop), comes_apart, "{}", puzzle.encode());
         if let Verdict::Solved(rest) = rest {
             let end = rest
@@ -44,7 +44,7 @@ fn hints_finish_from_wherever_random_moves_lead() {
                 .fold(state, |now, step| Interlock::apply(&puzzle, &now, step).unwrap().state);
             assert!(Interlock::is_solved(&puzzle, &end));
         }
-    }
+    });
     assert!(made > 100, "{made}");
 }
 

@@ -2,7 +2,7 @@
 
 use levelmill_planner::plan::Files;
 use levelmill_testkit as testkit;
-use levelmill_testkit::chapter_spec;
+use levelmill_testkit::{chapter_spec, property};
 
 use super::*;
 
@@ -68,9 +68,8 @@ fn a_short_hunt_passes_the_published_record() {
 
 #[test]
 fn any_settings_are_refused_or_searched_within_the_budget() {
-    let mut rng = Rng::new(6);
     let mut searched = 0;
-    for seed in 0..120 {
+    property(120, |rng| {
         let mut number = |usual| match rng.below(25) {
             0 => i64::MAX,
             1 => 0,
@@ -86,12 +85,13 @@ fn any_settings_are_refused_or_searched_within_the_budget() {
             number(400),
             number(12),
             number(50),
-            seed % 2 == 0,
+            rng.chance(1, 2),
         );
-        let Ok(chapter) = testkit::try_chapter(REGISTRY, &keys) else { continue };
-        assert!(testkit::sound_unit(REGISTRY, &chapter, seed, 5).ticks < 30_000_000, "{keys}");
+        let Ok(chapter) = testkit::try_chapter(REGISTRY, &keys) else { return };
+        let ticks = testkit::sound_unit(REGISTRY, &chapter, rng.word(), 5).ticks;
+        assert!(ticks < 30_000_000, "{keys}");
         searched += 1;
-    }
+    });
     assert!(searched > 30, "{searched}");
 }
 

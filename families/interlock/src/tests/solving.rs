@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use levelmill_family::replay;
+use levelmill_family::{reference_depth, replay};
 use levelmill_kit::verdict::Verdict;
+use levelmill_testkit::property;
 
 use super::*;
 use crate::{
-    assemblies::{Limit, Mould},
+    assemblies::{Container, Limit},
     core::{End, Solver},
-    metrics, moves,
+    metrics, moves, solver,
     voxels::Voxels,
 };
 
@@ -25,34 +26,28 @@ fn known_puzzles_have_their_levels() {
 
 #[test]
 fn the_core_and_the_rules_agree() {
-    let mut rng = Rng::new(1);
     let (mut depths, mut counts) = (BTreeSet::new(), BTreeSet::new());
-    for _ in 0..400 {
-        let puzzle = variation(&mut rng);
-        let (reach, verdict) = Solver::of(&puzzle).solve(puzzle.everything(), 3_000);
+    property(400, |rng| {
+        let puzzle = variation(rng);
+        let (separation, verdict) = Solver::of(&puzzle).solve(puzzle.everything(), 3_000);
         let shown = puzzle.encode();
-        match reach.end {
-            End::Exit => {
-                let by_rules = (Interlock::ENGINE.reference_depth)(&puzzle, reach.states.into());
-                assert_eq!(by_rules, Verdict::Solved(reach.depth), "{shown}");
-            }
-            End::Locked => {
-                let by_rules = (Interlock::ENGINE.reference_depth)(&puzzle, reach.states.into());
-                assert_eq!(by_rules, Verdict::Unsolvable, "{shown}");
-            }
-            End::CutShort => continue,
-        }
-        if reach.states > 1 {
-            let with_less =
-                (Interlock::ENGINE.reference_depth)(&puzzle, u64::from(reach.states) - 1);
+        let expected = match separation.end {
+            End::Exit => Verdict::Solved(separation.depth),
+            End::Locked => Verdict::Unsolvable,
+            End::CutShort => return,
+        };
+        let by_rules = |max_states: u32| reference_depth::<Interlock>(&puzzle, max_states.into());
+        assert_eq!(by_rules(separation.states), expected, "{shown}");
+        if separation.states > 1 {
+            let with_less = by_rules(separation.states - 1);
             assert_eq!(with_less, Verdict::Unknown, "both see the same arrangements: {shown}");
         }
         if let Verdict::Solved(witness) = verdict {
-            assert_eq!(replay::<Interlock>(&puzzle, &witness), Ok(reach.depth), "{shown}");
-            depths.insert(reach.depth);
+            assert_eq!(replay::<Interlock>(&puzzle, &witness), Ok(separation.depth), "{shown}");
+            depths.insert(separation.depth);
             counts.insert(puzzle.pieces().len());
         }
-    }
+    });
     assert!(depths.len() > 8 && counts.len() >= 6, "{depths:?} {counts:?}");
 }
 
@@ -80,14 +75,14 @@ fn what_never_comes_wholly_apart_is_unsolvable() {
         11110 12010 11110
         11110 11110 11110";
     for picture in [CAGED, with_a_loose_piece] {
-        let search = (Interlock::ENGINE.solve)(&puzzle(picture), &SolveOptions::within(100));
+        let search = solver::solve(&puzzle(picture), &SolveOptions::within(100));
         assert_eq!(search.verdict, Verdict::Unsolvable);
     }
 }
 
 #[test]
 fn a_search_that_is_cut_short_is_unknown() {
-    let search = (Interlock::ENGINE.solve)(&puzzle(FOUR_PIECES), &SolveOptions::within(5));
+    let search = solver::solve(&puzzle(FOUR_PIECES), &SolveOptions::within(5));
     assert_eq!((search.verdict, search.proven), (Verdict::Unknown, false));
 }
 
@@ -103,7 +98,7 @@ fn the_soma_cube_has_its_240_assemblies() {
     let pieces: Vec<Voxels> = flat.into_iter().chain(bent).map(Voxels::from_iter).collect();
     let cube = Voxels::filling([3; 3]);
     let limit = Limit { assemblies: 1_000, ticks: u64::MAX };
-    let all = Mould { size: [3; 3], may: cube, must: cube }.assemble(&pieces, limit);
+    let all = Container { size: [3; 3], may: cube, must: cube }.assemble(&pieces, limit);
     assert_eq!(all.number(), Some(240));
 }
 
@@ -114,7 +109,7 @@ fn holes_may_lie_anywhere_in_the_box_but_not_in_the_shape() {
          200
          000",
     );
-    assert_eq!(metrics::count(Mould::shape_of(&puzzle), &puzzle).number(), Some(1));
+    assert_eq!(metrics::count(Container::shape_of(&puzzle), &puzzle).number(), Some(1));
     // With the bar at an edge, 4 places for the voxel; with the bar in the middle, 2.
-    assert_eq!(metrics::count(Mould::box_of(&puzzle), &puzzle).number(), Some(6));
+    assert_eq!(metrics::count(Container::box_of(&puzzle), &puzzle).number(), Some(6));
 }

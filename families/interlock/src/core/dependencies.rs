@@ -1,4 +1,4 @@
-//! What the last searches depended on, so that a climb can judge most changes without another.
+//! What the last searches depended on, so that a climb can evaluate most changes without another.
 
 use super::{
     SEEN, SWEPT, Site, Solver,
@@ -7,7 +7,7 @@ use super::{
 use crate::{moves::Group, puzzle::MOST_PIECES};
 
 #[derive(Default)]
-pub struct Trail {
+pub struct Dependencies {
     seen: Vec<(u8, Site)>,
     swept: Vec<(u8, Site)>,
     /// For each piece, what a voxel of it passes over early in the witness: the shift from that
@@ -15,7 +15,7 @@ pub struct Trail {
     passes: [Vec<(Site, u8)>; MOST_PIECES],
 }
 
-impl Trail {
+impl Dependencies {
     /// For when the solver's pieces have been replaced, which drops its marks.
     pub fn forget(&mut self) {
         self.seen.clear();
@@ -33,8 +33,8 @@ impl Trail {
         for (pair, offset) in self.seen.drain(..) {
             solver.contacts.unmark(pair.into(), offset.into(), SEEN);
         }
-        if let Some(stage) = &solver.stages[whole.len()] {
-            stage.mark(&mut solver.contacts, states, &mut self.seen);
+        if let Some(searcher) = &solver.searchers[whole.len()] {
+            searcher.mark(&mut solver.contacts, states, &mut self.seen);
         }
         solver.ticks += 5 + u64::from(states) * contacts::pair_index(0, whole.len()) as u64 / 4;
     }

@@ -1,23 +1,23 @@
-//! The voxels of the puzzle that a climb stands on, with the changes that it is trying.
+//! The voxels of the climb's current puzzle, with the changes on trial, which can be undone.
 
 use levelmill_kit::rng::Rng;
 
 use crate::{
-    core::{self, SITE_STEPS, SITES, Site, Trail},
+    core::{self, Dependencies, SITE_STEPS, SITES, Site},
     puzzle::{MOST_PIECES, Puzzle},
     settings::Settings,
     space::{self, Point},
     voxels::{self, Voxels},
 };
 
-/// Owners beside the pieces.
+/// The owners of voxels that belong to no piece.
 pub(super) const HOLE: u8 = MOST_PIECES as u8;
 const OUTSIDE: u8 = HOLE + 1;
 
-/// In one mutation.
+/// The most flips in one mutation.
 const MOST_FLIPS: usize = 3;
 
-/// A voxel changing hands.
+/// A change of one voxel's owner.
 #[derive(Clone, Copy)]
 pub(super) struct Flip {
     pub voxel: Site,
@@ -25,7 +25,7 @@ pub(super) struct Flip {
     pub to: u8,
 }
 
-pub(super) struct Block<'a> {
+pub(super) struct VoxelGrid<'a> {
     settings: &'a Settings,
     size: Point,
     sites: Vec<Site>,
@@ -38,7 +38,7 @@ pub(super) struct Block<'a> {
     pub ticks: u64,
 }
 
-impl<'a> Block<'a> {
+impl<'a> VoxelGrid<'a> {
     pub fn new(settings: &'a Settings) -> Self {
         let size = settings.size();
         Self {
@@ -85,7 +85,7 @@ impl<'a> Block<'a> {
     }
 
     #[inline]
-    fn hand_over(&mut self, voxel: Site, from: u8, to: u8) {
+    fn set_owner(&mut self, voxel: Site, from: u8, to: u8) {
         self.owners[usize::from(voxel) % SITES] = to;
         for owner in [from, to] {
             self.voxels[usize::from(owner)].toggle(core::point(voxel));
@@ -97,14 +97,14 @@ impl<'a> Block<'a> {
     #[inline]
     fn flip(&mut self, voxel: Site, to: u8) {
         let from = self.owner(voxel);
-        self.hand_over(voxel, from, to);
+        self.set_owner(voxel, from, to);
         self.flips.push(Flip { voxel, from, to });
         self.ticks += 3;
     }
 
     pub fn undo(&mut self) {
         while let Some(Flip { voxel, from, to }) = self.flips.pop() {
-            self.hand_over(voxel, to, from);
+            self.set_owner(voxel, to, from);
         }
     }
 
@@ -136,9 +136,9 @@ impl<'a> Block<'a> {
         self.reassign(self.any_voxel(rng), true, rng)
     }
 
-    /// Flips a few voxels. With `trail`, the early moves of its witness stay possible: a voxel
-    /// that one of them would run into is flipped too.
-    pub fn mutate(&mut self, trail: Option<&Trail>, rng: &mut Rng) -> bool {
+    /// Flips a few voxels. With `dependencies`, the early moves of the witness stay possible: a
+    /// voxel that one of them would run into is flipped too.
+    pub fn mutate(&mut self, dependencies: Option<&Dependencies>, rng: &mut Rng) -> bool {
         let holes = self.settings.holes();
         let may_empty = u64::from(self.holes()) < holes.max || rng.chance(1, 8);
         let first = self.any_voxel(rng);
@@ -149,7 +149,7 @@ impl<'a> Block<'a> {
             self.reassign(Self::beside(first, rng), may_empty, rng);
         }
         loop {
-            let in_the_way = trail.and_then(|trail| self.in_the_way(trail));
+            let in_the_way = dependencies.and_then(|dependencies| self.in_the_way(dependencies));
             let excess = holes.distance(self.holes().into()) > 0;
             if in_the_way.is_none() && !excess {
                 return true;
@@ -180,11 +180,11 @@ impl<'a> Block<'a> {
     }
 
     /// A voxel that a flipped one would run into.
-    fn in_the_way(&mut self, trail: &Trail) -> Option<Site> {
+    fn in_the_way(&mut self, dependencies: &Dependencies) -> Option<Site> {
         self.ticks += 3;
         self.flips.iter().rev().find_map(|&Flip { voxel, .. }| {
             let piece = self.owner(voxel);
-            let passes = if piece == HOLE { &[] } else { trail.passes(piece.into()) };
+            let passes = if piece == HOLE { &[] } else { dependencies.passes(piece.into()) };
             let met = |&(shift, other): &(Site, u8)| {
                 Some(voxel.wrapping_add(shift)).filter(|&site| self.owner(site) == other)
             };
@@ -201,7 +201,8 @@ impl<'a> Block<'a> {
         u64::from(missing) + self.settings.holes().distance(self.holes().into())
     }
 
-    /// Whether the flips leave every piece whole and as printable as asked, and the box touched.
+    /// Whether the flips leave every piece connected and as printable as asked, and all six faces
+    /// of the box touched.
     pub fn is_sound(&mut self) -> bool {
         for index in 0..self.flips.len() {
             let Flip { from, to, .. } = self.flips[index];
@@ -222,7 +223,7 @@ impl<'a> Block<'a> {
             || voxels::union(self.pieces()).bounds().1 == self.size
     }
 
-    /// The piece was connected, so it still is if what lies round its changes is linked.
+    /// The piece was connected, so it still is if its voxels beside the flips are connected.
     fn is_whole(&mut self, owner: u8) -> bool {
         self.ticks += 14;
         let piece = &self.voxels[usize::from(owner)];

@@ -1,4 +1,4 @@
-//! What a draft is worth, worked out with as little search as its changes allow.
+//! Scores a draft, with as little search as its changes allow.
 
 use levelmill_family::{
     chapter::ChapterConfig,
@@ -11,10 +11,10 @@ use levelmill_kit::{
     rng::log2,
 };
 
-use super::{Carver, Draft};
+use super::{Draft, VoxelClimber};
 use crate::{
     checks,
-    core::{End, Reach, SEEN, SWEPT},
+    core::{End, SEEN, SWEPT, Separation},
     metrics,
     puzzle::Puzzle,
     settings::Settings,
@@ -22,13 +22,13 @@ use crate::{
 
 /// The score of one move of depth.
 const MOVE: i64 = 256;
-/// At depth 1 nothing slopes towards a second move but having fewer ways out.
+/// For each move that separates at once. At depth 1, having fewer is the only sign of progress.
 const EXIT_PENALTY: i64 = 640;
 /// How long a slot goes on improving a draft that already has its depth.
 const POLISH_TICKS: u64 = 10 * TICKS_PER_EFFORT;
 
 /// What the chapter wants of the climb.
-pub(super) struct Aim {
+pub(super) struct Target {
     pub hunt: bool,
     pub depths: Range,
     /// Where the total of moves has to lie.
@@ -37,7 +37,7 @@ pub(super) struct Aim {
     lengthens: bool,
 }
 
-impl Aim {
+impl Target {
     pub fn new(config: &ChapterConfig<Settings>, goal: Goal, depths: Range) -> Self {
         let later_metrics = [metrics::TOTAL_MOVES, metrics::SECOND_LEVEL];
         let totals = match config.order_by.as_str() {
@@ -63,78 +63,82 @@ impl Aim {
     }
 }
 
-/// What has been worked out for the flips on trial.
+/// Which searches were run for the flips on trial.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Trial {
+pub(super) struct SearchesRun {
     pub searched: bool,
     pub disassembled: bool,
 }
 
-impl Carver<'_> {
-    /// The draft that the block now is, unless it is below the floor or does not come apart.
-    /// `touched` has the marks that its flips ran into.
-    pub(super) fn judge(
+impl VoxelClimber<'_> {
+    /// The grid as a draft, unless it scores below the floor or does not come apart. `touched` has
+    /// the marks of the offsets that its flips changed.
+    pub(super) fn evaluate(
         &mut self,
         from: Option<&Draft>,
         touched: u8,
         floor: i64,
         budget: &mut Budget,
     ) -> Option<Draft> {
-        let (old, max_states) = (from.map(|draft| draft.reach), self.config.max_states);
+        let (old, max_states) = (from.map(|draft| draft.separation), self.config.max_states);
         // A map that suddenly swells costs much and is seldom deep.
         let cap =
             |spare| old.map_or(max_states, |old| max_states.min(spare + 3 * u64::from(old.states)));
         let known = old.filter(|old| {
-            touched & (SEEN | SWEPT) == 0 && old.depth > 1 && !self.aim.counts_later(old.depth)
+            touched & (SEEN | SWEPT) == 0 && old.depth > 1 && !self.target.counts_later(old.depth)
         });
-        let reach = known.unwrap_or_else(|| self.solver.separate(self.whole, cap(200)));
-        self.trial = Trial { searched: known.is_none(), disassembled: false };
-        if reach.end != End::Exit || u64::from(reach.depth) > self.aim.depths.max {
+        let separation = known.unwrap_or_else(|| self.solver.separate(self.whole, cap(200)));
+        self.searches = SearchesRun { searched: known.is_none(), disassembled: false };
+        if separation.end != End::Exit || u64::from(separation.depth) > self.target.depths.max {
             return None;
         }
-        let exits = if reach.depth == 1 { self.solver.open_exits(self.whole) } else { 0 };
-        let mut score = first_score(reach, exits);
-        let counts_later = self.aim.counts_later(reach.depth);
+        let exits = if separation.depth == 1 { self.solver.open_exits(self.whole) } else { 0 };
+        let mut score = first_score(separation, exits);
+        let counts_later = self.target.counts_later(separation.depth);
         if score < floor && !counts_later {
             return None;
         }
         let mut fits = true;
-        if counts_later || touched & SWEPT != 0 || old.is_none_or(|old| old.depth != reach.depth) {
+        if counts_later
+            || touched & SWEPT != 0
+            || old.is_none_or(|old| old.depth != separation.depth)
+        {
             let total = self.solver.disassemble(self.whole, cap(2_000)).solved()?;
-            self.trial.disassembled = true;
+            self.searches.disassembled = true;
             if counts_later {
-                score += self.aim.later_score(reach.depth, total);
-                fits = self.aim.totals.is_none_or(|totals| totals.contains(total.into()));
+                score += self.target.later_score(separation.depth, total);
+                fits = self.target.totals.is_none_or(|totals| totals.contains(total.into()));
             }
         }
         if score < floor {
             return None;
         }
-        let puzzle = self.block.puzzle();
+        let puzzle = self.grid.puzzle();
         let ready = fits
-            && if self.aim.hunt {
-                self.is_record(&puzzle, reach.depth, budget)
+            && if self.target.hunt {
+                self.is_record(&puzzle, separation.depth, budget)
             } else {
-                self.is_polished(reach.depth, exits, budget.ticks())
+                self.is_polished(separation.depth, exits, budget.ticks())
             };
-        Some(Draft { puzzle, reach, fitness: Fitness { depth: reach.depth, score, ready } })
+        let fitness = Fitness { depth: separation.depth, score, ready };
+        Some(Draft { puzzle, separation, fitness })
     }
 
     fn is_polished(&mut self, depth: u32, exits: u32, now: u64) -> bool {
-        let could_gain = self.aim.lengthens || exits > 1;
-        let waits = could_gain && self.aim.depths.contains(depth.into());
-        let ticks = POLISH_TICKS * if self.aim.lengthens { 4 } else { 1 };
+        let could_gain = self.target.lengthens || exits > 1;
+        let waits = could_gain && self.target.depths.contains(depth.into());
+        let ticks = POLISH_TICKS * if self.target.lengthens { 4 } else { 1 };
         !waits
             || now
                 >= *self
                     .not_before
-                    .get_or_insert(now + ticks.min(self.heat.schedule().patience * 3 / 4))
+                    .get_or_insert(now + ticks.min(self.cooling.schedule().patience * 3 / 4))
     }
 
     /// A hunt keeps only its first ready draft of each depth, so that one has to pass the checks.
     fn is_record(&mut self, puzzle: &Puzzle, depth: u32, budget: &mut Budget) -> bool {
         let (config, now) = (self.config, budget.ticks());
-        if depth <= self.vetted || self.not_before.is_some_and(|tick| now < tick) {
+        if depth <= self.checked_depth || self.not_before.is_some_and(|tick| now < tick) {
             return false;
         }
         let passes = if config.minimal || !config.require.is_empty() {
@@ -148,7 +152,7 @@ impl Carver<'_> {
             checks::only_assembly(puzzle, budget).is_ok()
         };
         if passes {
-            self.vetted = depth;
+            self.checked_depth = depth;
         } else {
             // Failed checks get a fifth of the time at most.
             self.not_before = Some(budget.ticks() + 4 * (budget.ticks() - now));
@@ -158,6 +162,7 @@ impl Carver<'_> {
 }
 
 /// Side branches earn a little, since the next moves grow from them.
-fn first_score(reach: Reach, exits: u32) -> i64 {
-    i64::from(reach.depth) * MOVE + log2(reach.states.into()) / 8 - i64::from(exits) * EXIT_PENALTY
+fn first_score(separation: Separation, exits: u32) -> i64 {
+    i64::from(separation.depth) * MOVE + log2(separation.states.into()) / 8
+        - i64::from(exits) * EXIT_PENALTY
 }

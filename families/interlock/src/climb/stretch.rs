@@ -1,7 +1,7 @@
-//! A start for large printable puzzles, which hardly ever get past depth 1 from sawn blocks.
+//! A start for large printable puzzles, which hardly ever get past depth 1 from cuboids.
 //!
-//! A small box does. Doubling some of its slices keeps the pieces whole and printable, and opens
-//! no way out on the first move.
+//! Puzzles in a small box do, so one is climbed there and stretched. Doubling some of its slices
+//! keeps the pieces connected and printable, and lets none out on the first move.
 
 use levelmill_family::{
     chapter::ChapterConfig,
@@ -13,7 +13,7 @@ use levelmill_kit::{
     rng::Rng,
 };
 
-use super::{Carver, Draft, layout};
+use super::{Draft, VoxelClimber, layout};
 use crate::{
     puzzle::Puzzle,
     settings::Settings,
@@ -25,23 +25,23 @@ const SIDE: u32 = 4;
 /// Deep enough not to fall back to depth 1.
 const DEPTH: u64 = 3;
 const MOST_TICKS: u64 = 400 * TICKS_PER_EFFORT;
-/// Many ways to stretch a puzzle lock it.
+/// How many stretchings are tried, since many of them lock the puzzle.
 const STRETCHES: u32 = 24;
 
-impl Carver<'_> {
-    pub(super) fn needs_seedling(&self) -> bool {
+impl VoxelClimber<'_> {
+    pub(super) fn needs_small_start(&self) -> bool {
         let settings = &self.config.settings;
         settings.printable
-            && self.aim.depths.max > 1
+            && self.target.depths.max > 1
             && settings.size.iter().any(|&side| side > SIDE)
     }
 
-    pub(super) fn plant(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
-        let small = grow(self.config, DEPTH.min(self.aim.depths.max), rng, budget)?;
+    pub(super) fn start_from_small(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
+        let small = climb_small(self.config, DEPTH.min(self.target.depths.max), rng, budget)?;
         let size = self.config.settings.size();
         for _ in 0..STRETCHES {
-            self.block.load(&stretched(&small, size, rng));
-            let is_mended = layout::mend(&mut self.block, size, rng);
+            self.grid.load(&stretched(&small, size, rng));
+            let is_mended = layout::mend(&mut self.grid, size, rng);
             self.charge(budget);
             let draft = if is_mended { self.begin(budget) } else { None };
             if draft.is_some() || budget.is_spent() {
@@ -53,7 +53,7 @@ impl Carver<'_> {
 }
 
 /// Climbs in a small box with the same share of holes.
-fn grow(
+fn climb_small(
     config: &ChapterConfig<Settings>,
     depth: u64,
     rng: &mut Rng,
@@ -75,18 +75,18 @@ fn grow(
         ..config.clone()
     };
     let window = Range::new(depth, 4 * depth);
-    let mut carver = Carver::new(&config, Goal { window, hunt: false }, window);
-    let (schedule, end) = (carver.heat.schedule(), budget.ticks() + MOST_TICKS);
+    let mut climber = VoxelClimber::new(&config, Goal { window, hunt: false }, window);
+    let (schedule, end) = (climber.cooling.schedule(), budget.ticks() + MOST_TICKS);
     while !budget.is_spent() && budget.ticks() < end {
-        let Some(mut draft) = carver.lay_out(rng, budget) else { continue };
-        carver.moved_to(&draft);
-        while !budget.is_spent() && budget.ticks() < carver.began + schedule.patience {
+        let Some(mut draft) = climber.lay_out(rng, budget) else { continue };
+        climber.moved_to(&draft);
+        while !budget.is_spent() && budget.ticks() < climber.began + schedule.patience {
             let floor = draft.fitness.score - rng.decay(schedule.temperature);
-            let Some(next) = carver.step(&draft, floor, rng, budget) else { continue };
-            if u64::from(next.reach.depth) >= depth {
+            let Some(next) = climber.step(&draft, floor, rng, budget) else { continue };
+            if u64::from(next.separation.depth) >= depth {
                 return Some(next.puzzle);
             }
-            carver.moved_to(&next);
+            climber.moved_to(&next);
             draft = next;
         }
     }

@@ -6,6 +6,8 @@
 
 use std::array;
 
+use levelmill_kit::bits::ones;
+
 use super::{
     Slide,
     contacts::{self, Contacts, PLACE_STEPS, Place, SIDES, SITES},
@@ -26,7 +28,7 @@ pub enum End {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reach {
+pub struct Separation {
     pub end: End,
     /// The moves to the exit, that one included, or to the farthest arrangement.
     pub depth: u32,
@@ -35,23 +37,24 @@ pub struct Reach {
 }
 
 /// The search for parts of one number of pieces. It keeps its last map.
-pub(super) trait Stage {
-    fn search(&mut self, contacts: &Contacts, part: Group, from: &Places, cap: usize) -> Reach;
+pub(super) trait PartSearch {
+    fn search(&mut self, contacts: &Contacts, part: Group, from: &Places, cap: usize)
+    -> Separation;
 
     /// What the last search cost, in ticks.
     fn ticks(&self) -> u64;
 
-    /// In how many ways the start separates at once.
+    /// How many moves separate the start at once.
     fn open_exits(&self, contacts: &Contacts) -> u32;
 
-    /// Appends the way to the exit.
+    /// Appends the path to the exit.
     fn trace(&self, slides: &mut Vec<Slide>);
 
     /// Marks every offset that the verdict depends on, and lists the new marks.
     fn mark(&self, contacts: &mut Contacts, states: u32, marked: &mut Vec<(u8, u16)>);
 }
 
-pub(super) fn for_pieces(pieces: usize) -> Box<dyn Stage> {
+pub(super) fn for_pieces(pieces: usize) -> Box<dyn PartSearch> {
     match pieces {
         2 => Box::new(Map::<2, 1>::new()),
         3 => Box::new(Map::<3, 1>::new()),
@@ -85,6 +88,7 @@ struct Map<const K: usize, const W: usize> {
     pairs: [usize; MOST_PAIRS],
     nodes: Vec<Node<K, W>>,
     /// Open addressing. An entry is `base` plus a node's index; lower ones are from old searches.
+    /// A `StateTable` beside `nodes` would cost a hunt 2% more instructions.
     table: Vec<u32>,
     base: u32,
     exit: Option<(usize, usize)>,
@@ -273,8 +277,14 @@ impl<const K: usize, const W: usize> Map<K, W> {
     }
 }
 
-impl<const K: usize, const W: usize> Stage for Map<K, W> {
-    fn search(&mut self, contacts: &Contacts, part: Group, from: &Places, cap: usize) -> Reach {
+impl<const K: usize, const W: usize> PartSearch for Map<K, W> {
+    fn search(
+        &mut self,
+        contacts: &Contacts,
+        part: Group,
+        from: &Places,
+        cap: usize,
+    ) -> Separation {
         self.reset(part);
         let sides = self.sides(contacts);
         let places = self.pieces.map(|piece| from[piece].wrapping_sub(from[self.pieces[0]]));
@@ -287,16 +297,14 @@ impl<const K: usize, const W: usize> Stage for Map<K, W> {
                 (layer_end, depth) = (self.nodes.len(), depth + 1);
             }
             if self.nodes.len() > cap {
-                return Reach { end: End::CutShort, depth, states: layer_end as u32 };
+                return Separation { end: End::CutShort, depth, states: layer_end as u32 };
             }
             for word in 0..W {
-                let mut moves = self.nodes[next].moves[word];
-                while moves != 0 {
-                    let bit = 64 * word + moves.trailing_zeros() as usize;
-                    moves &= moves - 1;
+                for bit in ones(self.nodes[next].moves[word]) {
+                    let bit = 64 * word + bit as usize;
                     if self.slide(contacts, &sides, next, bit) {
                         self.exit = Some((next, bit));
-                        return Reach {
+                        return Separation {
                             end: End::Exit,
                             depth: depth + 1,
                             states: layer_end as u32,
@@ -306,7 +314,7 @@ impl<const K: usize, const W: usize> Stage for Map<K, W> {
             }
             next += 1;
         }
-        Reach { end: End::Locked, depth, states: layer_end as u32 }
+        Separation { end: End::Locked, depth, states: layer_end as u32 }
     }
 
     fn ticks(&self) -> u64 {
@@ -316,17 +324,10 @@ impl<const K: usize, const W: usize> Stage for Map<K, W> {
 
     fn open_exits(&self, contacts: &Contacts) -> u32 {
         let places = self.nodes[0].places;
-        let mut exits = 0;
-        for (word, mut moves) in
-            self.free_moves(&self.sides(contacts), &places).into_iter().enumerate()
-        {
-            while moves != 0 {
-                let bit = 64 * word + moves.trailing_zeros() as usize;
-                exits += u32::from(self.is_endless(contacts, places, bit));
-                moves &= moves - 1;
-            }
-        }
-        exits
+        let moves = self.free_moves(&self.sides(contacts), &places);
+        let bits =
+            (0..W).flat_map(|word| ones(moves[word]).map(move |bit| 64 * word + bit as usize));
+        bits.filter(|&bit| self.is_endless(contacts, places, bit)).count() as u32
     }
 
     fn trace(&self, slides: &mut Vec<Slide>) {
