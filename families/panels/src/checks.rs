@@ -1,4 +1,5 @@
-//! Holds a box to its chapter: first the settings, then the checks that take something away.
+//! Checks a box against its chapter: the settings, then the checks that solve it again with
+//! something removed.
 
 use levelmill_family::{Appraisal, Failure, OrFail, chapter::ChapterConfig};
 use levelmill_kit::{budget::Budget, range::Range, verdict::Verdict};
@@ -21,7 +22,7 @@ pub enum Check {
 }
 
 impl Check {
-    /// All that a chapter puts to this box.
+    /// The checks that a chapter applies to this box.
     pub fn all(puzzle: &Puzzle, config: &ChapterConfig<Settings>) -> Vec<Self> {
         let panels = 0..puzzle.panels.len();
         let pinned = panels.clone().filter(|&panel| puzzle.panels[panel].pin.is_some());
@@ -41,10 +42,11 @@ impl Check {
         map: &mut Map,
         budget: &mut Budget,
     ) -> Option<bool> {
-        // Holding a shape still must lose every way of this depth; the rest must open a shorter.
+        // With a shape frozen no path this short may remain. With anything else removed, a shorter
+        // path must appear.
         let must_open = !matches!(self, Self::NewShape(_));
         let most_moves = depth.saturating_sub(must_open.into());
-        match map.way_within(&self.taken_from(puzzle), most_moves, max_states, budget) {
+        match map.path_within(&self.taken_from(puzzle), most_moves, max_states, budget) {
             Verdict::Solved(_) => Some(must_open),
             Verdict::Unsolvable => Some(!must_open),
             Verdict::Unknown => None,
@@ -140,7 +142,7 @@ pub fn appraise(
         meets_settings(puzzle, &config.settings)?;
     }
     let mut map = Scratch::take();
-    let deepest = map.chart(puzzle, config.max_states, budget).or_fail(config.max_states)?;
+    let deepest = map.build(puzzle, config.max_states, budget).or_fail(config.max_states)?;
     let depth = map.distance(START);
     let (solution, metrics) = metrics::measure(puzzle, &map, budget);
     if !config.authored {

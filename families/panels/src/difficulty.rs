@@ -1,11 +1,11 @@
-//! A simulated player, who wanders while far from open and sees the way better close to it.
+//! A simulated player, who wanders while far from open and chooses better close to it.
 
 use levelmill_kit::{budget::Budget, rng::Rng};
 
 use crate::core::{Map, START};
 
 const GAMES: u64 = 32;
-/// A move weighs the present distance, and a clean move this much more.
+/// A move's weight is the present distance, and this much more if it gets closer to open.
 const INSIGHT: u32 = 25;
 /// The player gives up after this many times the fewest moves.
 const PATIENCE: u64 = 50;

@@ -2,7 +2,6 @@
 //!
 //! This crate is internal to levelmill and has no stable interface.
 
-mod cells;
 mod checks;
 mod climb;
 mod core;

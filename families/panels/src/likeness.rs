@@ -1,66 +1,56 @@
 //! Boxes under the mirrors and turns of their board.
 
 use levelmill_family::likeness::Sketch;
-use levelmill_kit::{budget::Budget, verdict::Verdict};
+use levelmill_kit::{budget::Budget, grid::Symmetry, verdict::Verdict};
 
 use crate::{
     core::Scratch,
     puzzle::{Arrangement, Axis, Groove, Panel, Pin, Puzzle},
 };
 
-/// Mirrors, and after them a swap of x and y.
-#[derive(Clone, Copy)]
-pub struct Symmetry {
-    mirror_x: bool,
-    mirror_y: bool,
-    swap: bool,
+/// The symmetries that keep the board's width and height.
+pub fn symmetries(puzzle: &Puzzle) -> impl Iterator<Item = Symmetry> {
+    Symmetry::all().filter(|symmetry| !symmetry.transpose || puzzle.width == puzzle.height)
 }
 
-impl Symmetry {
-    pub fn all(puzzle: &Puzzle) -> impl Iterator<Item = Self> + use<> {
-        let count = if puzzle.width == puzzle.height { 8 } else { 4 };
-        (0..count).map(|n| Self { mirror_x: n & 1 != 0, mirror_y: n & 2 != 0, swap: n & 4 != 0 })
-    }
+/// Where something of `length` cells at coordinate `at` on an axis lands.
+fn coordinate(symmetry: Symmetry, puzzle: &Puzzle, axis: Axis, at: u8, length: u8) -> u8 {
+    let mirrored = axis.orient(symmetry.mirror_x, symmetry.mirror_y).0;
+    if mirrored { puzzle.extent(axis) - length - at } else { at }
+}
 
-    /// Where something of `length` cells at coordinate `at` on an axis lands.
-    fn coordinate(self, puzzle: &Puzzle, axis: Axis, at: u8, length: u8) -> u8 {
-        let mirrored = axis.orient(self.mirror_x, self.mirror_y).0;
-        if mirrored { puzzle.extent(axis) - length - at } else { at }
-    }
+fn stop_in_image(symmetry: Symmetry, puzzle: &Puzzle, panel: &Panel, stop: u8) -> u8 {
+    coordinate(symmetry, puzzle, panel.form.axis, stop, panel.form.length)
+}
 
-    fn stop(self, puzzle: &Puzzle, panel: &Panel, stop: u8) -> u8 {
-        self.coordinate(puzzle, panel.form.axis, stop, panel.form.length)
-    }
-
-    /// The image of a box. Its panel 0 need not be fit for a lid.
-    pub fn image(self, puzzle: &Puzzle) -> Puzzle {
-        let panel = |panel: &Panel| {
-            let mut form = panel.form;
-            let across = form.axis.orient(Axis::Y, Axis::X).0;
-            if self.swap {
-                form.axis = across;
-            }
-            let [a, b] =
-                [panel.groove.first, panel.groove.last].map(|end| self.stop(puzzle, panel, end));
-            let ring = |pin: Pin| self.stop(puzzle, &puzzle.panels[pin.key], pin.ring);
-            Panel {
-                form,
-                lane: self.coordinate(puzzle, across, panel.lane, form.breadth),
-                stop: self.stop(puzzle, panel, panel.stop),
-                groove: Groove { first: a.min(b), last: a.max(b) },
-                pin: panel.pin.map(|pin| Pin { ring: ring(pin), ..pin }),
-            }
-        };
-        let wall = |(x, y)| {
-            let x = self.coordinate(puzzle, Axis::X, x, 1);
-            let y = self.coordinate(puzzle, Axis::Y, y, 1);
-            if self.swap { (y, x) } else { (x, y) }
-        };
-        Puzzle {
-            walls: puzzle.walls.iter().map(wall).collect(),
-            panels: puzzle.panels.iter().map(panel).collect(),
-            ..*puzzle
+/// The image of a box. Its panel 0 need not be fit for a lid.
+pub fn image(symmetry: Symmetry, puzzle: &Puzzle) -> Puzzle {
+    let panel = |panel: &Panel| {
+        let mut form = panel.form;
+        let across = form.axis.orient(Axis::Y, Axis::X).0;
+        if symmetry.transpose {
+            form.axis = across;
         }
+        let [a, b] = [panel.groove.first, panel.groove.last]
+            .map(|end| stop_in_image(symmetry, puzzle, panel, end));
+        let ring = |pin: Pin| stop_in_image(symmetry, puzzle, &puzzle.panels[pin.key], pin.ring);
+        Panel {
+            form,
+            lane: coordinate(symmetry, puzzle, across, panel.lane, form.breadth),
+            stop: stop_in_image(symmetry, puzzle, panel, panel.stop),
+            groove: Groove { first: a.min(b), last: a.max(b) },
+            pin: panel.pin.map(|pin| Pin { ring: ring(pin), ..pin }),
+        }
+    };
+    let wall = |(x, y)| {
+        let x = coordinate(symmetry, puzzle, Axis::X, x, 1);
+        let y = coordinate(symmetry, puzzle, Axis::Y, y, 1);
+        if symmetry.transpose { (y, x) } else { (x, y) }
+    };
+    Puzzle {
+        walls: puzzle.walls.iter().map(wall).collect(),
+        panels: puzzle.panels.iter().map(panel).collect(),
+        ..*puzzle
     }
 }
 
@@ -69,23 +59,25 @@ pub fn sketch(puzzle: &Puzzle) -> Sketch {
         let parts = [form.axis as u8, form.length, form.breadth, lane, stop];
         parts.into_iter().fold(0, |feature, part| feature << 4 | u32::from(part))
     };
-    let features = |symmetry: Symmetry| symmetry.image(puzzle).panels.iter().map(feature).collect();
+    let features =
+        |symmetry: Symmetry| image(symmetry, puzzle).panels.iter().map(feature).collect();
     let class = u64::from(puzzle.width) << 8 | u64::from(puzzle.height);
-    Sketch::new(class, Symmetry::all(puzzle).map(features).collect())
+    Sketch::new(class, symmetries(puzzle).map(features).collect())
 }
 
-/// The least description of the box under any symmetry, from any start of its map. Where the map
-/// is past `max_states`, the start that it has stands for it.
+/// The least description of the box under any symmetry, from any start of its map. If the map has
+/// more than `max_states`, only the box's own start is used.
 pub fn canonical(puzzle: &Puzzle, max_states: u64) -> Vec<u8> {
     let mut map = Scratch::take();
-    let whole = map.chart(puzzle, max_states, &mut Budget::unlimited()) != Verdict::Unknown;
+    let whole = map.build(puzzle, max_states, &mut Budget::unlimited()) != Verdict::Unknown;
     let states = if whole { map.states() } else { 1 };
-    let images: Vec<_> =
-        Symmetry::all(puzzle).map(|it| (describe(&it.image(puzzle)), it)).collect();
+    let images: Vec<_> = symmetries(puzzle).map(|it| (describe(&image(it, puzzle)), it)).collect();
     let mut least = images.iter().map(|((fixed, _), _)| fixed).min().cloned().unwrap_or_default();
     let least_stops = |((_, order), symmetry): &((_, Vec<usize>), Symmetry)| {
         let stops = |at: Arrangement| {
-            order.iter().map(move |&it| symmetry.stop(puzzle, &puzzle.panels[it], at.stop(it)))
+            order
+                .iter()
+                .map(move |&it| stop_in_image(*symmetry, puzzle, &puzzle.panels[it], at.stop(it)))
         };
         let arrangements = (0..states).map(|state| map.arrangement(state));
         arrangements.min_by(|&a, &b| stops(a).cmp(stops(b))).map(|at| stops(at).collect::<Vec<_>>())
@@ -96,8 +88,8 @@ pub fn canonical(puzzle: &Puzzle, max_states: u64) -> Vec<u8> {
     least
 }
 
-/// All that no move changes, and the order that it lists the panels in. Panels in one lane never
-/// pass each other, so that order is the same in every arrangement.
+/// Encodes what no move changes, and returns the order that it lists the panels in. Panels in one
+/// lane never pass each other, so that order is the same in every arrangement.
 fn describe(puzzle: &Puzzle) -> (Vec<u8>, Vec<usize>) {
     let panels = &puzzle.panels;
     let mut order: Vec<usize> = (0..panels.len()).collect();

@@ -1,10 +1,9 @@
 //! What is measured on a level's map.
 
 use levelmill_family::{Metric, Metrics, metrics_of};
-use levelmill_kit::budget::Budget;
+use levelmill_kit::{budget::Budget, grid::Cells};
 
 use crate::{
-    cells::Cells,
     core::{Map, START, Slide},
     difficulty::difficulty,
     puzzle::{Arrangement, LID, Puzzle},
@@ -17,7 +16,7 @@ const MOST_SOLUTIONS: u64 = (1 << 53) - 1;
 pub const STATES: &str = "states";
 pub const DENSITY: &str = "density";
 
-const TICKS_PER_STATE_ON_A_WAY: u64 = 20;
+const TICKS_PER_STATE_ON_A_PATH: u64 = 20;
 
 pub const ALL: &[Metric] = &[
     Metric { name: STATES, meaning: "arrangements in the map" },
@@ -32,9 +31,9 @@ pub const ALL: &[Metric] = &[
     Metric { name: "difficulty", meaning: "moves that a simulated player takes, on average" },
 ];
 
-/// The shortest ways from the start to one arrangement.
+/// The shortest paths from the start to one arrangement.
 #[derive(Clone, Copy, Default)]
-struct Ways {
+struct Paths {
     count: u64,
     /// The fewest backward moves on any, and the last move of that one.
     backward: u32,
@@ -42,15 +41,15 @@ struct Ways {
     panel: u8,
 }
 
-/// The witness, which is a shortest way with the fewest backward moves, and the metrics.
+/// The witness, which is a shortest path with the fewest backward moves, and the metrics.
 pub fn measure(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Move>, Metrics) {
-    let (ways, ends) = shortest_ways(puzzle, map, budget);
-    let solutions = ends.iter().fold(0, |sum, &end| MOST_SOLUTIONS.min(sum + ways[end].count));
-    let end = ends.into_iter().min_by_key(|&end| ways[end].backward).unwrap_or(START);
+    let (paths, ends) = shortest_paths(puzzle, map, budget);
+    let solutions = ends.iter().fold(0, |sum, &end| MOST_SOLUTIONS.min(sum + paths[end].count));
+    let end = ends.into_iter().min_by_key(|&end| paths[end].backward).unwrap_or(START);
     let (mut witness, mut moved, mut cascades) = (Vec::new(), 0u32, 0);
     let mut to = end;
     while to != START {
-        let (from, panel) = (ways[to].from as usize, usize::from(ways[to].panel));
+        let (from, panel) = (paths[to].from as usize, usize::from(paths[to].panel));
         witness.push(map.move_of(Slide { panel, to }));
         moved |= 1 << panel;
         cascades += u64::from((map.movable(to) & !map.movable(from)).count_ones() >= CASCADE);
@@ -63,26 +62,26 @@ pub fn measure(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Move>, M
         (DENSITY, puzzle.density().into()),
         ("shortest_solutions", solutions),
         ("panels_moved", moved.count_ones().into()),
-        ("backward_moves", ways[end].backward.into()),
+        ("backward_moves", paths[end].backward.into()),
         ("cascades", cascades),
         ("difficulty", difficulty(map, budget)),
     ];
     (witness, metrics_of(metrics))
 }
 
-/// The ways to every arrangement on a shortest way, and the open ones among those.
-fn shortest_ways(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Ways>, Vec<usize>) {
-    let mut ways = vec![Ways::default(); map.states()];
-    ways[START].count = 1;
+/// The paths to every arrangement on a shortest path, and the open ones among those.
+fn shortest_paths(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Paths>, Vec<usize>) {
+    let mut paths = vec![Paths::default(); map.states()];
+    paths[START].count = 1;
     let mut layer = vec![START];
     for _ in 0..map.distance(START) {
-        budget.charge(layer.len() as u64 * TICKS_PER_STATE_ON_A_WAY);
+        budget.charge(layer.len() as u64 * TICKS_PER_STATE_ON_A_PATH);
         for from in std::mem::take(&mut layer) {
-            let before = ways[from];
-            for Slide { panel, to } in map.clean_slides(from) {
+            let before = paths[from];
+            for Slide { panel, to } in map.closer_slides(from) {
                 let looks =
                     looks_backward(puzzle, panel, map.arrangement(from), map.arrangement(to));
-                let (backward, after) = (before.backward + u32::from(looks), &mut ways[to]);
+                let (backward, after) = (before.backward + u32::from(looks), &mut paths[to]);
                 if after.count == 0 {
                     layer.push(to);
                 }
@@ -94,7 +93,7 @@ fn shortest_ways(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Ways>,
             }
         }
     }
-    (ways, layer)
+    (paths, layer)
 }
 
 /// Whether a move takes the lid away from the exit, or puts a panel between the two.

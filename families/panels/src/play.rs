@@ -83,12 +83,12 @@ fn parse_move(puzzle: &Puzzle, state: Arrangement, word: &str) -> Result<(usize,
     let last = letter(puzzle.panels.len() - 1);
     let panel = panel.ok_or(format!("begin with a panel's letter, from A to {last}"))?;
     let axis = puzzle.panels[panel].form.axis;
-    let sign = match (rest.next().map(|way| way.to_ascii_lowercase()), axis) {
+    let sign = match (rest.next().map(|sign| sign.to_ascii_lowercase()), axis) {
         (Some('+'), _) | (Some('r'), Axis::X) | (Some('d'), Axis::Y) => 1,
         (Some('-'), _) | (Some('l'), Axis::X) | (Some('u'), Axis::Y) => -1,
         _ => {
-            let ways = axis.orient("- for left or + for right", "- for up or + for down").0;
-            return Err(format!("after the letter, write {ways}"));
+            let signs = axis.orient("- for left or + for right", "- for up or + for down").0;
+            return Err(format!("after the letter, write {signs}"));
         }
     };
     let cells = match rest.as_str() {

@@ -3,12 +3,12 @@
 use std::fmt;
 
 use levelmill_family::{Rules, Step};
+use levelmill_kit::grid::Cells;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Panels,
-    cells::Cells,
     puzzle::{Arrangement, LID, Pin, Puzzle, letter},
 };
 

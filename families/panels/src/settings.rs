@@ -72,7 +72,7 @@ impl Default for Settings {
     }
 }
 
-/// These hold once the settings are settled.
+/// These hold once the settings are resolved.
 impl Settings {
     pub fn sides(&self) -> (u8, u8) {
         (self.size.0[0] as u8, self.size.0[1] as u8)

@@ -14,17 +14,17 @@ pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<Vec<Move>> {
         return Search::exact(solve_from(puzzle, &puzzle.start(), options.max_states), Vec::new());
     }
     let mut map = Scratch::take();
-    let deepest = map.chart(puzzle, options.max_states, &mut Budget::unlimited());
+    let deepest = map.build(puzzle, options.max_states, &mut Budget::unlimited());
     let facts = match deepest {
         Verdict::Unknown => Vec::new(),
         _ => vec![("states", map.states().into()), ("deepest", deepest.clone().solved().into())],
     };
-    Search::exact(deepest.map(|_| map.way()), facts)
+    Search::exact(deepest.map(|_| map.path()), facts)
 }
 
-/// A shortest way on from a state of play.
+/// A shortest path from a state of play.
 pub fn solve_from(puzzle: &Puzzle, state: &Arrangement, max_states: u64) -> Verdict<Vec<Move>> {
     let mut from_here = puzzle.clone();
     from_here.arrange(*state);
-    Scratch::take().way_within(&from_here, u32::MAX, max_states, &mut Budget::unlimited())
+    Scratch::take().path_within(&from_here, u32::MAX, max_states, &mut Budget::unlimited())
 }

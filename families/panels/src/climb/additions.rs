@@ -1,10 +1,9 @@
-//! The additions that one sweep weighs, and how to make the one that it picks.
+//! The additions that one sweep evaluates, and how to make the one that it picks.
 
-use levelmill_kit::rng::Rng;
+use levelmill_kit::{grid::Cells, rng::Rng};
 
-use super::recipe::Recipe;
+use super::generator::Generator;
 use crate::{
-    cells::Cells,
     core::{Finding, Map, Trials, WORDS},
     puzzle::{Axis, Form, Groove, LID, MOST_PANELS, Panel, Pin, Puzzle},
 };
@@ -30,9 +29,9 @@ enum Limit {
 pub struct Additions(Vec<Word>);
 
 impl Additions {
-    /// Draws from what the settings allow. If the box lacks something, only that is on trial.
-    pub fn draw(puzzle: &Puzzle, map: &Map, recipe: &Recipe, rng: &mut Rng) -> Self {
-        let settings = recipe.settings;
+    /// Picks among what the settings allow. If the box lacks something, only that is on trial.
+    pub fn draw(puzzle: &Puzzle, map: &Map, generator: &Generator, rng: &mut Rng) -> Self {
+        let settings = generator.settings;
         let spans = map.spans();
         let mut words = Vec::new();
         let limits = |mut all: Vec<Limit>, most_words: usize, rng: &mut Rng| {
@@ -50,7 +49,7 @@ impl Additions {
             || lacks_lid_pin
             || (puzzle.chain() as u64) < settings.chain_range().min
         {
-            return Self(limits(pin_limits(puzzle, &spans, recipe), WORDS, rng));
+            return Self(limits(pin_limits(puzzle, &spans, generator), WORDS, rng));
         }
         let may_shorten = (puzzle.short_grooves() as u64) < settings.short_grooves.max;
         let lacking = settings.new_shapes().find(|&shape| !puzzle.has_shape(shape));
@@ -59,7 +58,7 @@ impl Additions {
                 words.extend(limits(groove_limits(puzzle, &spans, may_shorten), 1, rng));
             }
             if pins < settings.pins.max && rng.chance(7, 10) {
-                words.extend(limits(pin_limits(puzzle, &spans, recipe), 2, rng));
+                words.extend(limits(pin_limits(puzzle, &spans, generator), 2, rng));
             }
             if u64::from(puzzle.walls.count()) < settings.walls.max {
                 words.push(Word::Walls);
@@ -68,7 +67,7 @@ impl Additions {
         let forms = lacking.map(|shape| settings.forms_of(shape, 1).collect::<Vec<_>>());
         let has_room = (puzzle.panels.len() as u64) < settings.panel_range().max;
         for _ in 0..if has_room { 6 * WORDS } else { 0 } {
-            let Some(&form) = rng.pick(forms.as_ref().unwrap_or(&recipe.forms)) else { break };
+            let Some(&form) = rng.pick(forms.as_ref().unwrap_or(&generator.forms)) else { break };
             let cut = may_shorten && rng.chance(1, 2);
             let cuts = if cut { draw_cuts(puzzle.full_groove(form).last, rng) } else { 0 };
             let is_there = |word: &Word| matches!(*word, Word::Panels { form: f, cuts: c } if (f, c) == (form, cuts));
@@ -139,14 +138,14 @@ impl Additions {
 impl Limit {
     fn enter(self, trials: &mut Trials, word: usize, bit: u64) {
         trials.present.0[word] |= bit;
-        let (watched, allowed) = match self {
+        let (constrained, allowed) = match self {
             Self::Groove(panel, groove) => (panel, groove),
             Self::Pin(panel, Pin { key, ring }) => {
                 trials.pinning[panel].0[word] |= bit;
                 (key, Groove { first: ring, last: ring })
             }
         };
-        for (barred, stop) in trials.barred[watched].iter_mut().zip(0..) {
+        for (barred, stop) in trials.barred[constrained].iter_mut().zip(0..) {
             barred.0[word] |= if allowed.contains(stop) { 0 } else { bit };
         }
     }
@@ -178,7 +177,7 @@ fn overlapping(panel: &Panel, stop: u8, w: u8, h: u8) -> Cells {
     Cells::rectangle(left, top, x + width - left, y + height - top)
 }
 
-/// Each way to move one end of a groove into the span that its panel travels.
+/// Each groove that moving one end gives, with that end inside its panel's span.
 fn groove_limits(puzzle: &Puzzle, spans: &[Groove; MOST_PANELS], may_shorten: bool) -> Vec<Limit> {
     let mut limits = Vec::new();
     for (index, (panel, span)) in puzzle.panels.iter().zip(spans).enumerate() {
@@ -196,8 +195,8 @@ fn groove_limits(puzzle: &Puzzle, spans: &[Groove; MOST_PANELS], may_shorten: bo
 }
 
 /// Each pin between panels that move which leaves the chain and the lid as the chapter asks.
-fn pin_limits(puzzle: &Puzzle, spans: &[Groove; MOST_PANELS], recipe: &Recipe) -> Vec<Limit> {
-    let (settings, panels) = (recipe.settings, 0..puzzle.panels.len());
+fn pin_limits(puzzle: &Puzzle, spans: &[Groove; MOST_PANELS], generator: &Generator) -> Vec<Limit> {
+    let (settings, panels) = (generator.settings, 0..puzzle.panels.len());
     // For each panel, the pins on the longest path that ends at it, and on the one that starts there.
     let (mut before, mut after) = ([0; MOST_PANELS], [0; MOST_PANELS]);
     let mut last_key: [usize; MOST_PANELS] = std::array::from_fn(|panel| panel);
@@ -228,6 +227,7 @@ fn pin_limits(puzzle: &Puzzle, spans: &[Groove; MOST_PANELS], recipe: &Recipe) -
 #[cfg(test)]
 mod tests {
     use levelmill_kit::{budget::Budget, range::Range, verdict::Verdict};
+    use levelmill_testkit::property;
 
     use super::*;
     use crate::{
@@ -248,24 +248,24 @@ mod tests {
             pins: some,
             ..Settings::default()
         };
-        let (mut rng, budget) = (Rng::new(8), &mut Budget::unlimited());
+        let budget = &mut Budget::unlimited();
         let (mut base, mut map, mut sweep) = (Map::default(), Map::default(), Sweep::default());
         let mut deep = 0;
-        for _ in 0..400 {
-            let puzzle = random_box(&mut rng);
-            if puzzle.width.min(puzzle.height) < 4 || !base.survey(&puzzle, 500.into(), budget) {
-                continue;
+        property(400, |rng| {
+            let puzzle = random_box(rng);
+            if puzzle.width.min(puzzle.height) < 4 || !base.discover(&puzzle, 500.into(), budget) {
+                return;
             }
             let additions =
-                Additions::draw(&puzzle, &base, &Recipe::new(&settings, false, &mut rng), &mut rng);
+                Additions::draw(&puzzle, &base, &Generator::new(&settings, false, rng), rng);
             sweep.run(&base, &additions.trials(&puzzle), puzzle.open_stop(), u32::MAX, budget);
             for &finding in &sweep.findings {
                 let Some(made) = additions.make(&puzzle, &base, finding) else { continue };
-                let depth = map.chart(&made, 5000, budget).map(|_| map.distance(START));
+                let depth = map.build(&made, 5000, budget).map(|_| map.distance(START));
                 assert_eq!(depth, Verdict::Solved(finding.depth), "{}", made.encode());
                 deep += usize::from(finding.depth > 3);
             }
-        }
+        });
         assert!(deep > 200, "{deep}");
     }
 }

@@ -1,12 +1,9 @@
 //! The small changes that boxes are built and mutated with. Each keeps a box valid, and gives
-//! `None` if it found no way to.
+//! `None` if it cannot be made.
 
-use levelmill_kit::rng::Rng;
+use levelmill_kit::{grid::Cells, rng::Rng};
 
-use crate::{
-    cells::Cells,
-    puzzle::{Axis, Form, LID, MOST_PANELS, Panel, Pin, Puzzle},
-};
+use crate::puzzle::{Axis, Form, LID, MOST_PANELS, Panel, Pin, Puzzle};
 
 fn any_cell(cells: Cells, rng: &mut Rng) -> Option<(u8, u8)> {
     cells.iter().nth(rng.below(cells.count()) as usize)
@@ -24,7 +21,8 @@ impl Puzzle {
         rng.bit_of(bits).map(|index| index as usize)
     }
 
-    /// The cells where nothing that stays in the lid's row may go, as it could never open.
+    /// The cells from the lid to the exit. A wall or a horizontal panel there would shut the box
+    /// for good.
     fn lid_path(&self) -> Cells {
         let lid = &self.panels[LID];
         Cells::rectangle(lid.stop, lid.lane, self.width - lid.stop, 1)
@@ -56,7 +54,7 @@ impl Puzzle {
         let old = self.panels[index];
         let empty = self.empty_cells() | old.cells(old.stop);
         let new = self.new_panel(forms, empty, rng)?;
-        // Where it could have slid, it would only be the same box again.
+        // If the old panel could slide there, the new box would have the same map.
         let between = new.stop.min(old.stop)..new.stop.max(old.stop);
         if (new.form, new.lane) == (old.form, old.lane)
             && between.into_iter().all(|stop| !old.cells(stop).meets(!empty))
@@ -67,7 +65,7 @@ impl Puzzle {
         Some(())
     }
 
-    /// Puts another panel in this one's stead, which takes over its pin and its duty as a key.
+    /// Replaces a panel. The new one keeps its pin, and is the key of the same panels.
     pub fn substitute(&mut self, index: usize, new: Panel, rng: &mut Rng) {
         self.panels[index] = Panel { pin: self.panels[index].pin, ..new };
         for panel in 0..self.panels.len() {

@@ -9,7 +9,8 @@ use crate::{puzzle::Shape, settings::Settings};
 
 /// The deepest 6×6 Rush Hour board without walls, known from enumerating them all.
 const DEEPEST_RUSH_HOUR: u64 = 51;
-/// So much that the default effort is a few seconds: enough to show how far the search gets.
+/// For a depth out of reach. It makes the default effort a few seconds: enough to show how far the
+/// search gets.
 const OUT_OF_REACH: u64 = 100;
 
 pub fn typical_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {

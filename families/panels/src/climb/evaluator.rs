@@ -1,4 +1,4 @@
-//! Weighs a box: maps it, scores it, and puts the checks to it once it is deep enough.
+//! Evaluates a box: maps it, scores it, and runs the checks once it is deep enough.
 
 use levelmill_family::{chapter::ChapterConfig, search::Fitness};
 use levelmill_kit::{
@@ -7,7 +7,7 @@ use levelmill_kit::{
     rng::{Rng, log2},
 };
 
-use super::memo::{Memo, Print, Record};
+use super::memo::{Fingerprint, Memo, Record};
 use crate::{
     checks::Check,
     core::{Cap, Scratch},
@@ -21,7 +21,7 @@ const DOUBLING: i64 = 4096;
 /// What failing every check takes off. A box that is deep enough to be checked gains more.
 const CHECKS_PENALTY: i64 = DOUBLING * 7 / 10;
 /// What a doubling of the map takes off, once it is no longer small.
-const BULK_PENALTY: i64 = 200;
+const SIZE_PENALTY: i64 = 200;
 const SMALL_MAP: u64 = 300;
 
 #[derive(Clone)]
@@ -31,8 +31,8 @@ pub struct Draft {
     pub fitness: Fitness,
     pub states: u64,
     layer_width: usize,
-    /// Other arrangements of its map, to be changed from.
-    pub anchors: [Arrangement; 16],
+    /// Random arrangements of its map, which a mutation may start from.
+    pub samples: [Arrangement; 16],
     /// A check that it fails.
     pub failed: Option<Check>,
 }
@@ -42,13 +42,13 @@ pub struct Evaluator<'a> {
     /// The depths that are of use.
     pub depths: Range,
     pub hunt: bool,
-    /// A hunt leaves the checks to its records, where they nearly always pass.
+    /// Whether drafts are checked. A hunt checks only its records, which nearly always pass.
     pub checking: bool,
     pub map: Scratch,
     pub memo: Memo,
     /// The check that the climb is trying to mend, which is the likeliest to fail again.
-    pub suspect: Option<Check>,
-    /// What the slot takes, in percent.
+    pub last_failed: Option<Check>,
+    /// The densities that the slot accepts, in percent.
     pub density: Range,
 }
 
@@ -64,7 +64,7 @@ impl Evaluator<'_> {
 
     /// How far the map of a changed box may outgrow that of `from`, in eighths of the usual.
     /// Most time would go into larger ones, and hardly any of them is deep.
-    pub fn room(&self, from: &Draft, eighths: u64) -> Cap {
+    pub fn cap_after(&self, from: &Draft, eighths: u64) -> Cap {
         let states = (3 * from.states + 200) * eighths / 8;
         if from.states < self.states_wanted() || self.config.order_by == STATES {
             return states.into();
@@ -73,7 +73,8 @@ impl Evaluator<'_> {
         Cap { states, layer_width: from.layer_width * tenths * eighths as usize / 80 + 12 }
     }
 
-    /// Crowding makes a box deep, so a step has to be kept from more than the slot takes.
+    /// Whether a step raises the density past the slot's limit. Crowding adds depth, so the climb
+    /// would otherwise drift there.
     pub fn overcrowds(&self, from: &Draft, changed: &Puzzle) -> bool {
         let density = changed.density();
         u64::from(density) > self.density.max && density > from.puzzle.density()
@@ -86,13 +87,13 @@ impl Evaluator<'_> {
     /// The score of a box that fails no check. Big maps lose a little, as they are slow to climb.
     pub fn score(&self, depth: u32, states: u64) -> i64 {
         let useful = if self.hunt { depth.into() } else { self.depths.min.min(depth.into()) };
-        let bulk = log2(states.max(self.states_wanted()).max(SMALL_MAP)) * BULK_PENALTY / 256;
+        let size = log2(states.max(self.states_wanted()).max(SMALL_MAP)) * SIZE_PENALTY / 256;
         let reward = if self.is_checked(depth) { DOUBLING } else { 0 };
-        log2(useful + 4) * DOUBLING / 256 - bulk + reward
+        log2(useful + 4) * DOUBLING / 256 - size + reward
     }
 
     /// A draft of the box, unless its map is past `cap` or it is sure to score below `floor`.
-    pub fn weigh(
+    pub fn evaluate(
         &mut self,
         mut puzzle: Puzzle,
         cap: impl Into<Cap>,
@@ -100,22 +101,22 @@ impl Evaluator<'_> {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Option<Draft> {
-        let verdict = self.map.chart(&puzzle, cap.into().at_most(self.config.max_states), budget);
+        let verdict = self.map.build(&puzzle, cap.into().at_most(self.config.max_states), budget);
         let states = self.map.states() as u64;
         let depth = verdict.solved().filter(|&depth| u64::from(depth) <= self.depths.max);
         let score = depth.map_or(i64::MIN, |depth| self.score(depth, states));
-        self.memo.note(Print::of(&puzzle), Record { states, score });
+        self.memo.note(Fingerprint::of(&puzzle), Record { states, score });
         let depth = depth.filter(|_| score >= floor)?;
         let (map, farthest) = (&self.map, self.map.farthest());
         puzzle.arrange(map.arrangement(*rng.pick(farthest)? as usize));
-        let anchors = std::array::from_fn(|_| map.arrangement(rng.index(map.states())));
+        let samples = std::array::from_fn(|_| map.arrangement(rng.index(map.states())));
         let fitness = Fitness { depth, score, ready: true };
         let mut draft = Draft {
             puzzle,
             fitness,
             states,
             layer_width: map.layer_width(),
-            anchors,
+            samples,
             failed: None,
         };
         if self.is_checked(depth) {
@@ -128,7 +129,7 @@ impl Evaluator<'_> {
     fn check(&mut self, draft: &mut Draft, floor: i64, rng: &mut Rng, budget: &mut Budget) {
         let mut checks = Check::all(&draft.puzzle, self.config);
         rng.shuffle(&mut checks);
-        checks.sort_by_key(|&check| Some(check) != self.suspect);
+        checks.sort_by_key(|&check| Some(check) != self.last_failed);
         let share = CHECKS_PENALTY / checks.len().max(1) as i64;
         let (fitness, max_states) = (&mut draft.fitness, self.config.max_states);
         for check in checks {

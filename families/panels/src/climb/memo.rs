@@ -7,11 +7,11 @@ use crate::puzzle::{Panel, Puzzle};
 
 const MOST_REMEMBERED: usize = 100_000;
 
-/// A hash of all that no move changes. A box's maps share one, in any order of its panels.
+/// A hash of all that no move changes. It ignores the start and the order of the panels.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Print(u64);
+pub struct Fingerprint(u64);
 
-/// The most that any map with one print has come to.
+/// The greatest size and score of any map with one fingerprint.
 #[derive(Clone, Copy)]
 pub struct Record {
     pub states: u64,
@@ -19,18 +19,18 @@ pub struct Record {
 }
 
 #[derive(Default)]
-pub struct Memo(FxHashMap<Print, Record>);
+pub struct Memo(FxHashMap<Fingerprint, Record>);
 
 impl Memo {
-    pub fn recall(&self, print: Print) -> Option<Record> {
-        self.0.get(&print).copied()
+    pub fn recall(&self, fingerprint: Fingerprint) -> Option<Record> {
+        self.0.get(&fingerprint).copied()
     }
 
-    pub fn note(&mut self, print: Print, new: Record) {
+    pub fn note(&mut self, fingerprint: Fingerprint, new: Record) {
         if self.0.len() >= MOST_REMEMBERED {
             self.0.clear();
         }
-        let old = self.0.entry(print).or_insert(new);
+        let old = self.0.entry(fingerprint).or_insert(new);
         *old = Record { states: old.states.max(new.states), score: old.score.max(new.score) };
     }
 }
@@ -40,7 +40,7 @@ fn mix(word: u64) -> u64 {
     (word ^ word >> 29).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
-impl Print {
+impl Fingerprint {
     pub fn of(puzzle: &Puzzle) -> Self {
         let lane = |panel: &Panel| panel.form.axis as u8 * 8 + panel.lane;
         let mut stops_in_lane = [0u8; 16];

@@ -5,10 +5,10 @@ mod additions;
 mod edit;
 mod effort;
 mod evaluator;
+mod generator;
 mod memo;
 mod mutate;
 mod rebuild;
-mod recipe;
 mod refill;
 
 use levelmill_family::search::{AnnealingSchedule, Climber, Fitness, SearchContext, climb};
@@ -22,9 +22,9 @@ pub use self::effort::typical_effort;
 use self::{
     effort::reach,
     evaluator::{Draft, Evaluator},
-    memo::{Memo, Print},
+    generator::Generator,
+    memo::{Fingerprint, Memo},
     mutate::Mutation,
-    recipe::Recipe,
 };
 use crate::{
     Panels,
@@ -54,14 +54,14 @@ pub fn search(context: &mut SearchContext<'_, Panels>) {
         checking: !context.goal.hunt,
         map: Scratch::take(),
         memo: Memo::default(),
-        suspect: None,
+        last_failed: None,
         density,
     };
-    let recipe = Recipe::new(&context.config.settings, evaluator.is_deep(), &mut context.rng);
+    let generator = Generator::new(&context.config.settings, evaluator.is_deep(), &mut context.rng);
     let mut climber = BoxClimber {
         evaluator,
-        mutations: recipe.mutations(),
-        recipe,
+        mutations: generator.mutations(),
+        generator,
         base: Scratch::take(),
         sweep: Sweep::default(),
         layout_cap: FIRST_LAYOUT_CAP,
@@ -71,12 +71,12 @@ pub fn search(context: &mut SearchContext<'_, Panels>) {
 
 struct BoxClimber<'a> {
     evaluator: Evaluator<'a>,
-    recipe: Recipe<'a>,
+    generator: Generator<'a>,
     mutations: Vec<Mutation>,
     /// The map that a sweep runs on.
     base: Scratch,
     sweep: Sweep,
-    /// The largest map to start from. It rises while layouts are past it.
+    /// The largest map to start from. It rises while layouts exceed it.
     layout_cap: u64,
 }
 
@@ -92,22 +92,23 @@ impl BoxClimber<'_> {
         budget.charge(TICKS_PER_MUTATION);
         let mut puzzle = from.puzzle.clone();
         if rng.chance(1, 2) {
-            puzzle.arrange(*rng.pick(&from.anchors)?);
+            puzzle.arrange(*rng.pick(&from.samples)?);
         }
         match from.failed.filter(|_| rng.chance(1, 4)) {
-            Some(check) => self.recipe.repair(&mut puzzle, check, rng)?,
-            None => self.recipe.mutate(&mut puzzle, *rng.pick(&self.mutations)?, rng)?,
+            Some(check) => self.generator.repair(&mut puzzle, check, rng)?,
+            None => self.generator.mutate(&mut puzzle, *rng.pick(&self.mutations)?, rng)?,
         }
-        // This start most likely lies on the map that was seen, but now and then on another.
-        let print = Print::of(&puzzle);
-        let in_vain = self.evaluator.memo.recall(print).is_some_and(|seen| {
-            seen.score < floor || (seen.states == from.states && print == Print::of(&from.puzzle))
+        // A box seen before most likely has the same map, but another start may lie on another.
+        let fingerprint = Fingerprint::of(&puzzle);
+        let is_known = self.evaluator.memo.recall(fingerprint).is_some_and(|seen| {
+            seen.score < floor
+                || (seen.states == from.states && fingerprint == Fingerprint::of(&from.puzzle))
         });
-        if (in_vain && !rng.chance(1, 20)) || self.evaluator.overcrowds(from, &puzzle) {
+        if (is_known && !rng.chance(1, 20)) || self.evaluator.overcrowds(from, &puzzle) {
             return None;
         }
-        let cap = self.evaluator.room(from, 8);
-        self.evaluator.weigh(puzzle, cap, floor, rng, budget)
+        let cap = self.evaluator.cap_after(from, 8);
+        self.evaluator.evaluate(puzzle, cap, floor, rng, budget)
     }
 }
 
@@ -115,10 +116,10 @@ impl Climber<Panels> for BoxClimber<'_> {
     type Draft = Draft;
 
     fn schedule(&mut self, resumed: bool, rng: &mut Rng) -> AnnealingSchedule {
-        self.recipe = Recipe::new(self.recipe.settings, self.evaluator.is_deep(), rng);
+        self.generator = Generator::new(self.generator.settings, self.evaluator.is_deep(), rng);
         let patience = if resumed { LONGEST_PATIENCE } else { LONGEST_PATIENCE / 4 };
-        // To leave a high hill takes more heat, the deeper boxes of this kind get.
-        let hottest = if resumed { 2 * reach(self.recipe.settings) as u32 } else { 0 };
+        // Leaving a local optimum takes a higher temperature where boxes get deeper.
+        let hottest = if resumed { 2 * reach(self.generator.settings) as u32 } else { 0 };
         let percent = rng.between(100, hottest.min(200));
         AnnealingSchedule { temperature: rng.between(110, 273) * percent / 100, patience }
     }
@@ -130,7 +131,7 @@ impl Climber<Panels> for BoxClimber<'_> {
 
     fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
         budget.charge(TICKS_PER_LAYOUT);
-        // Easy levels are airy, and a board on which the maps were too big gets more crowded.
+        // Shallow levels start sparse. The density rises if earlier maps were too big.
         let depth = if self.evaluator.hunt { u64::MAX } else { self.evaluator.depths.min };
         let densest = 40 + 3 * depth.min(17) as u32;
         let crowding = (log2(self.layout_cap / FIRST_LAYOUT_CAP) / 32) as u32;
@@ -142,8 +143,8 @@ impl Climber<Panels> for BoxClimber<'_> {
             // The last panel goes in past the percentage.
             percent = most.saturating_sub(rng.below(8));
         }
-        let puzzle = self.recipe.lay_out(percent, rng)?;
-        let draft = self.evaluator.weigh(puzzle, self.layout_cap, i64::MIN, rng, budget);
+        let puzzle = self.generator.lay_out(percent, rng)?;
+        let draft = self.evaluator.evaluate(puzzle, self.layout_cap, i64::MIN, rng, budget);
         if self.evaluator.map.states() as u64 > self.layout_cap {
             self.layout_cap = self.evaluator.config.max_states.min(self.layout_cap * 5 / 4);
         }
@@ -151,8 +152,8 @@ impl Climber<Panels> for BoxClimber<'_> {
     }
 
     fn adopt(&mut self, puzzle: &Puzzle, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
-        meets_settings(puzzle, self.recipe.settings).ok()?;
-        self.evaluator.weigh(puzzle.clone(), u64::MAX, i64::MIN, rng, budget)
+        meets_settings(puzzle, self.generator.settings).ok()?;
+        self.evaluator.evaluate(puzzle.clone(), u64::MAX, i64::MIN, rng, budget)
     }
 
     fn step(
@@ -162,7 +163,7 @@ impl Climber<Panels> for BoxClimber<'_> {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Option<Draft> {
-        self.evaluator.suspect = from.failed;
+        self.evaluator.last_failed = from.failed;
         if rng.chance(1, if from.failed.is_some() { 3 } else { 16 }) {
             self.rebuild(from, floor, rng, budget)
         } else {
@@ -190,7 +191,7 @@ impl Climber<Panels> for BoxClimber<'_> {
         }
         self.evaluator.checking = true;
         let mut mended =
-            self.evaluator.weigh(draft.puzzle.clone(), u64::MAX, i64::MIN, rng, budget);
+            self.evaluator.evaluate(draft.puzzle.clone(), u64::MAX, i64::MIN, rng, budget);
         for _ in 0..MENDING_STEPS {
             let Some(from) = mended.as_ref().filter(|from| !from.fitness.ready) else { break };
             mended = self.step(from, from.fitness.score, rng, budget).or(mended);

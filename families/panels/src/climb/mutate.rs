@@ -2,7 +2,7 @@
 
 use levelmill_kit::rng::Rng;
 
-use super::recipe::Recipe;
+use super::generator::Generator;
 use crate::{
     checks::Check,
     puzzle::{LID, Puzzle},
@@ -25,8 +25,8 @@ pub enum Mutation {
     Wall,
 }
 
-impl Recipe<'_> {
-    /// The mutations that the settings give any scope, each as often as it should be drawn.
+impl Generator<'_> {
+    /// The mutations that the settings allow, each as often as it should be drawn.
     pub fn mutations(&self) -> Vec<Mutation> {
         let settings = self.settings;
         let when = |wanted: bool, weight: usize| if wanted { weight } else { 0 };
@@ -86,7 +86,7 @@ impl Recipe<'_> {
                 puzzle.panels[panel].pin.filter(|&new| new != old)?;
             }
             Mutation::Key => puzzle.pin(pinned(puzzle, rng)?, rng)?,
-            Mutation::TradeRoles => self.recast(puzzle, pinned(puzzle, rng)?, rng)?,
+            Mutation::TradeRoles => self.reassign_role(puzzle, pinned(puzzle, rng)?, rng)?,
             Mutation::Wall => match rng.below(4) {
                 0 => puzzle.add_wall(rng)?,
                 1 => puzzle.remove_wall(rng)?,
@@ -97,10 +97,10 @@ impl Recipe<'_> {
     }
 
     /// Hands the role of a pinned panel, or of its key, to another panel.
-    fn recast(&self, puzzle: &mut Puzzle, pinned: usize, rng: &mut Rng) -> Option<()> {
+    fn reassign_role(&self, puzzle: &mut Puzzle, pinned: usize, rng: &mut Rng) -> Option<()> {
         let role = if rng.chance(1, 2) { pinned } else { puzzle.panels[pinned].pin?.key };
-        let understudy = puzzle.any_panel(rng, |index, _| index != role)?;
-        puzzle.trade_roles(role, understudy, rng);
+        let other = puzzle.any_panel(rng, |index, _| index != role)?;
+        puzzle.trade_roles(role, other, rng);
         Some(())
     }
 
@@ -110,7 +110,7 @@ impl Recipe<'_> {
             Check::Pin(panel) => match rng.below(4) {
                 0 => puzzle.panels[panel].pin = None,
                 1 => puzzle.pin_to(panel, puzzle.panels[panel].pin?.key, rng),
-                _ => self.recast(puzzle, panel, rng)?,
+                _ => self.reassign_role(puzzle, panel, rng)?,
             },
             Check::ShortGrooves => return self.mutate(puzzle, Mutation::Groove, rng),
             Check::NewShape(shape) => {

@@ -1,8 +1,10 @@
-//! The climb's long step: take one thing out, and put in the best of all that a sweep weighs.
+//! The climb's long step: take one thing out, and put in the best of all that a sweep evaluates.
 
 use levelmill_kit::{budget::Budget, rng::Rng};
 
-use super::{BoxClimber, TICKS_PER_MUTATION, additions::Additions, evaluator::Draft, memo::Print};
+use super::{
+    BoxClimber, TICKS_PER_MUTATION, additions::Additions, evaluator::Draft, memo::Fingerprint,
+};
 use crate::{
     checks::Check,
     puzzle::{LID, Panel, Puzzle},
@@ -23,13 +25,14 @@ impl BoxClimber<'_> {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Option<Draft> {
-        let Self { evaluator, recipe, base, sweep, .. } = self;
+        let Self { evaluator, generator, base, sweep, .. } = self;
         let mut puzzle = from.puzzle.clone();
         loosen(&mut puzzle, from.failed, rng)?;
-        let cap = evaluator.room(from, 10).at_most(LARGEST_SWEPT.min(evaluator.config.max_states));
-        base.survey(&puzzle, cap, budget).then_some(())?;
+        let cap =
+            evaluator.cap_after(from, 10).at_most(LARGEST_SWEPT.min(evaluator.config.max_states));
+        base.discover(&puzzle, cap, budget).then_some(())?;
         budget.charge(TICKS_PER_REBUILD);
-        let additions = Additions::draw(&puzzle, base, recipe, rng);
+        let additions = Additions::draw(&puzzle, base, generator, rng);
         sweep.run(
             base,
             &additions.trials(&puzzle),
@@ -47,15 +50,15 @@ impl BoxClimber<'_> {
                 break;
             }
             budget.charge(TICKS_PER_MUTATION);
-            let is_news = |made: &Puzzle| {
+            let is_new = |made: &Puzzle| {
                 finding.depth > from.fitness.depth
-                    || evaluator.memo.recall(Print::of(made)).is_none()
+                    || evaluator.memo.recall(Fingerprint::of(made)).is_none()
             };
             let made = additions.make(&puzzle, base, finding);
-            if let Some(made) = made.filter(|made| recipe.allows(made) && is_news(made)) {
+            if let Some(made) = made.filter(|made| generator.allows(made) && is_new(made)) {
                 tries += 1;
                 if !evaluator.overcrowds(from, &made)
-                    && let Some(draft) = evaluator.weigh(made, u64::MAX, floor, rng, budget)
+                    && let Some(draft) = evaluator.evaluate(made, u64::MAX, floor, rng, budget)
                 {
                     return Some(draft);
                 }

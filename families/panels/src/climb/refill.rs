@@ -3,19 +3,16 @@
 //! A crowded box that loses one panel gains a huge, shallow map, and only that panel fits its
 //! place. A larger hole can be filled in other ways, and leaves the box as crowded as it was.
 
-use levelmill_kit::rng::Rng;
+use levelmill_kit::{grid::Cells, rng::Rng};
 
-use super::recipe::Recipe;
-use crate::{
-    cells::Cells,
-    puzzle::{LID, MOST_PANELS, Puzzle},
-};
+use super::generator::Generator;
+use crate::puzzle::{LID, MOST_PANELS, Puzzle};
 
 const MOST_TAKEN_OUT: u32 = 4;
 
-impl Recipe<'_> {
+impl Generator<'_> {
     pub fn refill(&self, puzzle: &mut Puzzle, rng: &mut Rng) -> Option<()> {
-        let (hole, mut vacant) = dig(puzzle, rng)?;
+        let (hole, mut vacant) = pick_hole(puzzle, rng)?;
         let mut empty = puzzle.empty_cells();
         let most_empty = empty.count() + 1;
         empty |= hole;
@@ -45,7 +42,7 @@ impl Recipe<'_> {
 }
 
 /// Picks panels that touch each other. Returns their cells, and a bit for each of them.
-fn dig(puzzle: &Puzzle, rng: &mut Rng) -> Option<(Cells, u64)> {
+fn pick_hole(puzzle: &Puzzle, rng: &mut Rng) -> Option<(Cells, u64)> {
     let mut spared = 1 << LID;
     // A pin seldom still matters once its panel or its key is another.
     if rng.chance(3, 4) {

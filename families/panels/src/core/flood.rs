@@ -123,9 +123,9 @@ impl Map {
             let mixed = low.wrapping_add(high.wrapping_mul(0xd6e8_feb8_6659_fd93));
             let mut slot = (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift) as usize;
             let to = loop {
-                let held = table[slot];
+                let entry = table[slot];
                 let to =
-                    select_unpredictable(held < oldest, len, held.wrapping_sub(epoch) as usize);
+                    select_unpredictable(entry < oldest, len, entry.wrapping_sub(epoch) as usize);
                 if lows[to] == low && (!WIDE || highs[to] == high) {
                     break to;
                 }

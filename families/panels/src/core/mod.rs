@@ -5,10 +5,10 @@ mod avx2;
 mod bits;
 mod board;
 mod flood;
+mod path;
 mod scratch;
 mod spread;
 mod sweep;
-mod way;
 
 use levelmill_kit::{budget::Budget, limits, verdict::Verdict};
 
@@ -56,8 +56,8 @@ pub(crate) use with_kernel;
 #[derive(Clone, Copy)]
 pub struct Cap {
     pub states: u64,
-    /// The most arrangements at one number of steps from the start. Deep maps are long and thin,
-    /// so this tells a big, shallow one early.
+    /// The most arrangements at one number of steps from the start. Deep maps are long and thin, so
+    /// this rejects a big, shallow one early.
     pub layer_width: usize,
 }
 
@@ -108,13 +108,13 @@ pub struct Slide {
 
 impl Map {
     /// Maps a box within `cap`, and returns its greatest distance from open.
-    pub fn chart(
+    pub fn build(
         &mut self,
         puzzle: &Puzzle,
         cap: impl Into<Cap>,
         budget: &mut Budget,
     ) -> Verdict<u32> {
-        if !self.survey(puzzle, cap.into(), budget) {
+        if !self.discover(puzzle, cap.into(), budget) {
             return Verdict::Unknown;
         }
         let open = puzzle.open_stop();
@@ -124,7 +124,7 @@ impl Map {
     }
 
     /// Finds the arrangements and their links, but no distances. False if they are past `cap`.
-    pub fn survey(&mut self, puzzle: &Puzzle, cap: Cap, budget: &mut Budget) -> bool {
+    pub fn discover(&mut self, puzzle: &Puzzle, cap: Cap, budget: &mut Budget) -> bool {
         let (board, cap) = (Board::new(puzzle), cap.at_most(limits::STATES));
         let whole = with_kernel!(|kernel| self.flood_with(kernel, &board, cap));
         budget.charge(TICKS_PER_MAP + self.len as u64 * TICKS_PER_STATE);
@@ -149,19 +149,21 @@ impl Map {
         }
     }
 
-    /// A shortest way of at most `most_moves`. `Unsolvable` says that there is none so short.
-    pub fn way_within(
+    /// A shortest path of at most `most_moves`. `Unsolvable` says that there is none so short.
+    pub fn path_within(
         &mut self,
         puzzle: &Puzzle,
         most_moves: u32,
         max_states: u64,
         budget: &mut Budget,
     ) -> Verdict<Vec<Move>> {
-        // A short way is found long before even a small map is whole.
+        // A short path is found long before even a small map is whole.
         let worth_mapping = SMALL_MAP.min(u64::from(most_moves).pow(2).saturating_mul(8));
-        match self.chart(puzzle, worth_mapping.min(max_states), budget) {
-            Verdict::Solved(_) if self.distance(START) <= most_moves => Verdict::Solved(self.way()),
-            Verdict::Unknown => way::search(puzzle, most_moves, max_states, budget),
+        match self.build(puzzle, worth_mapping.min(max_states), budget) {
+            Verdict::Solved(_) if self.distance(START) <= most_moves => {
+                Verdict::Solved(self.path())
+            }
+            Verdict::Unknown => path::search(puzzle, most_moves, max_states, budget),
             _ => Verdict::Unsolvable,
         }
     }
@@ -230,7 +232,7 @@ impl Map {
     }
 
     /// The moves from an arrangement that get closer to open.
-    pub fn clean_slides(&self, state: usize) -> impl Iterator<Item = Slide> {
+    pub fn closer_slides(&self, state: usize) -> impl Iterator<Item = Slide> {
         self.slides(state).filter(move |slide| self.distance[slide.to] < self.distance[state])
     }
 
@@ -238,9 +240,9 @@ impl Map {
         Move { panel: slide.panel, to: self.arrangement(slide.to).stop(slide.panel).into() }
     }
 
-    /// A shortest way from the start, on a map that opens.
-    pub fn way(&self) -> Vec<Move> {
-        let next = |state| self.clean_slides(state).next();
+    /// A shortest path from the start, on a map that opens.
+    pub fn path(&self) -> Vec<Move> {
+        let next = |state| self.closer_slides(state).next();
         let slides = std::iter::successors(next(START), |slide| next(slide.to));
         slides.map(|slide| self.move_of(slide)).collect()
     }
@@ -260,37 +262,34 @@ fn grow<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) {
 
 #[cfg(test)]
 mod tests {
-    use levelmill_kit::rng::Rng;
+    use levelmill_testkit::property;
 
     use super::{board::Portable, *};
     use crate::tests::random_box;
 
     #[test]
-    fn a_map_is_given_up_just_past_its_girth() {
-        let (mut rng, mut map, budget) = (Rng::new(2), Map::default(), &mut Budget::unlimited());
+    fn a_map_is_given_up_just_past_its_layer_width() {
+        let (mut map, budget) = (Map::default(), &mut Budget::unlimited());
         let mut early = 0;
-        for _ in 0..200 {
-            let puzzle = random_box(&mut rng);
-            if map.survey(&puzzle, 3000.into(), budget) && map.layer_width() > 1 {
+        property(200, |rng| {
+            let puzzle = random_box(rng);
+            if map.discover(&puzzle, 3000.into(), budget) && map.layer_width() > 1 {
                 let (states, layer_width) = (map.states(), map.layer_width());
-                assert!(map.survey(&puzzle, Cap { states: 3000, layer_width }, budget));
-                assert!(!map.survey(
-                    &puzzle,
-                    Cap { states: 3000, layer_width: layer_width - 1 },
-                    budget
-                ));
+                assert!(map.discover(&puzzle, Cap { states: 3000, layer_width }, budget));
+                let narrower = Cap { states: 3000, layer_width: layer_width - 1 };
+                assert!(!map.discover(&puzzle, narrower, budget));
                 early += usize::from(map.states() < states);
             }
-        }
+        });
         assert!(early > 20, "{early}");
     }
 
     #[test]
     fn every_kernel_makes_the_same_map_whatever_the_memory_held() {
-        let (mut rng, mut used) = (Rng::new(1), Map::default());
-        for _ in 0..300 {
-            let (puzzle, mut fresh) = (random_box(&mut rng), Map::default());
-            let verdict = used.chart(&puzzle, 3000, &mut Budget::unlimited());
+        let mut used = Map::default();
+        property(300, |rng| {
+            let (puzzle, mut fresh) = (random_box(rng), Map::default());
+            let verdict = used.build(&puzzle, 3000, &mut Budget::unlimited());
             let whole = fresh.flood_with(Portable, &Board::new(&puzzle), 3000.into());
             assert_eq!((whole, fresh.len), (verdict != Verdict::Unknown, used.len));
             if whole {
@@ -298,6 +297,6 @@ mod tests {
                 let row = |map: &Map, it| (map.arrangement(it), map.steps[it], map.distance(it));
                 assert!((0..used.len).all(|state| row(&fresh, state) == row(&used, state)));
             }
-        }
+        });
     }
 }

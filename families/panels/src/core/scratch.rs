@@ -14,7 +14,7 @@ thread_local! {
     static SPARE: RefCell<Vec<Map>> = const { RefCell::new(Vec::new()) };
 }
 
-/// A map on loan. No result depends on what it held before.
+/// A map from the thread's pool. No result depends on its earlier use.
 pub struct Scratch(Map);
 
 impl Scratch {

@@ -1,7 +1,7 @@
 //! Spreads distances from the open arrangements, along the links and with no hashing.
 //!
 //! All stops of one panel along a free stretch are one move apart. A walk along such a line
-//! strikes it off at each arrangement that it passes, so each line is walked once.
+//! marks it as walked at each arrangement that it passes, so each line is walked once.
 
 use super::{
     Map,

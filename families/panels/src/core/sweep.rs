@@ -1,10 +1,11 @@
-//! Weighs up to 256 additions to a box in one search of its map.
+//! Evaluates up to 256 additions to a box in one search of its map.
 //!
 //! A new panel, wall or pin, or a shorter groove, only takes arrangements and moves away. So each
-//! can be one bit of a search from the open arrangements, over links that are already there. The
-//! layer in which a bit dies is the depth of the deepest map that its addition leaves.
+//! can be one bit of a bit-parallel breadth-first search from the open arrangements, over the links
+//! that are already there. The last layer that has a bit is the depth of the deepest map that its
+//! addition leaves.
 
-use levelmill_kit::budget::Budget;
+use levelmill_kit::{bits::ones, budget::Budget};
 
 use super::{
     Map,
@@ -17,8 +18,8 @@ use crate::puzzle::{LID, MOST_PANELS};
 #[derive(Default)]
 pub struct Trials {
     pub present: Bits,
-    /// For each panel and stop, the trials that cannot be while it stands there; and the new pins
-    /// that then hold their panel.
+    /// For each panel and stop: the trials that it rules out while it stands there, and the new
+    /// pins that are then locked.
     pub barred: [[Bits; 8]; MOST_PANELS],
     /// For each panel, the trials that pin it.
     pub pinning: [Bits; MOST_PANELS],
@@ -38,8 +39,8 @@ pub struct Finding {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Spot {
-    /// The trials that can be here. Every pin can.
+struct Node {
+    /// The trials that allow this arrangement. A new pin allows all of them.
     fits: Bits,
     unseen: Bits,
     /// The trials that get here in the next layer.
@@ -56,7 +57,7 @@ struct Hop {
 
 #[derive(Default)]
 pub struct Sweep {
-    spots: Vec<Spot>,
+    nodes: Vec<Node>,
     /// For each arrangement, the new pins that are released there.
     released: Vec<Bits>,
     hops: Vec<Hop>,
@@ -98,7 +99,7 @@ impl Sweep {
             let next = &self.next[..waiting];
             let living = next
                 .iter()
-                .fold(Bits::default(), |all, &state| all | self.spots[state as usize].arriving);
+                .fold(Bits::default(), |all, &state| all | self.nodes[state as usize].arriving);
             self.report(alive & !living, depth);
             if waiting == 0 || depth > most_moves {
                 break;
@@ -106,7 +107,7 @@ impl Sweep {
             alive = living;
             self.layer.clear();
             for &state in &self.next[..waiting] {
-                let arriving = std::mem::take(&mut self.spots[state as usize].arriving);
+                let arriving = std::mem::take(&mut self.nodes[state as usize].arriving);
                 self.layer.push((state as usize, arriving));
             }
             visits += waiting;
@@ -120,7 +121,7 @@ impl Sweep {
     fn prepare(&mut self, map: &Map, trials: &Trials, open: u8) -> usize {
         let (states, panels) = (map.states(), map.stride / 2);
         let pins = trials.pinning.iter().fold(Bits::default(), |all, &pins| all | pins);
-        grow(&mut self.spots, states);
+        grow(&mut self.nodes, states);
         grow(&mut self.released, states);
         grow(&mut self.next, states + 1);
         grow(&mut self.first_hop, states + 1);
@@ -134,7 +135,7 @@ impl Sweep {
             let fits = !barred | pins;
             let is_open = at.stop(LID) == open;
             let arriving = if is_open { fits } else { Bits::default() };
-            self.spots[state] = Spot { fits, unseen: fits & !arriving, arriving };
+            self.nodes[state] = Node { fits, unseen: fits & !arriving, arriving };
             self.released[state] = !barred;
             self.next[waiting] = state as u32;
             waiting += usize::from(is_open);
@@ -154,20 +155,20 @@ impl Sweep {
     /// Makes every move from the layer, and returns the size of the next.
     #[inline(always)]
     fn advance(&mut self, trials: &Trials) -> usize {
-        let (spots, next) = (&mut self.spots[..], &mut self.next[..]);
+        let (nodes, next) = (&mut self.nodes[..], &mut self.next[..]);
         let mut waiting = 0;
         for &(state, here) in &self.layer {
-            let slid = slide_new_panels(here, spots[state].fits, trials);
-            spots[state].reach(slid, state as u32, next, &mut waiting);
-            let (held, mut moving) = (here & !self.released[state], here);
+            let slid = slide_new_panels(here, nodes[state].fits, trials);
+            nodes[state].reach(slid, state as u32, next, &mut waiting);
+            let (locked, mut moving) = (here & !self.released[state], here);
             for hop in
                 &self.hops[self.first_hop[state] as usize..self.first_hop[state + 1] as usize]
             {
-                let spot = &mut spots[hop.to as usize];
+                let node = &mut nodes[hop.to as usize];
                 let starting = Bits([u64::from(hop.starts).wrapping_neg(); WORDS]);
-                let pinned = held & trials.pinning[usize::from(hop.panel) % MOST_PANELS];
-                moving = (moving | here & starting) & !pinned & spot.fits;
-                spot.reach(moving, hop.to, next, &mut waiting);
+                let pinned = locked & trials.pinning[usize::from(hop.panel) % MOST_PANELS];
+                moving = (moving | here & starting) & !pinned & node.fits;
+                node.reach(moving, hop.to, next, &mut waiting);
             }
         }
         waiting
@@ -180,11 +181,9 @@ impl Sweep {
             if !dead.any() {
                 break;
             }
-            for (word, mut bits) in (dead & here).0.into_iter().enumerate() {
-                while bits != 0 {
-                    let bit = bits.trailing_zeros() as u8;
-                    self.findings.push(Finding { word, bit, depth: depth - 1, state });
-                    bits &= bits - 1;
+            for (word, bits) in (dead & here).0.into_iter().enumerate() {
+                for bit in ones(bits) {
+                    self.findings.push(Finding { word, bit: bit as u8, depth: depth - 1, state });
                 }
             }
             dead = dead & !here;
@@ -192,7 +191,7 @@ impl Sweep {
     }
 }
 
-impl Spot {
+impl Node {
     #[inline(always)]
     fn reach(&mut self, trials: Bits, state: u32, next: &mut [u32], waiting: &mut usize) {
         let new = trials & self.unseen;

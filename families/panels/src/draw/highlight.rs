@@ -56,14 +56,14 @@ fn reason(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, refusal: &Refusal)
             outline(svg, area_of(pin.key));
             write!(svg, r#"<circle cx="{}" cy="{}" r="13"/>"#, x + dx, y + dy);
             write!(svg, r#"<circle cx="{ring_x}" cy="{ring_y}" r="12"/>"#);
-            write!(svg, r#"<path d="{}"/>"#, way_to_ring(puzzle, pin, state.stop(pin.key)));
+            write!(svg, r#"<path d="{}"/>"#, line_to_ring(puzzle, pin, state.stop(pin.key)));
         }
         Refusal::NoSuchPanel(_) | Refusal::Standstill(_) => {}
     }
 }
 
 /// From a key's disc to its ring. It runs beside the centre line, where letters and marks are.
-fn way_to_ring(puzzle: &Puzzle, pin: Pin, stop: u8) -> String {
+fn line_to_ring(puzzle: &Puzzle, pin: Pin, stop: u8) -> String {
     let key = &puzzle.panels[pin.key];
     let axis = key.form.axis;
     // The ring's number is up and to the right of it.

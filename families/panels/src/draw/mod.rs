@@ -1,4 +1,4 @@
-//! A box as SVG: its grooves, walls and panels, then pins and whatever is accented.
+//! A box as SVG: its grooves, walls and panels, then pins and any highlight.
 
 mod highlight;
 mod pins;
@@ -163,7 +163,7 @@ fn panel(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, position: &Position
     write!(svg, r#"<rect {body} rx="8" fill="{wood}" stroke="{INK}" stroke-opacity=".55"/>"#);
     let (x, y) = body.centre();
     if panel.form.breadth > 1 {
-        // A block's outline does not tell which way it slides.
+        // A block's outline does not tell its axis.
         let arrows = panel
             .form
             .axis

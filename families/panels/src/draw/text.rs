@@ -16,9 +16,9 @@ pub fn text(puzzle: &Puzzle, state: Arrangement) -> String {
     for (index, panel) in puzzle.panels.iter().enumerate() {
         let name = letter(index);
         if puzzle.has_short_groove(panel) || panel.form.breadth > 1 {
-            let way = panel.form.axis.orient("left and right", "up and down").0;
+            let directions = panel.form.axis.orient("left and right", "up and down").0;
             let Groove { first, last } = panel.groove;
-            let _ = writeln!(text, "{name} slides {way} in {}", span(panel, first, last));
+            let _ = writeln!(text, "{name} slides {directions} in {}", span(panel, first, last));
         }
         if let Some(pin) = panel.pin {
             let ring = span(&puzzle.panels[pin.key], pin.ring, pin.ring);

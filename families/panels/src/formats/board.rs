@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use levelmill_family::Family;
-use levelmill_kit::{budget::Budget, text::count, verdict::Verdict};
+use levelmill_kit::{budget::Budget, grid::Cells, text::count, verdict::Verdict};
 
 use super::lines::Row;
 use crate::{
     Panels,
-    cells::Cells,
     core::{Map, START},
     draw::grid,
     puzzle::{Axis, Form, MOST_PANELS, Panel, Puzzle, SIDES},
@@ -112,7 +111,7 @@ pub fn write(puzzle: &Puzzle) -> Option<Vec<String>> {
 
 /// `MOVES BOARD STATES`, or the board alone if those are not known.
 pub fn database_line(puzzle: &Puzzle, board: &str, map: &mut Map) -> String {
-    match map.chart(puzzle, Panels::ABOUT.solve_states, &mut Budget::unlimited()) {
+    match map.build(puzzle, Panels::ABOUT.solve_states, &mut Budget::unlimited()) {
         Verdict::Solved(_) => format!("{:02} {board} {}\n", map.distance(START), map.states()),
         _ => format!("{board}\n"),
     }

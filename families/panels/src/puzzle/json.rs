@@ -1,10 +1,10 @@
 //! The JSON form of a box, and the checks that make it a valid one.
 
+use levelmill_kit::grid::Cells;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Axis, Form, Groove, LID, MOST_PANELS, Panel, Pin, Puzzle, SIDES};
-use crate::cells::Cells;
 
 /// A sliding puzzle box. Coordinates start at 0; x runs right and y down.
 #[derive(Serialize, Deserialize, JsonSchema)]

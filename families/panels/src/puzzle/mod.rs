@@ -5,11 +5,11 @@ mod panel;
 
 use std::fmt::Write;
 
+use levelmill_kit::grid::Cells;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::panel::{Axis, Form, Groove, Panel, Pin, Shape};
-use crate::cells::Cells;
 
 pub const SIDES: std::ops::RangeInclusive<u8> = 3..=8;
 pub const MOST_PANELS: usize = 32;

@@ -1,9 +1,8 @@
 //! One panel: its shape, its groove and its pin.
 
+use levelmill_kit::grid::Cells;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-use crate::cells::Cells;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -38,7 +37,7 @@ pub struct Groove {
     pub last: u8,
 }
 
-/// A shape, turned one way and sliding one way.
+/// A shape with an orientation and an axis to slide along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Form {
     pub axis: Axis,
@@ -79,7 +78,7 @@ impl Shape {
         ["short", "long", "rail", "block", "wide"][self as usize]
     }
 
-    /// Each way that it can lie, as its length along the axis and its breadth.
+    /// Its orientations, as its length along the axis and its breadth.
     fn sizes(self) -> &'static [(u8, u8)] {
         match self {
             Self::Short => &[(2, 1)],

@@ -29,30 +29,30 @@ fn impossible_chapters_are_refused_with_their_cause() {
 
 #[test]
 fn each_check_passes_one_box_and_fails_another() {
-    let judge = |puzzle: &Puzzle, keys: &str| {
+    let check = |puzzle: &Puzzle, keys: &str| {
         verdict(puzzle, &chapter(&format!("depth = [1, 9]; size = 4; {keys}")))
     };
     let plain = drawn("...B AA.B .... ....");
-    assert_eq!(judge(&plain, "minimal = true; introduces = [\"short\"]"), Ok(()));
-    assert_eq!(judge(&plain, "pins = 1"), Err("pins"));
-    assert_eq!(judge(&plain, "shapes = [\"long\"]"), Err("shapes"));
-    assert_eq!(judge(&plain, "max_states = 6"), Err("max_states"));
-    assert_eq!(judge(&drawn("AA.B ...B .... ...."), ""), Err("lid"));
-    assert_eq!(judge(&drawn(".... AA.. ...B ...B"), ""), Err("the start is farthest from open"));
+    assert_eq!(check(&plain, "minimal = true; introduces = [\"short\"]"), Ok(()));
+    assert_eq!(check(&plain, "pins = 1"), Err("pins"));
+    assert_eq!(check(&plain, "shapes = [\"long\"]"), Err("shapes"));
+    assert_eq!(check(&plain, "max_states = 6"), Err("max_states"));
+    assert_eq!(check(&drawn("AA.B ...B .... ...."), ""), Err("lid"));
+    assert_eq!(check(&drawn(".... AA.. ...B ...B"), ""), Err("the start is farthest from open"));
 
-    assert_eq!(judge(&pinned(plain.clone(), 1, 0, 1), "pins = 1"), Ok(()));
-    assert_eq!(judge(&pinned(plain.clone(), 0, 1, 2), "pins = 1"), Err("every pin matters"));
+    assert_eq!(check(&pinned(plain.clone(), 1, 0, 1), "pins = 1"), Ok(()));
+    assert_eq!(check(&pinned(plain.clone(), 0, 1, 2), "pins = 1"), Err("every pin matters"));
 
     let idle = drawn("...B AA.B .... CCC.");
-    assert_eq!(judge(&idle, "minimal = true"), Err("every panel matters"));
-    assert_eq!(judge(&idle, "introduces = [\"long\"]"), Err("the new shape is used"));
-    assert_eq!(judge(&drawn("...B AA.B .... .CCC"), "introduces = [\"long\"]"), Ok(()));
+    assert_eq!(check(&idle, "minimal = true"), Err("every panel matters"));
+    assert_eq!(check(&idle, "introduces = [\"long\"]"), Err("the new shape is used"));
+    assert_eq!(check(&drawn("...B AA.B .... .CCC"), "introduces = [\"long\"]"), Ok(()));
 
     let grooves = "short_grooves = 1; introduces = [\"short_groove\"]";
     let mut needless = plain;
     needless.panels[1].groove.first = 1;
     needless.panels[1].stop = 1;
-    assert_eq!(judge(&needless, grooves), Err("short grooves matter"));
+    assert_eq!(check(&needless, grooves), Err("short grooves matter"));
     let mut needed = drawn("..... ...B. AA.B. ...CC ...DD");
     needed.panels[1].groove.first = 1;
     let roomy = chapter(&format!("depth = [1, 9]; size = 5; {grooves}"));

@@ -1,11 +1,11 @@
 //! Rush Hour text and puzzle JSON.
 
-use levelmill_family::{Family, Formats, SolveOptions};
-use levelmill_kit::{json::to_text, rng::Rng};
-use levelmill_testkit::mangle;
+use levelmill_family::{Formats, SolveOptions};
+use levelmill_kit::json::to_text;
+use levelmill_testkit::{mangle, property};
 
 use super::{drawn, pinned, random_box};
-use crate::{Panels, puzzle::Puzzle};
+use crate::{Panels, puzzle::Puzzle, solver};
 
 const GRID: &str = "oooQ\nAAoQ\noooo\nxoCC\n";
 
@@ -41,9 +41,9 @@ fn grids_take_their_titles() {
 fn solutions_keep_the_letters_of_the_file() {
     let reading = Panels::read("oooQ\nAAoQ\noooo\noooo").remove(0);
     let puzzle = reading.puzzle.unwrap();
-    let way = (Panels::ENGINE.solve)(&puzzle, &SolveOptions::within(100)).verdict.solved().unwrap();
-    assert_eq!(Panels::notation(&puzzle, &way, &reading.labels), "Q+2 A+2");
-    assert_eq!(Panels::labelled(&way, &reading.labels).unwrap()[0]["label"], "Q");
+    let path = solver::solve(&puzzle, &SolveOptions::within(100)).verdict.solved().unwrap();
+    assert_eq!(Panels::notation(&puzzle, &path, &reading.labels), "Q+2 A+2");
+    assert_eq!(Panels::labelled(&path, &reading.labels).unwrap()[0]["label"], "Q");
 }
 
 #[test]
@@ -107,18 +107,17 @@ fn json_and_the_encoding_are_pinned() {
 
 #[test]
 fn mangled_input_is_refused_or_is_a_valid_box() {
-    let mut rng = Rng::new(5);
     let pieces = ["0", "1", "7", "-1", "99999999999999999999", "\n", " ", "A", "x", "é", "#", "oo"];
     let mut taken = 0;
-    for _ in 0..1500 {
-        let json = mangle(&to_text(&random_box(&mut rng)), &pieces, &mut rng);
-        let text = mangle(&format!("Easy\n{GRID}\n2 oooQAAoQooooxoCC 17"), &pieces, &mut rng);
+    property(1500, |rng| {
+        let json = mangle(&to_text(&random_box(rng)), &pieces, rng);
+        let text = mangle(&format!("Easy\n{GRID}\n2 oooQAAoQooooxoCC 17"), &pieces, rng);
         let read = Panels::read(&text).into_iter().filter_map(|reading| reading.puzzle.ok());
         for puzzle in read.chain(serde_json::from_str::<Puzzle>(&json)) {
             assert_eq!(serde_json::from_str::<Puzzle>(&to_text(&puzzle)).unwrap(), puzzle);
-            (Panels::ENGINE.solve)(&puzzle, &SolveOptions::within(200));
+            solver::solve(&puzzle, &SolveOptions::within(200));
             taken += 1;
         }
-    }
+    });
     assert!(taken > 500, "{taken}");
 }

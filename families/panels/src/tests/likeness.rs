@@ -1,21 +1,21 @@
 //! Duplicates and likeness, under every symmetry.
 
-use levelmill_family::Family;
-use levelmill_kit::{rng::Rng, verdict::Verdict};
+use levelmill_kit::verdict::Verdict;
+use levelmill_registry::ErasedPuzzle;
+use levelmill_testkit::{assert_same_puzzle, property};
 
-use super::{CAP, chart, drawn, pinned, random_box};
+use super::{CAP, drawn, mapped, pinned, random_box};
 use crate::{
     Panels,
-    likeness::Symmetry,
+    likeness::{canonical, image, sketch, symmetries},
     puzzle::{Pin, Puzzle},
 };
 
 #[test]
 fn likeness_and_the_key_are_the_same_for_every_image_start_and_order() {
-    let mut rng = Rng::new(3);
-    for _ in 0..150 {
-        let puzzle = random_box(&mut rng);
-        let (map, verdict) = chart(&puzzle);
+    property(150, |rng| {
+        let puzzle = random_box(rng);
+        let (map, verdict) = mapped(&puzzle);
         let mut other = puzzle.clone();
         let (a, b) = (rng.index(other.panels.len()), rng.index(other.panels.len()));
         other.panels.swap(a, b);
@@ -32,21 +32,17 @@ fn likeness_and_the_key_are_the_same_for_every_image_start_and_order() {
         if verdict != Verdict::Unknown {
             elsewhere.arrange(map.arrangement(rng.index(map.states())));
         }
-        let key = (Panels::ENGINE.canonical)(&puzzle, CAP);
-        for symmetry in Symmetry::all(&puzzle) {
-            assert_eq!(
-                (Panels::ENGINE.sketch)(&symmetry.image(&other)),
-                (Panels::ENGINE.sketch)(&puzzle)
-            );
-            assert_eq!((Panels::ENGINE.canonical)(&symmetry.image(&other), CAP), key);
-            assert_eq!((Panels::ENGINE.canonical)(&symmetry.image(&elsewhere), CAP), key);
+        let (key, original) = (canonical(&puzzle, CAP), ErasedPuzzle::<Panels>(puzzle.clone()));
+        for symmetry in symmetries(&puzzle) {
+            assert_same_puzzle(&original, &ErasedPuzzle::<Panels>(image(symmetry, &other)), CAP);
+            assert_eq!(canonical(&image(symmetry, &elsewhere), CAP), key);
         }
-    }
+    });
 }
 
 #[test]
 fn other_maps_and_other_pins_are_no_duplicates() {
-    let key = |puzzle: &Puzzle| (Panels::ENGINE.canonical)(puzzle, CAP);
+    let key = |puzzle: &Puzzle| canonical(puzzle, CAP);
     // The same panels in the same lanes, but B can never let the lid past.
     let (left, right) = (drawn("..B... AAB... ..B..."), drawn("..B... ..BAA. ..B..."));
     assert_ne!(key(&left), key(&right));
@@ -56,7 +52,7 @@ fn other_maps_and_other_pins_are_no_duplicates() {
 
 #[test]
 fn likeness_is_the_share_of_panels_in_common() {
-    let sketch = |rows| (Panels::ENGINE.sketch)(&drawn(rows));
+    let sketch = |rows| sketch(&drawn(rows));
     let (one, mirrored) = (sketch("CC.B AA.B .... DD.."), sketch(".... .... B.AA B.CC"));
     assert_eq!(one.likeness(&mirrored), 750);
 }

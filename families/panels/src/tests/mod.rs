@@ -9,13 +9,12 @@ mod search;
 mod solving;
 
 use levelmill_family::{Formats, chapter::Chapter};
-use levelmill_kit::{budget::Budget, rng::Rng, verdict::Verdict};
+use levelmill_kit::{budget::Budget, grid::Cells, rng::Rng, verdict::Verdict};
 use levelmill_registry::{AnyPuzzle, ErasedPuzzle, Registry};
 use levelmill_testkit as testkit;
 
 use crate::{
     FAMILY, Panels,
-    cells::Cells,
     core::Map,
     puzzle::{Form, Pin, Puzzle, Shape},
 };
@@ -69,8 +68,8 @@ fn verdict(puzzle: &Puzzle, chapter: &Chapter) -> Result<(), &'static str> {
 
 const CAP: u64 = 1500;
 
-fn chart(puzzle: &Puzzle) -> (Map, Verdict<u32>) {
+fn mapped(puzzle: &Puzzle) -> (Map, Verdict<u32>) {
     let mut map = Map::default();
-    let verdict = map.chart(puzzle, CAP, &mut Budget::unlimited());
+    let verdict = map.build(puzzle, CAP, &mut Budget::unlimited());
     (map, verdict)
 }

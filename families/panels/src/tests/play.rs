@@ -1,8 +1,7 @@
 //! Gestures, typed moves, hints and pictures.
 
 use levelmill_family::{Highlight, Input, Play, Refusal as _, Rules, svg::REFUSAL};
-use levelmill_kit::rng::Rng;
-use levelmill_testkit::mangle;
+use levelmill_testkit::{mangle, property};
 
 use super::{drawn, pinned, random_box};
 use crate::{
@@ -54,11 +53,10 @@ fn the_line_from_a_key_to_its_ring_passes_by_the_letter() {
 
 #[test]
 fn any_move_on_any_box_is_made_or_refused_and_drawn() {
-    let mut rng = Rng::new(4);
-    for _ in 0..300 {
-        let puzzle = random_box(&mut rng);
+    property(300, |rng| {
+        let puzzle = random_box(rng);
         let mut state = puzzle.start();
-        let line = mangle("A+1 B-2 Cd3 D+", &["é", "999", "-", " ", "f"], &mut rng);
+        let line = mangle("A+1 B-2 Cd3 D+", &["é", "999", "-", " ", "f"], rng);
         let mut moves = Panels::parse_moves(&puzzle, &state, &line).unwrap_or_default();
         let far = [i64::MIN, -1, 0, 1, 2, 3, 4, 7, i64::MAX];
         moves.extend(far.map(|to| Move { panel: rng.index(puzzle.panels.len() + 1), to }));
@@ -77,5 +75,5 @@ fn any_move_on_any_box_is_made_or_refused_and_drawn() {
             assert_eq!(Panels::geometry(&puzzle, &state), Ok(()));
         }
         assert!(Panels::text(&puzzle, &state).contains("A A"));
-    }
+    });
 }

@@ -1,8 +1,8 @@
 //! Units and whole campaigns.
 
-use levelmill_kit::rng::Rng;
 use levelmill_planner::plan::Files;
 use levelmill_testkit as testkit;
+use levelmill_testkit::property;
 
 use super::{REGISTRY, random_box, verdict};
 
@@ -35,9 +35,9 @@ fn every_kind_of_chapter_gets_a_sound_level() {
 }
 
 #[test]
-fn any_settings_are_refused_or_searched_and_judge_any_box() {
-    let (mut rng, mut settled) = (Rng::new(6), 0);
-    for _ in 0..400 {
+fn any_settings_are_refused_or_searched_and_appraise_any_box() {
+    let mut resolved = 0;
+    property(400, |rng| {
         let (width, height) = (rng.between(3, 8), rng.between(3, 8));
         let mut keys =
             format!("levels = 1; depth = [2, 30]; max_states = 2000; size = [{width}, {height}]");
@@ -52,14 +52,14 @@ fn any_settings_are_refused_or_searched_and_judge_any_box() {
         let shapes = "shapes = [\"long\", \"rail\", \"wide\"]; introduces = [\"wide\"]";
         let more = ["", "pinned_lid = true", "pinned_lid = false", "minimal = true", shapes];
         keys += &format!("; {}", rng.pick(&more).unwrap());
-        let Ok(chapter) = testkit::try_chapter(REGISTRY, &keys) else { continue };
+        let Ok(chapter) = testkit::try_chapter(REGISTRY, &keys) else { return };
         testkit::sound_unit(REGISTRY, &chapter, 1, 3);
-        let puzzle = random_box(&mut rng);
+        let puzzle = random_box(rng);
         let is_other_size = [puzzle.width, puzzle.height].map(u32::from) != [width, height];
         assert_eq!(verdict(&puzzle, &chapter) == Err("size"), is_other_size, "{keys}");
-        settled += 1;
-    }
-    assert!(settled > 100, "{settled}");
+        resolved += 1;
+    });
+    assert!(resolved > 100, "{resolved}");
 }
 
 #[test]

@@ -2,22 +2,22 @@
 
 use std::collections::HashSet;
 
-use levelmill_family::{Family, Rules, SolveOptions, replay};
-use levelmill_kit::{budget::Budget, rng::Rng, verdict::Verdict};
+use levelmill_family::{Rules, SolveOptions, reference_depth, replay};
+use levelmill_kit::{budget::Budget, verdict::Verdict};
+use levelmill_testkit::property;
 use serde_json::json;
 
-use super::{CAP, chart, drawn, pinned, random_box};
-use crate::{Panels, core::START, metrics::measure, puzzle::Puzzle};
+use super::{CAP, drawn, mapped, pinned, random_box};
+use crate::{Panels, core::START, metrics::measure, puzzle::Puzzle, solver};
 
 #[test]
 fn the_core_and_the_rules_agree_and_every_move_can_be_undone() {
-    let mut rng = Rng::new(2);
     let (mut solved, mut unsolvable, mut wide) = (0, 0, 0);
-    for _ in 0..700 {
-        let puzzle = random_box(&mut rng);
-        let (map, verdict) = chart(&puzzle);
+    property(700, |rng| {
+        let puzzle = random_box(rng);
+        let (map, verdict) = mapped(&puzzle);
         if verdict == Verdict::Unknown {
-            continue;
+            return;
         }
         let all: HashSet<_> = (0..map.states()).map(|state| map.arrangement(state)).collect();
         assert_eq!(all.len(), map.states());
@@ -33,21 +33,20 @@ fn the_core_and_the_rules_agree_and_every_move_can_be_undone() {
             }
         }
         let depth = verdict.map(|_| map.distance(START));
-        assert_eq!((Panels::ENGINE.reference_depth)(&puzzle, CAP), depth);
+        assert_eq!(reference_depth::<Panels>(&puzzle, CAP), depth);
         if let Verdict::Solved(depth) = depth {
-            assert_eq!(replay::<Panels>(&puzzle, &map.way()), Ok(depth));
+            assert_eq!(replay::<Panels>(&puzzle, &map.path()), Ok(depth));
         }
         solved += usize::from(matches!(depth, Verdict::Solved(2..)));
         unsolvable += usize::from(depth == Verdict::Unsolvable);
         wide += usize::from(puzzle.panels.len() > 16 && map.states() > 10);
-    }
+    });
     assert!(solved > 20 && unsolvable > 20 && wide > 10, "{solved} {unsolvable} {wide}");
 }
 
 fn facts(puzzle: &Puzzle) -> (Verdict<usize>, serde_json::Value) {
-    let search =
-        (Panels::ENGINE.solve)(puzzle, &SolveOptions { map: true, ..SolveOptions::within(50_000) });
-    (search.verdict.map(|way| way.len()), search.facts.into_iter().collect())
+    let search = solver::solve(puzzle, &SolveOptions { map: true, ..SolveOptions::within(50_000) });
+    (search.verdict.map(|path| path.len()), search.facts.into_iter().collect())
 }
 
 #[test]
@@ -64,21 +63,20 @@ fn a_packed_board_has_one_arrangement_and_stays_shut() {
 }
 
 #[test]
-fn a_short_way_is_found_on_a_map_too_big_to_hold() {
+fn a_short_path_is_found_on_a_map_too_big_to_hold() {
     let loose = drawn("BB...... CC...... DD...... AA.....I EE.....I FF...... GG...... HH......");
     assert_eq!(facts(&loose), (Verdict::Unknown, json!({})));
-    let way =
-        (Panels::ENGINE.solve)(&loose, &SolveOptions::within(50_000)).verdict.solved().unwrap();
-    assert_eq!(replay::<Panels>(&loose, &way), Ok(2));
-    assert_eq!((Panels::ENGINE.solve)(&loose, &SolveOptions::within(10)).verdict, Verdict::Unknown);
+    let path = solver::solve(&loose, &SolveOptions::within(50_000)).verdict.solved().unwrap();
+    assert_eq!(replay::<Panels>(&loose, &path), Ok(2));
+    assert_eq!(solver::solve(&loose, &SolveOptions::within(10)).verdict, Verdict::Unknown);
 }
 
 #[test]
 fn metrics_count_what_can_be_seen() {
     // The lid backs off so that B may move, and B then goes up or down.
     let puzzle = pinned(drawn("..... ...B. .AAB. ..... ....."), 1, 0, 0);
-    let (way, metrics) = measure(&puzzle, &chart(&puzzle).0, &mut Budget::unlimited());
-    assert_eq!(replay::<Panels>(&puzzle, &way), Ok(3));
+    let (path, metrics) = measure(&puzzle, &mapped(&puzzle).0, &mut Budget::unlimited());
+    assert_eq!(replay::<Panels>(&puzzle, &path), Ok(3));
     let named = ["density", "shortest_solutions", "panels_moved", "backward_moves", "cascades"];
     assert_eq!(named.map(|name| metrics[name]), [16, 2, 2, 1, 0]);
     assert!((3..10).contains(&metrics["difficulty"]));

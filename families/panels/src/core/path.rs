@@ -1,7 +1,6 @@
 //! A search from the start that ends at the first open arrangement, for maps too big to hold.
 
-use levelmill_kit::{budget::Budget, verdict::Verdict};
-use rustc_hash::FxHashSet;
+use levelmill_kit::{budget::Budget, graph::StateTable, verdict::Verdict};
 
 use super::board::{Board, Taken};
 use crate::{
@@ -18,7 +17,7 @@ struct Visit {
     depth: u32,
 }
 
-/// A shortest way of at most `most_moves`. `Unsolvable` says that there is none so short.
+/// A shortest path of at most `most_moves`. `Unsolvable` says that there is none so short.
 pub fn search(
     puzzle: &Puzzle,
     most_moves: u32,
@@ -31,16 +30,16 @@ pub fn search(
     let verdict = explore(&board, puzzle.open_stop(), most_moves, max_states, &mut visits);
     budget.charge(visits.len() as u64 * TICKS_PER_STATE);
     verdict.map(|()| {
-        let mut way = Vec::new();
+        let mut path = Vec::new();
         let mut visit = &visits[visits.len() - 1];
         while visit.depth > 0 {
             let parent = &visits[visit.parent as usize];
             let moved = (0..board.panels).find(|&it| parent.at.stop(it) != visit.at.stop(it));
-            way.extend(moved.map(|panel| Move { panel, to: visit.at.stop(panel).into() }));
+            path.extend(moved.map(|panel| Move { panel, to: visit.at.stop(panel).into() }));
             visit = parent;
         }
-        way.reverse();
-        way
+        path.reverse();
+        path
     })
 }
 
@@ -55,7 +54,8 @@ fn explore(
     if board.start.stop(LID) == open {
         return Verdict::Solved(());
     }
-    let mut seen = FxHashSet::from_iter([board.start]);
+    let mut seen = StateTable::default();
+    seen.insert(board.start);
     let mut parent = 0;
     while let Some(&Visit { at, taken, depth, .. }) = visits.get(parent as usize) {
         if depth >= most_moves {
@@ -69,7 +69,7 @@ fn explore(
                 let stop = at.stop(step / 2);
                 taken ^= board.flip(step, stop);
                 at = at.with(step / 2, if step % 2 == 1 { stop + 1 } else { stop - 1 });
-                if !seen.insert(at) {
+                if !seen.insert(at).1 {
                     continue;
                 }
                 visits.push(Visit { at, taken, parent, depth: depth + 1 });

@@ -1,22 +1,21 @@
-//! What one restart builds from, and how it lays out its first box. Recipes vary in their number
-//! and mix of panels, since boxes of one recipe soon resemble each other.
+//! Lays out and mutates the boxes of one restart. Each restart draws its own mix of panels, since
+//! boxes of one mix soon resemble each other.
 
-use levelmill_kit::rng::Rng;
+use levelmill_kit::{grid::Cells, rng::Rng};
 
 use crate::{
-    cells::Cells,
     checks::miscount,
     puzzle::{Form, LID, Puzzle, Shape},
     settings::Settings,
 };
 
-pub struct Recipe<'a> {
+pub struct Generator<'a> {
     pub settings: &'a Settings,
     /// Each form as often as it should be drawn.
     pub forms: Vec<Form>,
 }
 
-impl<'a> Recipe<'a> {
+impl<'a> Generator<'a> {
     /// Long panels keep maps small and quick to climb, but `deep` boxes are mostly short ones.
     pub fn new(settings: &'a Settings, deep: bool, rng: &mut Rng) -> Self {
         let forms_with = |play, rng: &mut Rng| {
@@ -60,7 +59,7 @@ impl<'a> Recipe<'a> {
         if (puzzle.panels.len() as u64) < fewest {
             puzzle = self.pack(bare, fewest as u32, rng)?;
         }
-        self.forge_chain(&mut puzzle, rng)?;
+        self.build_chain(&mut puzzle, rng)?;
         let grooves = settings.short_grooves.draw(rng).min(puzzle.panels.len() as u32 / 2);
         self.top_up(&mut puzzle, settings.pins.draw(rng).min(4).into(), grooves.into(), rng);
         self.mend(&mut puzzle, rng).map(|()| puzzle)
@@ -89,7 +88,7 @@ impl<'a> Recipe<'a> {
         Some(puzzle)
     }
 
-    fn forge_chain(&self, puzzle: &mut Puzzle, rng: &mut Rng) -> Option<()> {
+    fn build_chain(&self, puzzle: &mut Puzzle, rng: &mut Rng) -> Option<()> {
         let pinned_lid = self.settings.pinned_lid;
         let links = self.settings.chain_range().min.max((pinned_lid == Some(true)).into()) as usize;
         let mut order: Vec<usize> = (0..puzzle.panels.len()).collect();
