@@ -1,17 +1,17 @@
-//! Measuring a level, and holding it to its chapter.
+//! Measures a level, and checks it against its chapter.
 
 use levelmill_family::{Appraisal, Failure, OrFail, Rules, chapter::ChapterConfig};
 use levelmill_kit::{budget::Budget, verdict::Verdict};
 
 use crate::{
     Sokoban,
-    core::{Cells, Map, Narrow, Routes, Setup, Wide},
+    core::{Cells, Map, Narrow, Setup, SolutionGraph, Wide},
     metrics::{BOXES, Measures},
     puzzle::Puzzle,
     reference,
     settings::Settings,
     solver,
-    style::Style,
+    stats::SolutionStats,
 };
 
 const ONE_ROOM: &str = "one room";
@@ -34,20 +34,20 @@ pub fn appraise(
         Some(setup) => by_map(puzzle, setup, config, budget),
         None => Setup::<Wide>::of(puzzle).and_then(|setup| by_map(puzzle, setup, config, budget)),
     };
-    let (style, states) = match mapped {
-        Some(result) => result.map(|(style, states)| (style, Some(states)))?,
+    let (stats, states) = match mapped {
+        Some(result) => result.map(|(stats, states)| (stats, Some(states)))?,
         None if config.authored => (by_solver(puzzle, config.max_states)?, None),
         None => return Err(Failure::unknown(config.max_states)),
     };
-    budget.charge(style.pushes.len() as u64 * PUSH_TICKS);
+    budget.charge(stats.pushes.len() as u64 * PUSH_TICKS);
     let measures = Measures {
         states,
-        box_lines: style.box_lines,
-        box_changes: style.box_changes,
+        box_lines: stats.box_lines,
+        box_changes: stats.box_changes,
         boxes: puzzle.boxes().len() as u32,
         floor: puzzle.floor().count() as u32,
     };
-    let solution = String::from_iter(Sokoban::start(puzzle).spell_pushes(puzzle, &style.pushes));
+    let solution = String::from_iter(Sokoban::start(puzzle).spell_pushes(puzzle, &stats.pushes));
     Ok(Appraisal { solution, proven: true, metrics: measures.named() })
 }
 
@@ -77,9 +77,9 @@ fn by_map<C: Cells>(
     setup: Setup<C>,
     config: &ChapterConfig<Settings>,
     budget: &mut Budget,
-) -> Option<Result<(Style, u64), Failure>> {
-    let (mut map, mut routes) = (Map::default(), Routes::default());
-    let most = reference::affordable(puzzle, config.max_states) as usize;
+) -> Option<Result<(SolutionStats, u64), Failure>> {
+    let (mut map, mut solutions) = (Map::default(), SolutionGraph::default());
+    let most = reference::scaled_max_states(puzzle, config.max_states) as usize;
     if !map.explore(setup.room, &|_| most, budget) || map.states().len() > most {
         return None;
     }
@@ -87,13 +87,13 @@ fn by_map<C: Cells>(
     let Some(start) = map.find(setup.boxes, setup.player) else {
         return Some(Err(Failure::unsolvable()));
     };
-    routes.trace(&map, start, budget);
+    solutions.trace(&map, start, budget);
     let [(left, top), _] = puzzle.bounds();
     let place = |cells: C| (cells.place().0 as i32 + left, cells.place().1 as i32 + top);
     if !config.authored {
         let (depth, deepest) = (map.depth_of(start), map.deepest());
         let (idle, spare) =
-            (idle_boxes(&mut routes, setup, budget), spare_floor(&mut routes, setup, budget));
+            (idle_boxes(&mut solutions, setup, budget), spare_floor(&mut solutions, setup, budget));
         let failure = if idle.count() > config.settings.idle_boxes {
             Some((EVERY_BOX_MOVES, format!("the box at {:?} need not move", place(idle))))
         } else if spare.count() > config.settings.spare_floor {
@@ -107,30 +107,38 @@ fn by_map<C: Cells>(
             return Some(Err(Failure::check(check, detail)));
         }
     }
-    let mut style = routes.style(budget);
-    for push in &mut style.pushes {
+    let mut stats = solutions.stats(budget);
+    for push in &mut stats.pushes {
         let (x, y) = place(C::at(push.from.into()));
         push.from = puzzle.floor_at(x, y)?;
     }
-    Some(Ok((style, map.states().len() as u64)))
+    Some(Ok((stats, map.states().len() as u64)))
 }
 
 /// The boxes that some shortest solution leaves where they are.
-pub fn idle_boxes<C: Cells>(routes: &mut Routes<C>, setup: Setup<C>, budget: &mut Budget) -> C {
-    routes.avoidable(setup.boxes & setup.room.goals, setup.room.floor, setup.player, budget)
+pub fn idle_boxes<C: Cells>(
+    solutions: &mut SolutionGraph<C>,
+    setup: Setup<C>,
+    budget: &mut Budget,
+) -> C {
+    solutions.avoidable(setup.boxes & setup.room.goals, setup.room.floor, setup.player, budget)
 }
 
 /// The empty cells that some shortest solution does without.
-pub fn spare_floor<C: Cells>(routes: &mut Routes<C>, setup: Setup<C>, budget: &mut Budget) -> C {
+pub fn spare_floor<C: Cells>(
+    solutions: &mut SolutionGraph<C>,
+    setup: Setup<C>,
+    budget: &mut Budget,
+) -> C {
     let empty = setup.room.floor & !(setup.room.goals | setup.boxes | setup.player);
-    routes.avoidable(empty, setup.room.floor, setup.player, budget)
+    solutions.avoidable(empty, setup.room.floor, setup.player, budget)
 }
 
 /// A designer's level that cannot be mapped. It passes only if the second solver can prove it.
-fn by_solver(puzzle: &Puzzle, max_states: u64) -> Result<Style, Failure> {
-    let style = solver::style(puzzle, max_states).or_fail(max_states)?;
+fn by_solver(puzzle: &Puzzle, max_states: u64) -> Result<SolutionStats, Failure> {
+    let stats = solver::stats(puzzle, max_states).or_fail(max_states)?;
     match reference::depth(puzzle, max_states) {
         Verdict::Unknown => Err(Failure::unknown(max_states)),
-        _ => Ok(style),
+        _ => Ok(stats),
     }
 }

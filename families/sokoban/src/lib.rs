@@ -16,7 +16,7 @@ mod resolve;
 mod rules;
 mod settings;
 mod solver;
-mod style;
+mod stats;
 #[cfg(test)]
 mod tests;
 

@@ -1,6 +1,7 @@
 //! When two levels are alike, and when they are the same.
 
 use levelmill_family::{Rules, likeness::Sketch};
+use levelmill_kit::grid::Symmetry;
 
 use crate::{
     Sokoban,
@@ -12,35 +13,21 @@ use crate::{
 const RING: [(i32, i32); 8] =
     [(-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0)];
 
-/// One of the eight mirrors and turns.
-#[derive(Clone, Copy)]
-struct Symmetry(u8);
-
-impl Symmetry {
-    fn all() -> impl Iterator<Item = Self> {
-        (0..8).map(Self)
-    }
-
-    fn apply(self, (x, y): (i32, i32)) -> (i32, i32) {
-        let (x, y) = if self.0 & 4 == 0 { (x, y) } else { (y, x) };
-        (if self.0 & 1 == 0 { x } else { -x }, if self.0 & 2 == 0 { y } else { -y })
-    }
-
-    /// Numbers the cells of the image from the corner of its goals, wherever the room lies.
-    fn numbering(self, puzzle: &Puzzle) -> impl Fn(Cell) -> u32 {
-        let goals = puzzle.goals().iter().map(|&goal| self.apply(puzzle.place(goal)));
-        let (left, top) = goals.fold((i32::MAX, i32::MAX), |(a, b), (x, y)| (a.min(x), b.min(y)));
-        move |cell| {
-            let (x, y) = self.apply(puzzle.place(cell));
-            ((y - top + 128) << 8 | (x - left + 128)) as u32
-        }
+/// Numbers the cells of the image from the corner of its goals, wherever the room lies.
+fn numbering(symmetry: Symmetry, puzzle: &Puzzle) -> impl Fn(Cell) -> u32 {
+    let goals = puzzle.goals().iter().map(|&goal| symmetry.offset(puzzle.place(goal)));
+    let (left, top) = goals.fold((i32::MAX, i32::MAX), |(a, b), (x, y)| (a.min(x), b.min(y)));
+    move |cell| {
+        let (x, y) = symmetry.offset(puzzle.place(cell));
+        ((y - top + 128) << 8 | (x - left + 128)) as u32
     }
 }
 
-/// Features name no place, only surroundings, so they survive moving the room or a part of it.
+/// A feature is a cell's kind and which of its eight neighbours are floor. It has no position, so
+/// it survives moving the room or a part of it.
 pub fn sketch(puzzle: &Puzzle) -> Sketch {
     let image = |symmetry: Symmetry| {
-        let ring = RING.map(|offset| symmetry.apply(offset));
+        let ring = RING.map(|offset| symmetry.offset(offset));
         let feature = |kind: u32, cell: Cell| {
             let (x, y) = puzzle.place(cell);
             let is_floor = ring.map(|(dx, dy)| puzzle.floor_at(x + dx, y + dy).is_some());
@@ -68,7 +55,7 @@ pub fn canonical(puzzle: &Puzzle) -> Vec<u8> {
     };
     let cells: Vec<_> = puzzle.floor().map(|cell| (cell, contents(cell))).collect();
     let image = |symmetry: Symmetry| {
-        let number = symmetry.numbering(puzzle);
+        let number = numbering(symmetry, puzzle);
         let mut image: Vec<_> =
             cells.iter().map(|&(cell, holds)| number(cell) << 3 | holds).collect();
         image.sort_unstable();

@@ -1,12 +1,12 @@
 //! Playing on the page and in the terminal.
 
 use levelmill_family::{Highlight, Input, Play, typed_words};
-use levelmill_kit::json::Json;
+use levelmill_kit::{grid::Direction, json::Json};
 
 use crate::{
     Sokoban,
     draw::{self, UNIT},
-    puzzle::{Cell, Direction, MOST_SIDE, Puzzle},
+    puzzle::{Cell, DIRECTIONS, MOST_SIDE, Puzzle, direction_of},
     rules::{Blocked, State, Walks},
 };
 
@@ -29,8 +29,10 @@ impl Play for Sokoban {
     }
 
     fn interpret(puzzle: &Puzzle, state: &State, gesture: &Input) -> Vec<char> {
-        let ways = match *gesture {
-            Input::Arrow { dx, dy, .. } => heading(dx.into(), dy.into()).map(|way| vec![way]),
+        let path = match *gesture {
+            Input::Arrow { dx, dy, .. } => {
+                heading(dx.into(), dy.into()).map(|direction| vec![direction])
+            }
             Input::Drag { piece, dx, dy } => drag(puzzle, state, piece, dx, dy),
             Input::Tap { piece: Some(piece), .. } => nudge(puzzle, state, piece),
             Input::Tap { piece: None, x, y } => {
@@ -39,28 +41,27 @@ impl Play for Sokoban {
             }
             _ => None,
         };
-        state.spell(puzzle, ways.unwrap_or_default())
+        state.spell(puzzle, path.unwrap_or_default())
     }
 
     fn parse_moves(puzzle: &Puzzle, state: &State, line: &str) -> Result<Vec<char>, String> {
-        let (mut ways, mut count) = (Vec::new(), None);
+        let (mut path, mut count) = (Vec::new(), None);
         for word in typed_words(line) {
-            let spelled_out =
-                ["left", "up", "right", "down"].iter().any(|name| word.eq_ignore_ascii_case(name));
+            let spelled_out = DIRECTIONS.iter().any(|it| word.eq_ignore_ascii_case(it.name()));
             for symbol in word.chars().take(if spelled_out { 1 } else { usize::MAX }) {
                 if let Some(digit) = symbol.to_digit(10) {
                     count = Some((count.unwrap_or(0) * 10 + digit as usize).min(MOST_SIDE));
                 } else {
-                    let way = Direction::of_letter(symbol)
-                        .ok_or_else(|| Blocked::NoMove(symbol).to_string())?;
-                    ways.extend(std::iter::repeat_n(way, count.take().unwrap_or(1)));
+                    let direction =
+                        direction_of(symbol).ok_or_else(|| Blocked::NoMove(symbol).to_string())?;
+                    path.extend(std::iter::repeat_n(direction, count.take().unwrap_or(1)));
                 }
             }
         }
-        if count.is_some() || ways.is_empty() {
+        if count.is_some() || path.is_empty() {
             return Err("a step is l, u, r or d, with any number before it, such as 3r".into());
         }
-        Ok(state.spell(puzzle, ways))
+        Ok(state.spell(puzzle, path))
     }
 
     fn describe(_: &Puzzle, _: &State, letter: &char) -> String {
@@ -70,32 +71,34 @@ impl Play for Sokoban {
 
 /// The direction that a movement mostly has.
 fn heading(dx: f64, dy: f64) -> Option<Direction> {
-    let along = |way: &Direction| f64::from(way.offset().0) * dx + f64::from(way.offset().1) * dy;
-    Direction::ALL
+    let along = |it: &Direction| f64::from(it.offset().0) * dx + f64::from(it.offset().1) * dy;
+    DIRECTIONS
         .into_iter()
-        .filter(|way| along(way) > 0.0)
+        .filter(|direction| along(direction) > 0.0)
         .max_by(|a, b| along(a).total_cmp(&along(b)))
 }
 
 fn walk(puzzle: &Puzzle, state: &State, to: Cell) -> Option<Vec<Direction>> {
-    Walks::default().of(puzzle, state).way_to(puzzle, to)
+    Walks::default().of(puzzle, state).path_to(puzzle, to)
 }
 
 /// Walks behind a box, and pushes it as far as it was dragged.
 fn drag(puzzle: &Puzzle, state: &State, piece: usize, dx: f64, dy: f64) -> Option<Vec<Direction>> {
-    let (way, cells) = (heading(dx, dy)?, dx.abs().max(dy.abs()) / f64::from(UNIT));
+    let (direction, cells) = (heading(dx, dy)?, dx.abs().max(dy.abs()) / f64::from(UNIT));
     let pushes = Some((cells + 0.6) as usize).filter(|&pushes| pushes > 0)?;
-    let mut ways = walk(puzzle, state, puzzle.beside(*state.boxes.get(piece)?, way.opposite()))?;
-    ways.extend(std::iter::repeat_n(way, pushes.min(MOST_SIDE)));
-    Some(ways)
+    let mut path =
+        walk(puzzle, state, puzzle.beside(*state.boxes.get(piece)?, direction.opposite()))?;
+    path.extend(std::iter::repeat_n(direction, pushes.min(MOST_SIDE)));
+    Some(path)
 }
 
 /// Pushes a box that the player stands beside, or else walks up to it.
 fn nudge(puzzle: &Puzzle, state: &State, piece: usize) -> Option<Vec<Direction>> {
     let cell = *state.boxes.get(piece)?;
-    let approach =
-        |way: Direction| Some((walk(puzzle, state, puzzle.beside(cell, way.opposite()))?, way));
-    let (ways, way) =
-        Direction::ALL.into_iter().filter_map(approach).min_by_key(|(ways, _)| ways.len())?;
-    Some(if ways.is_empty() { vec![way] } else { ways })
+    let approach = |direction: Direction| {
+        Some((walk(puzzle, state, puzzle.beside(cell, direction.opposite()))?, direction))
+    };
+    let (path, direction) =
+        DIRECTIONS.into_iter().filter_map(approach).min_by_key(|(path, _)| path.len())?;
+    Some(if path.is_empty() { vec![direction] } else { path })
 }

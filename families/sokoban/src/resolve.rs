@@ -1,4 +1,4 @@
-//! Filling in a chapter, and refusing one that no room can meet.
+//! Resolves a chapter's keys, and refuses a chapter that no room can meet.
 
 use levelmill_family::{
     chapter::{ChapterConfig, Defect},

@@ -3,17 +3,18 @@
 use std::fmt;
 
 use levelmill_family::{Refusal, Rules, Step};
+use levelmill_kit::grid::Direction;
 use serde::Serialize;
 
 use crate::{
     Sokoban,
-    puzzle::{Cell, Direction, Push, Puzzle},
+    puzzle::{Cell, DIRECTIONS, Push, Puzzle, direction_of, letter_of},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct State {
     pub player: Cell,
-    /// In play a box keeps its place in the list. A folded state has them in rising order.
+    /// In play a box keeps its place in the list. A normalised state has them in rising order.
     pub boxes: Vec<Cell>,
 }
 
@@ -57,14 +58,14 @@ impl Refusal for Blocked {
 
 impl State {
     /// Takes a step, and says whether it pushed a box. A refused step changes nothing.
-    pub fn step(&mut self, puzzle: &Puzzle, way: Direction) -> Result<bool, Blocked> {
-        let ahead = puzzle.beside(self.player, way);
+    pub fn step(&mut self, puzzle: &Puzzle, direction: Direction) -> Result<bool, Blocked> {
+        let ahead = puzzle.beside(self.player, direction);
         if !puzzle.is_floor(ahead) {
             return Err(Blocked::Wall(ahead));
         }
         let pushed = self.boxes.iter().position(|&cell| cell == ahead);
         if let Some(pushed) = pushed {
-            let beyond = puzzle.beside(ahead, way);
+            let beyond = puzzle.beside(ahead, direction);
             if !puzzle.is_floor(beyond) {
                 return Err(Blocked::WallBehind(beyond));
             }
@@ -78,11 +79,11 @@ impl State {
     }
 
     /// The letters for these steps, up to and including the first that is refused.
-    pub fn spell(&self, puzzle: &Puzzle, ways: impl IntoIterator<Item = Direction>) -> Vec<char> {
+    pub fn spell(&self, puzzle: &Puzzle, path: impl IntoIterator<Item = Direction>) -> Vec<char> {
         let (mut state, mut letters) = (self.clone(), Vec::new());
-        for way in ways {
-            let step = state.step(puzzle, way);
-            letters.push(way.letter(!matches!(step, Ok(false) | Err(Blocked::Wall(_)))));
+        for direction in path {
+            let step = state.step(puzzle, direction);
+            letters.push(letter_of(direction, !matches!(step, Ok(false) | Err(Blocked::Wall(_)))));
             if step.is_err() {
                 break;
             }
@@ -92,20 +93,20 @@ impl State {
 
     /// The letters for these pushes, with the shortest walk before each.
     pub fn spell_pushes(&self, puzzle: &Puzzle, pushes: &[Push]) -> Vec<char> {
-        let (mut state, mut ways, mut walks) = (self.clone(), Vec::new(), Walks::default());
+        let (mut state, mut path, mut walks) = (self.clone(), Vec::new(), Walks::default());
         for push in pushes {
-            let stance = puzzle.beside(push.from, push.way.opposite());
-            ways.extend(walks.of(puzzle, &state).way_to(puzzle, stance).unwrap_or_default());
-            ways.push(push.way);
+            let stance = puzzle.beside(push.from, push.direction.opposite());
+            path.extend(walks.of(puzzle, &state).path_to(puzzle, stance).unwrap_or_default());
+            path.push(push.direction);
             state.player = stance;
-            if state.step(puzzle, push.way).is_err() {
+            if state.step(puzzle, push.direction).is_err() {
                 break;
             }
         }
-        self.spell(puzzle, ways)
+        self.spell(puzzle, path)
     }
 
-    pub fn folded(mut self, puzzle: &Puzzle, walks: &mut Walks) -> Self {
+    pub fn normalised(mut self, puzzle: &Puzzle, walks: &mut Walks) -> Self {
         self.player = walks.of(puzzle, &self).cells().iter().copied().min().unwrap_or(self.player);
         self.boxes.sort_unstable();
         self
@@ -140,10 +141,10 @@ impl Walks {
         let mut done = 0;
         while let Some(&cell) = self.cells.get(done) {
             done += 1;
-            for way in Direction::ALL {
-                let next = puzzle.beside(cell, way);
+            for direction in DIRECTIONS {
+                let next = puzzle.beside(cell, direction);
                 if puzzle.is_floor(next) && self.visits[usize::from(next)] == Visit::Unseen {
-                    self.visits[usize::from(next)] = Visit::By(way);
+                    self.visits[usize::from(next)] = Visit::By(direction);
                     self.cells.push(next);
                 }
             }
@@ -159,14 +160,14 @@ impl Walks {
         matches!(self.visits.get(usize::from(cell)), Some(Visit::Start | Visit::By(_)))
     }
 
-    pub fn way_to(&self, puzzle: &Puzzle, mut cell: Cell) -> Option<Vec<Direction>> {
-        let mut ways = self.reach(cell).then(Vec::new)?;
-        while let Visit::By(way) = self.visits[usize::from(cell)] {
-            ways.push(way);
-            cell = puzzle.beside(cell, way.opposite());
+    pub fn path_to(&self, puzzle: &Puzzle, mut cell: Cell) -> Option<Vec<Direction>> {
+        let mut path = self.reach(cell).then(Vec::new)?;
+        while let Visit::By(direction) = self.visits[usize::from(cell)] {
+            path.push(direction);
+            cell = puzzle.beside(cell, direction.opposite());
         }
-        ways.reverse();
-        Some(ways)
+        path.reverse();
+        Some(path)
     }
 }
 
@@ -183,11 +184,11 @@ impl Rules for Sokoban {
     }
 
     fn apply(puzzle: &Puzzle, state: &State, &letter: &char) -> Result<Step<State>, Blocked> {
-        let way = Direction::of_letter(letter).ok_or(Blocked::NoMove(letter))?;
+        let direction = direction_of(letter).ok_or(Blocked::NoMove(letter))?;
         let mut next = state.clone();
-        let pushed = next.step(puzzle, way)?;
-        if way.letter(pushed) != letter {
-            return Err(Blocked::WrongCase(way.letter(pushed)));
+        let pushed = next.step(puzzle, direction)?;
+        if letter_of(direction, pushed) != letter {
+            return Err(Blocked::WrongCase(letter_of(direction, pushed)));
         }
         Ok(Step::new(next, pushed.into()))
     }
@@ -217,12 +218,12 @@ impl Rules for Sokoban {
         let (mut walks, mut spare, mut found) = (Walks::default(), Walks::default(), Vec::new());
         let walks = walks.of(puzzle, state);
         for &cell in &state.boxes {
-            for way in Direction::ALL {
-                let player = puzzle.beside(cell, way.opposite());
+            for direction in DIRECTIONS {
+                let player = puzzle.beside(cell, direction.opposite());
                 if walks.reach(player) {
                     let mut next = State { player, boxes: state.boxes.clone() };
-                    if next.step(puzzle, way).is_ok() {
-                        found.push(next.folded(puzzle, &mut spare));
+                    if next.step(puzzle, direction).is_ok() {
+                        found.push(next.normalised(puzzle, &mut spare));
                     }
                 }
             }
@@ -231,6 +232,6 @@ impl Rules for Sokoban {
     }
 
     fn normalise(puzzle: &Puzzle, state: &State) -> State {
-        state.clone().folded(puzzle, &mut Walks::default())
+        state.clone().normalised(puzzle, &mut Walks::default())
     }
 }

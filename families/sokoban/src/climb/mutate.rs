@@ -1,15 +1,15 @@
 //! Laying out a room, and changing it a little.
 
-use levelmill_kit::rng::Rng;
+use levelmill_kit::{grid::Direction, rng::Rng};
 
 use crate::{
     core::{Cells, Room},
-    puzzle::Direction,
+    puzzle::DIRECTIONS,
 };
 
 /// The cells inside the outer wall.
 #[derive(Clone, Copy)]
-pub(super) struct Site<C> {
+pub(super) struct Interior<C> {
     pub cells: C,
     width: u32,
     height: u32,
@@ -26,7 +26,7 @@ fn around<C: Cells>(cells: C) -> C {
     row | row.step(Direction::Up) | row.step(Direction::Down)
 }
 
-impl<C: Cells> Site<C> {
+impl<C: Cells> Interior<C> {
     pub fn new([width, height]: [u32; 2]) -> Self {
         Self { cells: C::rectangle(0, 0, width, height), width, height }
     }
@@ -52,9 +52,9 @@ impl<C: Cells> Site<C> {
         }
         for _ in 0..boxes {
             let free = room.floor & !room.goals;
-            let pullable = Direction::ALL
-                .into_iter()
-                .fold(C::default(), |cells, way| cells | (free & free.step(way)).step(way));
+            let pullable = DIRECTIONS.into_iter().fold(C::default(), |cells, direction| {
+                cells | (free & free.step(direction)).step(direction)
+            });
             room.goals =
                 room.goals | one_of(if free.meets(pullable) { free & pullable } else { free }, rng);
         }
@@ -106,9 +106,9 @@ impl<C: Cells> Site<C> {
             }
         };
         let ((x, width), (y, height)) = (span(self.width), span(self.height));
-        let (part, way) = (C::rectangle(x, y, width, height), Direction::ALL[rng.index(4)]);
-        let covered = part.step(way) & self.cells;
-        let moved = |cells: C| cells.step(way) & covered;
+        let (part, direction) = (C::rectangle(x, y, width, height), DIRECTIONS[rng.index(4)]);
+        let covered = part.step(direction) & self.cells;
+        let moved = |cells: C| cells.step(direction) & covered;
         let goals = room.goals & !(part | covered) | moved(room.goals);
         let stretched = if rng.chance(1, 2) { covered } else { covered | part };
         let floor = room.floor & !stretched | moved(room.floor);

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::{REMEMBERED, mutate::one_of};
 use crate::core::{Cells, Map, Room};
 
-/// The boxes of a sample, the size of map that makes it worth taking, and the percentage of its
-/// depth that it has to keep.
+/// For each sample: its number of boxes, the size of map from which it is taken, and the percentage
+/// of its depth that a change has to keep.
 const SAMPLES: [(u32, u32, u32); 2] = [(1, 150, 75), (2, 600, 92)];
 const MOST_STATES: usize = 10_000;
 

@@ -6,15 +6,15 @@
 use levelmill_family::search::Climber;
 use levelmill_kit::{budget::Budget, rng::Rng};
 
-use super::{Builder, Draft, TEMPERATURE, mutate::connected};
+use super::{Draft, RoomClimber, TEMPERATURE, mutate::connected};
 use crate::core::{Cells, Room};
 
 /// How many times larger a map may grow with one more box.
 const GROWTH: u64 = 12;
 
-impl<C: Cells> Builder<C> {
+impl<C: Cells> RoomClimber<C> {
     /// Climbs and adds a goal in turn, until the draft has all its boxes.
-    pub(super) fn raise(
+    pub(super) fn add_boxes(
         &mut self,
         mut draft: Draft<C>,
         boxes: u32,
@@ -23,9 +23,9 @@ impl<C: Cells> Builder<C> {
     ) -> Option<Draft<C>> {
         for present in draft.setup.boxes.count()..boxes {
             let ticks = budget.ticks_left().min(self.patience) / u64::from(boxes - present + 1);
-            // A slot's stage ends a little beyond its share of the depth. A hunt's takes its time.
-            let share = self.aim.depths.min * u64::from(2 * present + 1) / u64::from(2 * boxes);
-            let enough = if self.aim.hunt { u64::MAX } else { share };
+            // A slot's stage ends a little beyond its share of the depth. A hunt's runs out its ticks.
+            let share = self.target.depths.min * u64::from(2 * present + 1) / u64::from(2 * boxes);
+            let enough = if self.target.hunt { u64::MAX } else { share };
             draft = self.anneal(draft, ticks, enough, rng, budget);
             draft = self.add_goal(draft, rng, budget)?;
         }
@@ -65,12 +65,13 @@ impl<C: Cells> Builder<C> {
             (draft.setup.room, GROWTH * u64::from(draft.states) + 200);
         let near = goals.grown().grown();
         let in_step = draft.fitness.depth * (goals.count() + 1) / goals.count();
-        let enough = if self.aim.hunt { u64::MAX } else { self.aim.depths.min.min(in_step.into()) };
+        let enough =
+            if self.target.hunt { u64::MAX } else { self.target.depths.min.min(in_step.into()) };
         let (mut best, end) =
             (None::<Draft<C>>, budget.ticks() + budget.ticks_left().min(self.patience) / 4);
         for goal in (floor & near & !goals).each().chain((floor & !near).each()) {
             let room = connected(Room { floor, goals: goals | goal })?;
-            let next = self.weigh(room, most, rng, budget);
+            let next = self.evaluate(room, most, rng, budget);
             best = best.into_iter().chain(next).max_by_key(|draft| draft.fitness.score);
             let will_do =
                 |best: Draft<C>| u64::from(best.fitness.depth) >= enough || budget.ticks() > end;

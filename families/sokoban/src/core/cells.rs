@@ -6,7 +6,10 @@ use std::{
     ops::{BitAnd, BitOr, BitXor, Not},
 };
 
-use crate::puzzle::Direction::{self, Down, Left, Right, Up};
+use levelmill_kit::grid::{
+    self,
+    Direction::{self, Down, Left, Right, Up},
+};
 
 /// How many floods [`Cells::flood_each`] runs side by side.
 pub(super) const LANES: usize = 8;
@@ -29,7 +32,7 @@ pub trait Cells:
     /// The one cell with this index, counted row by row.
     fn at(index: u32) -> Self;
     /// Every cell moved one step. Those that leave the board are lost.
-    fn step(self, way: Direction) -> Self;
+    fn step(self, direction: Direction) -> Self;
     /// The index of the first cell.
     fn first(self) -> u32;
     fn only_first(self) -> Self;
@@ -141,15 +144,8 @@ impl Cells for Narrow {
     }
 
     #[inline(always)]
-    fn step(self, way: Direction) -> Self {
-        const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
-        let [bits] = self.0;
-        Self([match way {
-            Left => (bits & !FIRST_COLUMN) >> 1,
-            Right => (bits << 1) & !FIRST_COLUMN,
-            Up => bits >> 8,
-            Down => bits << 8,
-        }])
+    fn step(self, direction: Direction) -> Self {
+        Self([grid::Cells::from_bits(self.0[0]).shifted(direction).bits()])
     }
 
     #[inline(always)]
@@ -172,7 +168,8 @@ impl Cells for Narrow {
         (self.0[0] ^ self.0[0] >> 29).wrapping_mul(GOLDEN)
     }
 
-    /// In step, so that the lanes fill vector registers and share one unpredictable branch.
+    /// All lanes advance together, so they fill vector registers and share one unpredictable
+    /// branch.
     #[inline(always)]
     fn flood_each(seeds: &mut [Self; LANES], open: &[Self; LANES]) {
         let mut regions = *seeds;
@@ -201,10 +198,10 @@ impl Cells for Wide {
     }
 
     #[inline(always)]
-    fn step(self, way: Direction) -> Self {
+    fn step(self, direction: Direction) -> Self {
         const FIRST_COLUMN: u64 = 0x0001_0001_0001_0001;
         let [a, b, c, d] = self.0;
-        Self(match way {
+        Self(match direction {
             Left => (self & Self([!FIRST_COLUMN; 4])).0.map(|word| word >> 1),
             Right => (Self([a << 1, b << 1, c << 1, d << 1]) & Self([!FIRST_COLUMN; 4])).0,
             Up => [a >> 16 | b << 48, b >> 16 | c << 48, c >> 16 | d << 48, d >> 16],

@@ -1,14 +1,13 @@
 //! A room's map: every state that can be solved, found by pulling boxes off their goals.
 //!
 //! A layer is worked in batches, one stage at a time. No stage branches on whether a state is new,
-//! since that would be guessed wrong half of the time.
+//! since that branch would be mispredicted half of the time.
 
 use std::ops::Range;
 
-use levelmill_kit::{bits::ones, budget::Budget};
+use levelmill_kit::{bits::ones, budget::Budget, grid::Direction};
 
 use super::{Cells, Room, cells::LANES, vector};
-use crate::puzzle::Direction;
 
 /// The states that are expanded together.
 const BATCH: usize = 128;
@@ -33,8 +32,8 @@ pub struct Map<C> {
     len: usize,
     /// For each depth, the number of states up to and including it.
     layer_ends: Vec<u32>,
-    /// One slot for each set of boxes, with all its regions together, so that a state that was
-    /// seen before is known without a flood.
+    /// One slot for each set of boxes, with all its regions together, so that a state that was seen
+    /// before is known without a flood. A `StateTable` would need the region first.
     table: Vec<Position<C>>,
     /// The part of the table that is in use, a power of two.
     table_len: usize,
@@ -143,7 +142,7 @@ impl<C: Cells> Map<C> {
         for &slot in &self.slots[..self.len] {
             self.table[slot as usize] = Position::default();
         }
-        // A climb's maps are much of a size. A table no larger than they need stays in the cache.
+        // A climb's maps are of similar sizes. A table no larger than they need stays in the cache.
         self.usual_len = (3 * self.usual_len + self.len) / 4;
         self.len = 0;
         self.layer_ends.clear();
@@ -199,10 +198,10 @@ impl<C: Cells> Map<C> {
 
     /// Adds the batch's pulls in one direction to the `listed` ones, and returns the new count.
     #[inline(always)]
-    fn pull(&mut self, batch: Range<usize>, way: Direction, listed: usize) -> usize {
-        let (back, pulls) = (way.opposite(), &mut self.pulls[..]);
+    fn pull(&mut self, batch: Range<usize>, direction: Direction, listed: usize) -> usize {
+        let (back, pulls) = (direction.opposite(), &mut self.pulls[..]);
         let mut end = listed;
-        // Until its turn comes, a pull holds the boxes before it and those that can be pulled.
+        // At first an entry holds a state's boxes and those of them that can be pulled.
         for &Position { boxes, region } in &self.states[batch] {
             let movable = boxes & (region & region.step(back)).step(back);
             pulls[end] = (boxes, movable);
@@ -212,10 +211,10 @@ impl<C: Cells> Map<C> {
         while done < end {
             let (boxes, movable) = pulls[done];
             let from = movable.only_first();
-            let to = from.step(way);
+            let to = from.step(direction);
             pulls[end] = (boxes, movable ^ from);
             end += usize::from(movable != from);
-            pulls[done] = (boxes ^ from ^ to, to.step(way));
+            pulls[done] = (boxes ^ from ^ to, to.step(direction));
             done += 1;
         }
         end
@@ -284,20 +283,23 @@ fn probe<C: Cells>(table: &[Position<C>], boxes: C) -> usize {
 
 #[cfg(test)]
 mod tests {
+    use levelmill_testkit::property;
+
     use super::*;
     use crate::{
         core::{Narrow, Setup},
-        tests::random_puzzles,
+        tests::random_puzzle,
     };
 
     #[test]
     fn the_vector_path_and_the_portable_one_give_the_same_map() {
         let (mut chosen, mut portable) = (Map::default(), Map::default());
-        for puzzle in random_puzzles(1, 200) {
+        property(200, |rng| {
+            let puzzle = random_puzzle(rng);
             let room = Setup::<Narrow>::of(&puzzle).unwrap().room;
             assert!(vector::spread(&mut chosen, room, &|_| usize::MAX));
             assert!(portable.spread(room, &|_| usize::MAX));
             assert_eq!(chosen.states(), portable.states());
-        }
+        });
     }
 }

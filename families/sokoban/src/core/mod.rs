@@ -3,12 +3,12 @@
 mod cells;
 mod map;
 mod room;
-mod routes;
+mod solutions;
 mod vector;
 
 pub use self::{
     cells::{Cells, Narrow, Wide},
     map::{Map, Position},
     room::{Room, Setup},
-    routes::Routes,
+    solutions::SolutionGraph,
 };

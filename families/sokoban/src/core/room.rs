@@ -1,4 +1,4 @@
-//! Rooms and levels as bitboards, and the way from and to a [`Puzzle`].
+//! Rooms and levels as bitboards, and conversion from and to a [`Puzzle`].
 
 use super::Cells;
 use crate::puzzle::{Cell, Puzzle, floor_symbol};

@@ -6,11 +6,12 @@ use levelmill_family::{
     Highlight,
     svg::{GOAL, GROUND, HINT, INK, REFUSAL, ROUND_LINES, Svg},
 };
+use levelmill_kit::grid::Direction;
 
 pub use self::text::text;
 use crate::{
     Sokoban,
-    puzzle::{Cell, Direction, Puzzle},
+    puzzle::{Cell, DIRECTIONS, Puzzle, direction_of},
     rules::{Blocked, State},
     solver,
 };
@@ -64,8 +65,8 @@ fn room(puzzle: &Puzzle) -> String {
         for x in columns {
             let between = |dx, dy| is_floor(x - dx, y - dy) && is_floor(x + dx, y + dy);
             let hemmed = || {
-                Direction::ALL.iter().all(|way| {
-                    let (dx, dy) = way.offset();
+                DIRECTIONS.iter().all(|direction| {
+                    let (dx, dy) = direction.offset();
                     (1..=3).any(|far| is_floor(x + dx * far, y + dy * far))
                 })
             };
@@ -120,7 +121,7 @@ fn hint(puzzle: &Puzzle, state: &State, letters: &[char]) -> String {
     let (mut x, mut y) = centre(puzzle, state.player);
     let (mut walk, mut arrow) = (format!("M{x} {y}"), String::new());
     for &letter in letters {
-        let Some((dx, dy)) = Direction::of_letter(letter).map(Direction::offset) else { break };
+        let Some((dx, dy)) = direction_of(letter).map(Direction::offset) else { break };
         (x, y) = (x + dx * UNIT, y + dy * UNIT);
         walk += &format!("L{x} {y}");
         if letter.is_uppercase() {

@@ -7,15 +7,15 @@ use levelmill_family::Reading;
 use super::{Collection, titles};
 use crate::puzzle::{Puzzle, usual_symbol};
 
-/// A line with more foreign symbols than this is text, and no row with a slip of the pen.
-const MOST_SLIPS: usize = 2;
+/// A line with more foreign symbols than this is text, not a row with a typo.
+const MOST_TYPOS: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     /// Walls and other board symbols.
     Row,
     /// Part of a board if it touches one: a row with a wrong symbol.
-    Slip,
+    Typo,
     /// Part of a board if it lies within one.
     Filler,
     Text,
@@ -30,17 +30,17 @@ fn kind(line: &str) -> Kind {
     let is_foreign = |symbol: &char| {
         usual_symbol(*symbol).is_none() && !matches!(symbol, '0'..='9' | '(' | ')' | '|' | '\t')
     };
-    let (slips, walls) = (line.chars().filter(is_foreign).count(), line.matches('#').count());
+    let (typos, walls) = (line.chars().filter(is_foreign).count(), line.matches('#').count());
     let walled = line.starts_with('#') && line.ends_with('#');
     // "#12" and "#3 (b)" are titles, while "12#" and "#2-#|4#" are rows.
     let is_number = line.ends_with(|last: char| last.is_ascii_digit())
         || (walls == 1 && line.starts_with('#') && line.contains(|it: char| it.is_ascii_digit()));
-    match slips {
+    match typos {
         _ if line.is_empty() => Kind::Text,
         0 if walls > 0 && !is_number => Kind::Row,
         0 if !is_number => Kind::Filler,
-        1..=MOST_SLIPS if walled => Kind::Slip,
-        _ if walls > 3 && slips * 8 <= line.len() && line.contains('|') => Kind::Row,
+        1..=MOST_TYPOS if walled => Kind::Typo,
+        _ if walls > 3 && typos * 8 <= line.len() && line.contains('|') => Kind::Row,
         _ if walled => Kind::Filler,
         _ => Kind::Text,
     }
@@ -76,9 +76,9 @@ fn boards(lines: &[&str]) -> Vec<Range<usize>> {
         start += run.len() + 1;
         let Some(mut first) = rows.next() else { continue };
         let mut last = rows.last().unwrap_or(first);
-        // A slip at the very edge that is mostly not wall is a title, such as "# A #".
+        // A first or last row that has a typo and is mostly not wall is a title, such as "# A #".
         let is_title = |at: usize| {
-            kinds[at] == Kind::Slip && lines[at].matches('#').count() * 2 < lines[at].trim().len()
+            kinds[at] == Kind::Typo && lines[at].matches('#').count() * 2 < lines[at].trim().len()
         };
         first += usize::from(is_title(first));
         last -= usize::from(last > first && is_title(last));

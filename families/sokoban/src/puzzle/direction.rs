@@ -1,39 +1,26 @@
-//! The four ways to step and to push.
+//! Pushes, and the directions as LURD letters.
+
+use levelmill_kit::grid::Direction::{self, Down, Left, Right, Up};
 
 use super::Cell;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    Left,
-    Up,
-    Right,
-    Down,
+/// Clockwise. Random draws and the choice among equal solutions depend on this order.
+pub const DIRECTIONS: [Direction; 4] = [Left, Up, Right, Down];
+
+/// The direction of a LURD letter in either case.
+pub fn direction_of(letter: char) -> Option<Direction> {
+    DIRECTIONS.into_iter().find(|&it| letter_of(it, false) == letter.to_ascii_lowercase())
 }
 
-impl Direction {
-    pub const ALL: [Self; 4] = [Self::Left, Self::Up, Self::Right, Self::Down];
-
-    pub const fn opposite(self) -> Self {
-        Self::ALL[self as usize ^ 2]
-    }
-
-    pub const fn offset(self) -> (i32, i32) {
-        [(-1, 0), (0, -1), (1, 0), (0, 1)][self as usize]
-    }
-
-    /// The direction of a LURD letter in either case.
-    pub fn of_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|way| way.letter(false) == letter.to_ascii_lowercase())
-    }
-
-    pub const fn letter(self, push: bool) -> char {
-        (if push { ['L', 'U', 'R', 'D'] } else { ['l', 'u', 'r', 'd'] })[self as usize]
-    }
+/// The first letter of a direction's name, as a capital for a push.
+pub fn letter_of(direction: Direction, push: bool) -> char {
+    let letter = char::from(direction.name().as_bytes()[0]);
+    if push { letter.to_ascii_uppercase() } else { letter }
 }
 
-/// One push: the cell that the box leaves, and which way it goes.
+/// One push: the cell that the box leaves, and its direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Push {
     pub from: Cell,
-    pub way: Direction,
+    pub direction: Direction,
 }

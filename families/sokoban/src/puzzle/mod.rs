@@ -3,12 +3,13 @@
 mod direction;
 mod symbols;
 
+use levelmill_kit::grid::Direction;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::symbols::{Grid, usual_rows};
 pub use self::{
-    direction::{Direction, Push},
+    direction::{DIRECTIONS, Push, direction_of, letter_of},
     symbols::{Flaw, floor_symbol, usual_symbol},
 };
 
@@ -52,8 +53,8 @@ impl Puzzle {
                 format!("the room is open: the player can walk off the board at ({x}, {y})");
             return Err(Flaw::new(y, cause));
         }
-        // What lies outside the wall is decoration. So is a sealed pocket, except for a box or a
-        // goal there that waits for its partner, and makes the level unsolvable.
+        // What lies outside the wall is decoration. So is a sealed pocket, except for a box off a
+        // goal or an empty goal there, which makes the level unsolvable.
         let outside = grid.spread(grid.border().collect());
         let stranded = |cell: usize| !outside[cell] && b"$.".contains(&grid.symbols[cell]);
         let floor: Vec<_> = (0..room.len()).map(|cell| room[cell] || stranded(cell)).collect();
@@ -115,8 +116,8 @@ impl Puzzle {
 
     /// The neighbour of a floor cell.
     #[inline]
-    pub fn beside(&self, cell: Cell, way: Direction) -> Cell {
-        let (dx, dy) = way.offset();
+    pub fn beside(&self, cell: Cell, direction: Direction) -> Cell {
+        let (dx, dy) = direction.offset();
         (i32::from(cell) + dx + dy * self.width as i32) as Cell
     }
 

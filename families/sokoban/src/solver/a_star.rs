@@ -1,26 +1,26 @@
-//! A* itself. A state that is reached again by a shorter way is expanded again.
+//! A* itself. A state that is reached again by a shorter path is expanded again.
 
 use std::collections::BTreeMap;
 
-use levelmill_kit::verdict::Verdict;
+use levelmill_kit::{grid::Direction, verdict::Verdict};
 
 use super::{
     board::{BOX, Board, REGION},
     corral::Corrals,
-    distances::Atlas,
+    distances::DistanceCache,
     matching::Matching,
-    store::Store,
+    table::KeyTable,
 };
 use crate::{
-    puzzle::{Cell, Direction, Push, Puzzle},
+    puzzle::{Cell, DIRECTIONS, Push, Puzzle},
     rules::State,
-    style::{Link, Style},
+    stats::{Link, SolutionStats},
 };
 
-/// The steps that a state may take on average. Huge boards use up this budget before the states.
+/// The work allowed for each state, on average. On huge boards this runs out before `max_states`.
 const WORK_PER_STATE: u64 = 1_500;
 const LEAST_WORK: u64 = 20_000_000;
-/// What the boxes of all stored states may take, for levels with very many.
+/// The most memory for stored keys, which matters for levels with very many boxes.
 const MOST_KEY_BYTES: u64 = 1 << 30;
 /// The bound of a state whose boxes cannot all have a goal.
 const LOST: u32 = u32::MAX;
@@ -35,12 +35,12 @@ struct Node {
 
 pub(super) struct AStar<'a> {
     board: Board,
-    atlas: Atlas<'a>,
+    distances: DistanceCache<'a>,
     frozen: Vec<Cell>,
     matching: Matching,
     corrals: Corrals,
     /// A key is the boxes in rising order, and then the corner of the player's region.
-    store: Store,
+    table: KeyTable,
     key: Vec<Cell>,
     nodes: Vec<Node>,
     /// Nodes by depth plus bound, and then by bound.
@@ -51,16 +51,16 @@ pub(super) struct AStar<'a> {
 
 impl<'a> AStar<'a> {
     pub fn new(puzzle: &'a Puzzle, max_states: u64) -> Self {
-        let atlas = Atlas::new(puzzle);
+        let distances = DistanceCache::new(puzzle);
         let length = puzzle.boxes().len() + 1;
         let most_states = max_states.min(MOST_KEY_BYTES / (2 * length as u64));
         Self {
-            board: Board::new(puzzle, &atlas.plain.nearest),
-            matching: Matching::new(atlas.plain.clone()),
-            atlas,
+            board: Board::new(puzzle, &distances.plain.nearest),
+            matching: Matching::new(distances.plain.clone()),
+            distances,
             frozen: Vec::new(),
             corrals: Corrals::default(),
-            store: Store::new(length),
+            table: KeyTable::new(length),
             key: Vec::new(),
             nodes: Vec::new(),
             open: BTreeMap::new(),
@@ -81,7 +81,7 @@ impl<'a> AStar<'a> {
         })
     }
 
-    pub fn all_shortest(mut self, start: &State) -> Verdict<Style> {
+    pub fn all_shortest(mut self, start: &State) -> Verdict<SolutionStats> {
         self.run(start, true).map(|solved| {
             let depth = self.nodes[solved as usize].depth;
             let useful = |node: &Node| node.depth.saturating_add(node.bound) <= depth;
@@ -92,7 +92,7 @@ impl<'a> AStar<'a> {
             for (before, node) in order {
                 self.load(before, &mut pushes);
                 for &push in &pushes {
-                    let found = self.try_push(push, |search, _| search.store.find(&search.key));
+                    let found = self.try_push(push, |search, _| search.table.find(&search.key));
                     let Some(after) = found.flatten() else { continue };
                     let next = &self.nodes[after as usize];
                     if next.depth == node.depth + 1 && useful(next) {
@@ -100,16 +100,16 @@ impl<'a> AStar<'a> {
                             before,
                             after,
                             push,
-                            to: self.board.beside(push.from, push.way),
+                            to: self.board.beside(push.from, push.direction),
                         });
                     }
                 }
             }
-            Style::of(&links, self.nodes.len(), |node| self.nodes[node as usize].bound == 0)
+            SolutionStats::of(&links, self.nodes.len(), |node| self.nodes[node as usize].bound == 0)
         })
     }
 
-    /// Finds a nearest solved node. To `exhaust` is to see every state of every shortest way.
+    /// Finds a nearest solved node. To `exhaust` is to see every state of every shortest path.
     fn run(&mut self, start: &State, exhaust: bool) -> Verdict<u32> {
         if self.begin(start).is_none() {
             return Verdict::Unsolvable;
@@ -151,8 +151,8 @@ impl<'a> AStar<'a> {
         let corner = board.set_player(start.player);
         self.write_key(corner);
         let bound = self.assign()?;
-        self.store.add(&self.key);
-        let push = Push { from: start.player, way: Direction::Up };
+        self.table.add(&self.key);
+        let push = Push { from: start.player, direction: Direction::Up };
         self.nodes.push(Node { parent: 0, push, depth: 0, bound });
         self.open.insert((bound, bound), vec![0]);
         Some(())
@@ -160,15 +160,16 @@ impl<'a> AStar<'a> {
 
     /// Puts a state on the board, and lists its pushes onto live cells.
     fn load(&mut self, number: u32, pushes: &mut Vec<Push>) {
-        let (board, key) = (&mut self.board, self.store.key(number));
+        let (board, key) = (&mut self.board, self.table.key(number));
         board.set_boxes(&key[..key.len() - 1]);
         board.set_player(key[key.len() - 1]);
         pushes.clear();
         for &from in &board.boxes {
-            for way in Direction::ALL {
-                let (stance, to) = (board.beside(from, way.opposite()), board.beside(from, way));
+            for direction in DIRECTIONS {
+                let (stance, to) =
+                    (board.beside(from, direction.opposite()), board.beside(from, direction));
                 if board.has(stance, REGION) && board.is_live(to) && !board.has(to, BOX) {
-                    pushes.push(Push { from, way });
+                    pushes.push(Push { from, direction });
                 }
             }
         }
@@ -177,7 +178,7 @@ impl<'a> AStar<'a> {
     /// Makes a push, looks at the state and its key unless it is jammed, and takes the push back.
     fn try_push<T>(&mut self, push: Push, look: impl FnOnce(&mut Self, usize) -> T) -> Option<T> {
         let moved = self.board.boxes.binary_search(&push.from).ok()?;
-        let to = self.board.beside(push.from, push.way);
+        let to = self.board.beside(push.from, push.direction);
         self.board.move_box(moved, to);
         let seen = (!self.board.jams(to)).then(|| {
             let corner = self.board.corner_after_push(push.from, to);
@@ -198,7 +199,7 @@ impl<'a> AStar<'a> {
     /// Matches the boxes on the board to goals, with the frozen ones as walls.
     fn assign(&mut self) -> Option<u32> {
         self.board.frozen_home(&mut self.frozen);
-        self.matching.distances = self.atlas.around(&self.frozen);
+        self.matching.distances = self.distances.around(&self.frozen);
         self.matching.assign(&self.board.boxes)
     }
 
@@ -208,7 +209,7 @@ impl<'a> AStar<'a> {
         let mut assigned = false;
         for &push in pushes {
             let Some((known, moved)) =
-                self.try_push(push, |search, moved| (search.store.find(&search.key), moved))
+                self.try_push(push, |search, moved| (search.table.find(&search.key), moved))
             else {
                 continue;
             };
@@ -220,11 +221,11 @@ impl<'a> AStar<'a> {
                     if !std::mem::replace(&mut assigned, true) && self.assign().is_none() {
                         break;
                     }
-                    self.board.boxes[moved] = self.board.beside(push.from, push.way);
+                    self.board.boxes[moved] = self.board.beside(push.from, push.direction);
                     let bound = self.matching.after_push(&self.board.boxes, moved, push.from);
                     self.board.boxes[moved] = push.from;
                     self.nodes.push(Node { parent, push, depth, bound: bound.unwrap_or(LOST) });
-                    self.store.add(&self.key)
+                    self.table.add(&self.key)
                 }
             };
             let bound = self.nodes[number as usize].bound;

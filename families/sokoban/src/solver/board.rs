@@ -1,7 +1,9 @@
 //! The solver's working board: one state at a time, as flags on cells.
 
+use levelmill_kit::grid::Direction;
+
 use super::distances::NEVER;
-use crate::puzzle::{Cell, Direction, Puzzle};
+use crate::puzzle::{Cell, DIRECTIONS, Puzzle};
 
 pub(super) const WALL: u8 = 1;
 pub(super) const BOX: u8 = 2;
@@ -10,13 +12,14 @@ pub(super) const GOAL: u8 = 4;
 pub(super) const LIVE: u8 = 8;
 /// The player can walk here.
 pub(super) const REGION: u8 = 16;
-/// Set and cleared again within one question.
+/// A scratch flag, which each query clears again.
 pub(super) const MARK: u8 = 32;
 /// Belongs to a corral that has been looked at.
 pub(super) const TRIED: u8 = 64;
 
 pub(super) struct Board {
     flags: Vec<u8>,
+    /// What a step adds to a cell, indexed by [`Direction`].
     steps: [i16; 4],
     pub boxes: Vec<Cell>,
     region: Vec<Cell>,
@@ -39,7 +42,7 @@ impl Board {
         let width = puzzle.size()[0] as i16;
         Self {
             flags: flags.collect(),
-            steps: [-1, -width, 1, width],
+            steps: [-width, width, -1, 1],
             boxes: Vec::new(),
             region: Vec::new(),
             corner: 0,
@@ -50,8 +53,8 @@ impl Board {
     }
 
     #[inline]
-    pub fn beside(&self, cell: Cell, way: Direction) -> Cell {
-        cell.wrapping_add_signed(self.steps[way as usize])
+    pub fn beside(&self, cell: Cell, direction: Direction) -> Cell {
+        cell.wrapping_add_signed(self.steps[direction as usize])
     }
 
     #[inline]
@@ -105,8 +108,8 @@ impl Board {
         let (mut done, mut least) = (0, from);
         while let Some(&cell) = cells.get(done) {
             (done, least) = (done + 1, least.min(cell));
-            for way in Direction::ALL {
-                let next = self.beside(cell, way);
+            for direction in DIRECTIONS {
+                let next = self.beside(cell, direction);
                 if !self.has(next, WALL | BOX | flag) {
                     self.set(next, flag);
                     cells.push(next);
@@ -119,9 +122,9 @@ impl Board {
 
     /// The corner of the player's region, now that a box has been moved from `from` to `to`.
     pub fn corner_after_push(&mut self, from: Cell, to: Cell) -> Cell {
-        let opens_more = Direction::ALL
+        let opens_more = DIRECTIONS
             .iter()
-            .any(|&way| !self.has(self.beside(from, way), WALL | BOX | REGION));
+            .any(|&direction| !self.has(self.beside(from, direction), WALL | BOX | REGION));
         if !opens_more && to != self.corner && !(self.has(to, REGION) && self.may_divide(to)) {
             return self.corner.min(from);
         }
@@ -132,12 +135,12 @@ impl Board {
         corner
     }
 
-    /// Whether the free neighbours of a cell fail to connect by way of its diagonal ones.
+    /// Whether the free neighbours of a cell fail to connect through its diagonal ones.
     fn may_divide(&self, cell: Cell) -> bool {
         let free = |cell| !self.has(cell, WALL | BOX);
         let ends_a_stretch = |&side: &usize| {
-            let (way, next) = (Direction::ALL[side], Direction::ALL[(side + 1) % 4]);
-            let beside = self.beside(cell, way);
+            let (direction, next) = (DIRECTIONS[side], DIRECTIONS[(side + 1) % 4]);
+            let beside = self.beside(cell, direction);
             free(beside) && !(free(self.beside(beside, next)) && free(self.beside(cell, next)))
         };
         (0..4).filter(ends_a_stretch).count() > 1
@@ -145,14 +148,15 @@ impl Board {
 
     /// Whether a box could slide along some axis if only the flagged cells were in its way.
     fn can_slide(&self, cell: Cell, obstacles: u8) -> bool {
-        [Direction::Left, Direction::Up].into_iter().any(|way| {
-            let sides =
-                [way, way.opposite()].map(|way| self.flags[usize::from(self.beside(cell, way))]);
+        [Direction::Left, Direction::Up].into_iter().any(|direction| {
+            let sides = [direction, direction.opposite()]
+                .map(|direction| self.flags[usize::from(self.beside(cell, direction))]);
             (sides[0] | sides[1]) & (obstacles | LIVE) == LIVE
         })
     }
 
-    /// Marks the frozen boxes among those that hang together with this one, and asks about them.
+    /// Marks the frozen boxes among those connected to this one, and calls `ask` while they are
+    /// marked.
     fn frozen(&mut self, cell: Cell, ask: impl FnOnce(&Self) -> bool) -> bool {
         if self.can_slide(cell, WALL | BOX) {
             return false;

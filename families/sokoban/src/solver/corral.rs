@@ -6,7 +6,7 @@
 //! push at all, the level is lost.
 
 use super::board::{BOX, Board, GOAL, LIVE, MARK, REGION, TRIED, WALL};
-use crate::puzzle::{Cell, Direction, Push};
+use crate::puzzle::{Cell, DIRECTIONS, Push};
 
 #[derive(Default)]
 pub(super) struct Corrals {
@@ -20,8 +20,8 @@ impl Corrals {
     /// Narrows the pushes to those into one corral, if that is enough.
     pub fn narrow(&mut self, board: &mut Board, pushes: &mut Vec<Push>) {
         for fence in 0..board.boxes.len() {
-            for way in Direction::ALL {
-                let seed = board.beside(board.boxes[fence], way);
+            for direction in DIRECTIONS {
+                let seed = board.beside(board.boxes[fence], direction);
                 if pushes.is_empty() || board.has(seed, WALL | BOX | REGION | TRIED) {
                     continue;
                 }
@@ -50,8 +50,9 @@ impl Corrals {
             if !board.has(from, BOX) {
                 continue;
             }
-            for way in Direction::ALL {
-                let (stance, to) = (board.beside(from, way.opposite()), board.beside(from, way));
+            for direction in DIRECTIONS {
+                let (stance, to) =
+                    (board.beside(from, direction.opposite()), board.beside(from, direction));
                 let fenced = board.has(to, BOX) && board.has(to, MARK);
                 if board.has(stance, WALL | MARK) || !board.has(to, LIVE) || fenced {
                     continue;
@@ -62,7 +63,7 @@ impl Corrals {
                     return false;
                 } else {
                     self.take_in(board, to);
-                    self.inward.extend((!board.has(to, BOX)).then_some(Push { from, way }));
+                    self.inward.extend((!board.has(to, BOX)).then_some(Push { from, direction }));
                 }
             }
         }
@@ -76,8 +77,8 @@ impl Corrals {
         while let Some(&cell) = self.members.get(done) {
             done += 1;
             if !board.has(cell, BOX) {
-                for way in Direction::ALL {
-                    self.add(board, board.beside(cell, way));
+                for direction in DIRECTIONS {
+                    self.add(board, board.beside(cell, direction));
                 }
             }
         }

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::puzzle::{Cell, Direction, Puzzle};
+use crate::puzzle::{Cell, DIRECTIONS, Puzzle};
 
 pub(super) const NEVER: u16 = u16::MAX;
 /// With more boxes a matching costs more than it saves, and each counts its nearest goal.
 const MOST_MATCHED: usize = 64;
 
-/// The distances that an [`Atlas`] works out at most, over all its tables.
+/// The distances that a [`DistanceCache`] works out at most, over all its tables.
 const MOST_ENTRIES: usize = 1 << 23;
 
 pub(super) struct Distances {
@@ -40,13 +40,13 @@ impl Distances {
 }
 
 /// The distances for each set of boxes that has been found frozen on goals.
-pub(super) struct Atlas<'a> {
+pub(super) struct DistanceCache<'a> {
     puzzle: &'a Puzzle,
     pub plain: Rc<Distances>,
     around: FxHashMap<Vec<Cell>, Rc<Distances>>,
 }
 
-impl<'a> Atlas<'a> {
+impl<'a> DistanceCache<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Self {
         Self { puzzle, plain: Rc::new(Distances::of(puzzle, &[])), around: FxHashMap::default() }
     }
@@ -75,11 +75,11 @@ pub(super) fn pushes_to(puzzle: &Puzzle, goals: &[Cell], frozen: &[Cell]) -> Vec
     let (mut queue, mut done) = (goals.to_vec(), 0);
     while let Some(&cell) = queue.get(done) {
         done += 1;
-        for way in Direction::ALL {
-            let from = puzzle.beside(cell, way);
+        for direction in DIRECTIONS {
+            let from = puzzle.beside(cell, direction);
             if is_free(cell)
                 && is_free(from)
-                && is_free(puzzle.beside(from, way))
+                && is_free(puzzle.beside(from, direction))
                 && pushes[usize::from(from)] == NEVER
             {
                 pushes[usize::from(from)] = pushes[usize::from(cell)] + 1;

@@ -19,7 +19,7 @@ struct Goal {
 
 /// A goal while a box looks for the cheapest chain of swaps that frees one.
 #[derive(Clone, Copy)]
-struct Reach {
+struct Label {
     cost: i32,
     /// The goal whose owner would move here.
     via: usize,
@@ -30,7 +30,7 @@ pub(super) struct Matching {
     pub distances: Rc<Distances>,
     goals: Vec<Goal>,
     trial: Vec<Goal>,
-    reaches: Vec<Reach>,
+    labels: Vec<Label>,
     total: u32,
     /// The steps taken so far.
     pub work: u64,
@@ -42,7 +42,7 @@ impl Matching {
             distances,
             goals: Vec::new(),
             trial: Vec::new(),
-            reaches: Vec::new(),
+            labels: Vec::new(),
             total: 0,
             work: 0,
         }
@@ -86,29 +86,29 @@ impl Matching {
 
     /// Gives a goal to a box that has none, by Dijkstra's search over costs less prices.
     fn place(&mut self, boxes: &[Cell], newcomer: usize) -> Option<()> {
-        let (goals, reaches) = (&mut self.trial, &mut self.reaches);
-        reaches.clear();
-        reaches.resize(goals.len(), Reach { cost: FAR, via: NOBODY, settled: false });
+        let (goals, labels) = (&mut self.trial, &mut self.labels);
+        labels.clear();
+        labels.resize(goals.len(), Label { cost: FAR, via: NOBODY, settled: false });
         let (mut mover, mut via, mut base) = (newcomer, NOBODY, 0);
         let total = loop {
             self.work += goals.len() as u64;
             let pushes = self.distances.to_each_goal(boxes[mover]);
             let (mut least, mut next) = (FAR, NOBODY);
-            for (at, ((reach, goal), &pushes)) in
-                reaches.iter_mut().zip(&*goals).zip(pushes).enumerate()
+            for (at, ((label, goal), &pushes)) in
+                labels.iter_mut().zip(&*goals).zip(pushes).enumerate()
             {
-                if reach.settled {
+                if label.settled {
                     continue;
                 }
                 let cost = base + i32::from(pushes) - goal.price;
-                if pushes != NEVER && cost < reach.cost {
-                    (reach.cost, reach.via) = (cost, via);
+                if pushes != NEVER && cost < label.cost {
+                    (label.cost, label.via) = (cost, via);
                 }
-                if reach.cost < least {
-                    (least, next) = (reach.cost, at);
+                if label.cost < least {
+                    (least, next) = (label.cost, at);
                 }
             }
-            reaches.get_mut(next)?.settled = true;
+            labels.get_mut(next)?.settled = true;
             (mover, via) = (goals[next].owner, next);
             if mover == NOBODY {
                 break least;
@@ -116,11 +116,11 @@ impl Matching {
             base = least - i32::from(self.distances.to_each_goal(boxes[mover])[via])
                 + goals[via].price;
         };
-        for (goal, reach) in goals.iter_mut().zip(&*reaches).filter(|(_, reach)| reach.settled) {
-            goal.price += reach.cost - total;
+        for (goal, label) in goals.iter_mut().zip(&*labels).filter(|(_, label)| label.settled) {
+            goal.price += label.cost - total;
         }
         while via != NOBODY {
-            let earlier = reaches[via].via;
+            let earlier = labels[via].via;
             goals[via].owner = goals.get(earlier).map_or(newcomer, |goal| goal.owner);
             via = earlier;
         }

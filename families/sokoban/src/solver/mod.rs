@@ -8,7 +8,7 @@ mod board;
 mod corral;
 mod distances;
 mod matching;
-mod store;
+mod table;
 
 use levelmill_family::{Rules, Search, SolveOptions};
 use levelmill_kit::verdict::Verdict;
@@ -19,7 +19,7 @@ use crate::{
     puzzle::{Cell, Puzzle},
     reference,
     rules::State,
-    style::Style,
+    stats::SolutionStats,
 };
 
 pub fn solve(puzzle: &Puzzle, options: &SolveOptions) -> Search<String> {
@@ -40,7 +40,7 @@ pub fn solve_from(puzzle: &Puzzle, state: &State, max_states: u64) -> Verdict<Ve
 }
 
 /// Measures all the shortest solutions, which takes more states than finding one.
-pub fn style(puzzle: &Puzzle, max_states: u64) -> Verdict<Style> {
+pub fn stats(puzzle: &Puzzle, max_states: u64) -> Verdict<SolutionStats> {
     AStar::new(puzzle, max_states).all_shortest(&Sokoban::start(puzzle))
 }
 

@@ -1,11 +1,11 @@
 //! Reading and writing collections.
 
-use levelmill_family::{Family, Formats, SolveOptions};
-use levelmill_kit::{json::Json, rng::Rng, verdict::Verdict};
-use levelmill_testkit::mangle;
+use levelmill_family::{Formats, SolveOptions};
+use levelmill_kit::{json::Json, verdict::Verdict};
+use levelmill_testkit::{mangle, property};
 
-use super::{chapter, level, random_puzzles};
-use crate::{FAMILY, Sokoban};
+use super::{chapter, level, random_puzzle};
+use crate::{FAMILY, Sokoban, solver};
 
 const BOARD: &str = "#####\n#@$.#\n#####\n";
 
@@ -22,7 +22,7 @@ fn names(text: &str) -> Vec<String> {
 
 fn verdict(text: &str) -> Verdict<String> {
     let puzzle = Sokoban::read(text).remove(0).puzzle.unwrap();
-    (Sokoban::ENGINE.solve)(&puzzle, &SolveOptions::within(1000)).verdict
+    solver::solve(&puzzle, &SolveOptions::within(1000)).verdict
 }
 
 #[test]
@@ -91,18 +91,20 @@ fn what_lies_beyond_the_wall_is_decoration() {
 
 #[test]
 fn exports_read_back() {
-    let mut puzzles: Vec<_> = random_puzzles(5, 20).collect();
-    puzzles.push(level("--###\n-\n#####\n#@$.#\n#####"));
-    let levels: Vec<_> = puzzles.iter().map(|puzzle| ("Tom & \"Jerry\" <é>", puzzle)).collect();
-    for export in Sokoban::EXPORTS {
-        let [(_, bytes)] = &Sokoban::export(export.name, &levels, &[]).unwrap()[..] else {
-            panic!()
-        };
-        let readings = Sokoban::read(str::from_utf8(bytes).unwrap());
-        let read: Vec<_> =
-            readings.iter().map(|it| (&it.name[..], it.puzzle.as_ref().unwrap())).collect();
-        assert_eq!(read, levels, "{}", export.name);
-    }
+    property(5, |rng| {
+        let mut puzzles: Vec<_> = (0..4).map(|_| random_puzzle(rng)).collect();
+        puzzles.push(level("--###\n-\n#####\n#@$.#\n#####"));
+        let levels: Vec<_> = puzzles.iter().map(|puzzle| ("Tom & \"Jerry\" <é>", puzzle)).collect();
+        for export in Sokoban::EXPORTS {
+            let [(_, bytes)] = &Sokoban::export(export.name, &levels, &[]).unwrap()[..] else {
+                panic!()
+            };
+            let readings = Sokoban::read(str::from_utf8(bytes).unwrap());
+            let read: Vec<_> =
+                readings.iter().map(|it| (&it.name[..], it.puzzle.as_ref().unwrap())).collect();
+            assert_eq!(read, levels, "{}", export.name);
+        }
+    });
 }
 
 #[test]
@@ -170,16 +172,17 @@ const SCRAPS: &[&str] = &[
 
 #[test]
 fn damaged_collections_puzzles_and_solutions_get_answers() {
-    let (mut rng, mut sound, mut broken) = (Rng::new(6), 0, 0);
+    let (mut sound, mut broken) = (0, 0);
     let strict = chapter("levels = 1\ndepth = 5\nsize = [7, 6]\nboxes = [1, 4]");
     let mut authored = strict.clone();
     authored.requirements.authored = true;
-    for puzzle in random_puzzles(7, 1500) {
+    property(1500, |rng| {
+        let puzzle = random_puzzle(rng);
         let export = rng.pick(Sokoban::EXPORTS).unwrap().name;
         let (_, bytes) = Sokoban::export(export, &[("1", &puzzle)], &[]).unwrap().remove(0);
-        let text = mangle(str::from_utf8(&bytes).unwrap(), SCRAPS, &mut rng);
+        let text = mangle(str::from_utf8(&bytes).unwrap(), SCRAPS, rng);
         let object = format!(r#"{{"family":"sokoban","rows":{:?}}}"#, puzzle.rows());
-        let json = serde_json::from_str::<Json>(&mangle(&object, SCRAPS, &mut rng));
+        let json = serde_json::from_str::<Json>(&mangle(&object, SCRAPS, rng));
         FAMILY.recognise(&text);
         let read = FAMILY.read(&text).into_iter().map(|reading| reading.puzzle);
         for result in read.chain(json.map(|json| FAMILY.puzzle(&json))) {
@@ -192,16 +195,13 @@ fn damaged_collections_puzzles_and_solutions_get_answers() {
             let depth = |chapter| puzzle.appraise(chapter).ok().map(|made| made.depth);
             assert_eq!(depth(&authored), solved.as_ref().map(|found| found.depth));
             assert!(depth(&strict).is_none() || depth(&strict) == depth(&authored));
-            let moves = mangle(
-                &solved.map_or("rRuU".into(), |found| found.notation + "l"),
-                SCRAPS,
-                &mut rng,
-            );
+            let moves =
+                mangle(&solved.map_or("rRuU".into(), |found| found.notation + "l"), SCRAPS, rng);
             let pushes = moves.chars().filter(char::is_ascii_uppercase).count() as u32;
             assert!(puzzle.replay(&Json::of(&moves)).ok().is_none_or(|depth| depth == pushes));
             assert_eq!(puzzle.sketch().likeness(&puzzle.sketch()), 1000);
             assert!(puzzle.play().picture().ends_with("</svg>"));
         }
-    }
+    });
     assert!(sound > 300 && broken > 300, "{sound} sound, {broken} broken");
 }

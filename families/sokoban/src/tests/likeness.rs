@@ -1,17 +1,24 @@
 //! Duplicates and likeness, under every symmetry.
 
-use levelmill_family::Family;
+use levelmill_registry::ErasedPuzzle;
+use levelmill_testkit::{assert_same_puzzle, property};
 
-use super::{level, random_puzzles};
-use crate::{Sokoban, puzzle::Puzzle};
+use super::{level, random_puzzle};
+use crate::{
+    Sokoban,
+    likeness::{canonical, sketch},
+    puzzle::Puzzle,
+};
 
 #[test]
 fn mirrors_turns_and_margins_make_no_other_level() {
-    let mut before = level("#####\n#@$.#\n#####");
-    for puzzle in random_puzzles(4, 200) {
+    let mut duplicates = 0;
+    property(200, |rng| {
+        let (puzzle, unrelated) = (random_puzzle(rng), random_puzzle(rng));
+        let original = ErasedPuzzle::<Sokoban>(puzzle.clone());
         let mut rows: Vec<Vec<char>> =
             puzzle.rows().iter().map(|row| row.chars().collect()).collect();
-        let other = (Sokoban::ENGINE.sketch)(&before);
+        let other = sketch(&unrelated);
         for turn in 0..8 {
             if turn % 2 == 0 {
                 rows.reverse();
@@ -22,28 +29,21 @@ fn mirrors_turns_and_margins_make_no_other_level() {
             let shifted: Vec<_> =
                 rows.iter().map(|row| "#".repeat(turn) + &String::from_iter(row)).collect();
             let image = Puzzle::new(&shifted).unwrap();
-            assert_eq!((Sokoban::ENGINE.sketch)(&image), (Sokoban::ENGINE.sketch)(&puzzle));
-            assert_eq!(
-                (Sokoban::ENGINE.canonical)(&image, 0),
-                (Sokoban::ENGINE.canonical)(&puzzle, 0)
-            );
-            assert_eq!(
-                (Sokoban::ENGINE.sketch)(&image).likeness(&other),
-                other.likeness(&(Sokoban::ENGINE.sketch)(&puzzle))
-            );
+            assert_eq!(sketch(&image).likeness(&other), other.likeness(&sketch(&puzzle)));
+            assert_same_puzzle(&original, &ErasedPuzzle::<Sokoban>(image), 0);
         }
-        assert_ne!(
-            (Sokoban::ENGINE.canonical)(&before, 0),
-            (Sokoban::ENGINE.canonical)(&puzzle, 0)
-        );
-        before = puzzle;
-    }
+        // Two of the smallest rooms can be the same by chance.
+        if canonical(&unrelated) == canonical(&puzzle) {
+            assert_eq!(other, sketch(&puzzle));
+            duplicates += 1;
+        }
+    });
+    assert!(duplicates <= 1, "{duplicates}");
 }
 
 #[test]
 fn only_the_players_side_of_a_box_tells_levels_apart() {
-    let key =
-        |row: &str| (Sokoban::ENGINE.canonical)(&level(&format!("#######\n{row}\n#######")), 0);
+    let key = |row: &str| canonical(&level(&format!("#######\n{row}\n#######")));
     assert_eq!(key("#@ $ .#"), key("# @$ .#"));
     assert_ne!(key("#@ $ .#"), key("#  $@.#"));
 }

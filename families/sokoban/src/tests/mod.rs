@@ -26,13 +26,12 @@ fn chapter(keys: &str) -> Chapter {
     testkit::chapter(REGISTRY, keys)
 }
 
-/// Small levels with nothing planned about them. Many cannot be solved.
-pub fn random_puzzles(seed: u64, count: usize) -> impl Iterator<Item = Puzzle> {
-    let mut rng = Rng::new(seed);
-    std::iter::repeat_with(move || random_puzzle(&mut rng)).flatten().take(count)
+/// A small level with nothing planned about it. Many cannot be solved.
+pub fn random_puzzle(rng: &mut Rng) -> Puzzle {
+    std::iter::repeat_with(|| random_attempt(rng)).flatten().next().unwrap()
 }
 
-fn random_puzzle(rng: &mut Rng) -> Option<Puzzle> {
+fn random_attempt(rng: &mut Rng) -> Option<Puzzle> {
     let (width, height) = (rng.between(3, 6) as usize, rng.between(3, 5) as usize);
     let mut floor: Vec<_> = (0..width * height).filter(|_| rng.chance(5, 6)).collect();
     let count = rng.between(1, 4) as usize;

@@ -1,6 +1,6 @@
 //! Gestures, typed moves, hints and pictures.
 
-use levelmill_family::{Family, Highlight, Input, Play, Rules, svg::REFUSAL};
+use levelmill_family::{Highlight, Input, Play, Rules, svg::REFUSAL};
 use levelmill_kit::verdict::Verdict;
 
 use super::level;
@@ -52,10 +52,10 @@ fn a_push_that_loses_the_level_shows() {
     let puzzle = hall();
     let (start, lost) = (after(&puzzle, ""), after(&puzzle, "lU"));
     assert_eq!(
-        (Sokoban::ENGINE.solve_from)(&puzzle, &start, 100).map(String::from_iter),
+        solver::solve_from(&puzzle, &start, 100).map(String::from_iter),
         Verdict::Solved("lluRRR".into())
     );
-    assert_eq!((Sokoban::ENGINE.solve_from)(&puzzle, &lost, 1), Verdict::Unsolvable);
+    assert_eq!(solver::solve_from(&puzzle, &lost, 1), Verdict::Unsolvable);
     let marked = |state| {
         (
             Sokoban::text(&puzzle, state).contains('X'),

@@ -1,13 +1,13 @@
 //! Units and whole campaigns.
 
-use levelmill_family::{Family, reference_depth};
-use levelmill_kit::{rng::Rng, verdict::Verdict};
+use levelmill_family::reference_depth;
+use levelmill_kit::verdict::Verdict;
 use levelmill_planner::plan::Files;
 use levelmill_testkit as testkit;
-use levelmill_testkit::chapter_spec;
+use levelmill_testkit::{chapter_spec, property};
 
 use super::REGISTRY;
-use crate::{Sokoban, puzzle::Puzzle};
+use crate::{Sokoban, puzzle::Puzzle, reference};
 
 #[test]
 fn the_starter_makes_a_campaign_that_verifies() {
@@ -53,7 +53,7 @@ fn a_wall_on_any_empty_cell_makes_a_generated_level_longer() {
             ) else {
                 continue;
             };
-            let longer = match (Sokoban::ENGINE.reference_depth)(&walled, 1 << 20) {
+            let longer = match reference::depth(&walled, 1 << 20) {
                 Verdict::Solved(depth) => depth > made.depth,
                 verdict => verdict == Verdict::Unsolvable,
             };
@@ -81,8 +81,8 @@ fn a_hunt_is_sound_and_repeats_itself() {
 
 #[test]
 fn any_chapter_that_is_accepted_can_be_searched() {
-    let (mut rng, mut accepted) = (Rng::new(8), 0);
-    for seed in 0..600 {
+    let mut accepted = 0;
+    property(600, |rng| {
         let mut number = |usual: u32| match rng.below(20) {
             0 => u64::from(u32::MAX),
             1 => i64::MAX as u64,
@@ -101,11 +101,11 @@ fn any_chapter_that_is_accepted_can_be_searched() {
              depth = {depth}\nmax_states = {states}\nrequire = {{ {metric} = [{least}, {most}] }}\n\
              order_by = '{order}'\nprefer = ['-{metric}']"
         );
-        let Ok(chapter) = testkit::try_chapter(REGISTRY, &keys) else { continue };
+        let Ok(chapter) = testkit::try_chapter(REGISTRY, &keys) else { return };
         accepted += 1;
-        let ticks = testkit::sound_unit(REGISTRY, &chapter, seed, 3).ticks;
+        let ticks = testkit::sound_unit(REGISTRY, &chapter, rng.word(), 3).ticks;
         assert!(ticks < 3_000_000, "{ticks} ticks for\n{keys}");
-    }
+    });
     assert!(accepted > 60, "{accepted}");
 }
 

@@ -4,14 +4,14 @@ use levelmill_kit::budget::Budget;
 
 use super::{Cells, Map, Position};
 use crate::{
-    puzzle::{Cell, Direction, Push},
-    style::{Link, Style},
+    puzzle::{Cell, DIRECTIONS, Push},
+    stats::{Link, SolutionStats},
 };
 
 const UNSEEN: u32 = u32::MAX;
 
 #[derive(Default)]
-pub struct Routes<C> {
+pub struct SolutionGraph<C> {
     /// The start first, and the others in the order that they are reached.
     nodes: Vec<Position<C>>,
     /// The number that each node has in the map.
@@ -23,7 +23,7 @@ pub struct Routes<C> {
     arrivals: Vec<C>,
 }
 
-impl<C: Cells> Routes<C> {
+impl<C: Cells> SolutionGraph<C> {
     /// Follows every push that leads one nearer to solved. The map has been indexed.
     pub fn trace(&mut self, map: &Map<C>, start: usize, budget: &mut Budget) {
         for state in self.states.drain(..) {
@@ -38,12 +38,14 @@ impl<C: Cells> Routes<C> {
             let (nearer, end) = (map.layer(depth), self.nodes.len());
             for before in done..end {
                 let Position { boxes, region } = self.nodes[before];
-                for way in Direction::ALL {
-                    for from in (boxes & region.step(way) & !boxes.step(way.opposite())).each() {
-                        let to = from.step(way);
+                for direction in DIRECTIONS {
+                    for from in
+                        (boxes & region.step(direction) & !boxes.step(direction.opposite())).each()
+                    {
+                        let to = from.step(direction);
                         let found = map.find(boxes ^ from ^ to, from);
                         if let Some(state) = found.filter(|state| nearer.contains(state)) {
-                            let push = Push { from: from.first() as Cell, way };
+                            let push = Push { from: from.first() as Cell, direction };
                             let (before, after) = (before as u32, self.node(map, state));
                             self.links.push(Link { before, after, push, to: to.first() as Cell });
                         }
@@ -66,26 +68,26 @@ impl<C: Cells> Routes<C> {
     }
 
     /// Its pushes name cells by their index in the bitboard.
-    pub fn style(&self, budget: &mut Budget) -> Style {
+    pub fn stats(&self, budget: &mut Budget) -> SolutionStats {
         budget.charge(20 + 2 * self.links.len() as u64);
-        Style::of(&self.links, self.nodes.len(), |node| node >= self.first_solved)
+        SolutionStats::of(&self.links, self.nodes.len(), |node| node >= self.first_solved)
     }
 
     /// Where the player stands for the first push of one of the solutions.
     pub fn first_stance(&self) -> C {
         self.links.first().map_or(self.nodes[0].region.only_first(), |Link { push, .. }| {
-            C::at(push.from.into()).step(push.way.opposite())
+            C::at(push.from.into()).step(push.direction.opposite())
         })
     }
 
     /// Those of `cells` that some shortest solution never touches, each taken by itself.
     pub fn avoidable(&mut self, cells: C, floor: C, player: C, budget: &mut Budget) -> C {
-        let avoided = cells.each().filter(|&cell| self.survive(floor ^ cell, player, budget));
+        let avoided = cells.each().filter(|&cell| self.keeps_to(floor ^ cell, player, budget));
         avoided.fold(C::default(), C::bitor)
     }
 
     /// Whether some shortest solution keeps to `floor`. A box off it must stay where it is.
-    pub fn survive(&mut self, floor: C, player: C, budget: &mut Budget) -> bool {
+    pub fn keeps_to(&mut self, floor: C, player: C, budget: &mut Budget) -> bool {
         self.arrivals.clear();
         self.arrivals.resize(self.nodes.len(), C::default());
         self.arrivals[0] = player;
@@ -103,7 +105,9 @@ impl<C: Cells> Routes<C> {
             floods += 1;
             for &Link { after, push, to, .. } in links {
                 let from = C::at(push.from.into());
-                if (region.step(push.way) & floor).meets(from) && floor.meets(C::at(to.into())) {
+                if (region.step(push.direction) & floor).meets(from)
+                    && floor.meets(C::at(to.into()))
+                {
                     self.arrivals[after as usize] = self.arrivals[after as usize] | from;
                     farthest = farthest.max(after);
                 }

@@ -1,4 +1,4 @@
-//! What a unit is after, as a score to climb.
+//! What a unit searches for, as a score to climb.
 
 use levelmill_family::search::{DEPTH, SearchContext};
 use levelmill_kit::{range::Range, rng::log2};
@@ -11,21 +11,21 @@ use crate::{
 /// Scores are logarithms, so that one temperature suits every depth. This is a doubling.
 pub(super) const DOUBLING: i64 = 256 * WEIGHT;
 const WEIGHT: i64 = 64;
-const BULK_WEIGHT: i64 = 4;
+const SIZE_WEIGHT: i64 = 4;
 /// Added before a logarithm is taken, so that the first few pushes do not count for too much.
 const OFFSET: u64 = 4;
 
-pub(super) struct Aim {
+pub(super) struct Target {
     pub depths: Range,
     pub boxes: Range,
     pub hunt: bool,
-    /// Whether it takes box lines or box changes to score a level.
-    pub needs_style: bool,
+    /// Whether the score needs box lines or box changes.
+    pub needs_stats: bool,
     /// The fewest states that the chapter asks for, and the most that it allows.
     pub states: Range,
     bounds: Vec<(String, Range)>,
     /// Preferred metrics, with their weights.
-    leanings: Vec<(String, i64)>,
+    preferences: Vec<(String, i64)>,
 }
 
 fn overlap(a: Range, b: Range) -> Range {
@@ -37,7 +37,7 @@ fn scale(value: u64) -> i64 {
     log2(value.saturating_add(OFFSET))
 }
 
-impl Aim {
+impl Target {
     pub fn of(context: &SearchContext<'_, Sokoban>) -> Self {
         let (config, hunt) = (context.config, context.goal.hunt);
         let mut bounds = config.require.clone();
@@ -47,22 +47,23 @@ impl Aim {
         let narrowed = |name, range| bounds.get(name).map_or(range, |&asked| overlap(range, asked));
         let allowed = config.settings.boxes();
         let boxes = narrowed(BOXES, allowed);
-        // In a hunt depth comes first. Elsewhere a leaning must not outweigh the way to the window.
-        let lean = |(rank, name): (u32, &String)| {
+        // In a hunt depth comes first. Elsewhere a preference must not stop the climb from reaching
+        // its window.
+        let preference = |(rank, name): (u32, &String)| {
             let (name, sign) = name.strip_prefix('-').map_or((&name[..], 2), |name| (name, -1));
             let weight = if hunt || name == STATES { WEIGHT / 16 } else { WEIGHT / 3 };
             (name.to_owned(), sign * (weight >> rank))
         };
-        let leanings: Vec<_> = (0..3).zip(&config.prefer).map(lean).collect();
-        let mut names = bounds.keys().chain(leanings.iter().map(|(name, _)| name));
+        let preferences: Vec<_> = (0..3).zip(&config.prefer).map(preference).collect();
+        let mut names = bounds.keys().chain(preferences.iter().map(|(name, _)| name));
         Self {
             depths: narrowed(DEPTH, context.depths()),
             boxes: if boxes.min > allowed.max { allowed } else { boxes },
             hunt,
-            needs_style: names.any(|name| name == BOX_LINES || name == BOX_CHANGES),
+            needs_stats: names.any(|name| name == BOX_LINES || name == BOX_CHANGES),
             states: narrowed(STATES, Range::new(0, config.max_states)),
             bounds: bounds.into_iter().filter(|(name, _)| name != DEPTH).collect(),
-            leanings,
+            preferences,
         }
     }
 
@@ -75,15 +76,15 @@ impl Aim {
     pub fn score(&self, depth: u32, measures: &Measures) -> (i64, bool) {
         let useful = if self.hunt { depth.into() } else { self.depths.min.min(depth.into()) };
         // Time goes into large maps, so of two rooms that are as deep the smaller is better.
-        let bulk = log2(measures.states.unwrap_or(0).max(self.states.min).max(100));
-        let mut score = WEIGHT * scale(useful) - BULK_WEIGHT * bulk;
+        let size = log2(measures.states.unwrap_or(0).max(self.states.min).max(100));
+        let mut score = WEIGHT * scale(useful) - SIZE_WEIGHT * size;
         let mut within = true;
         for (name, range) in &self.bounds {
             let value = measures.get(name).unwrap_or(0);
             within &= range.contains(value);
             score -= WEIGHT * (scale(value) - scale(value.clamp(range.min, range.max))).abs();
         }
-        for (name, weight) in &self.leanings {
+        for (name, weight) in &self.preferences {
             score += weight * scale(measures.get(name).unwrap_or(depth.into()));
         }
         (score, within)

@@ -1,4 +1,5 @@
-//! The states that a search has seen, packed end to end.
+//! The states that a search has seen, packed end to end. Their length is only known at run time, so
+//! a `StateTable` would need an allocation for each.
 
 use std::hash::BuildHasher;
 
@@ -9,7 +10,7 @@ use crate::puzzle::Cell;
 const EMPTY: u64 = u64::MAX;
 
 /// Numbers keys of one length from 0, in the order that they come.
-pub(super) struct Store {
+pub(super) struct KeyTable {
     length: usize,
     keys: Vec<Cell>,
     /// Half of a key's hash above its number, so that a probe seldom has to read a key.
@@ -20,7 +21,7 @@ fn tag(key: &[Cell]) -> u64 {
     FxBuildHasher.hash_one(key).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32
 }
 
-impl Store {
+impl KeyTable {
     pub fn new(length: usize) -> Self {
         Self { length, keys: Vec::new(), table: vec![EMPTY; 256] }
     }

@@ -3,7 +3,7 @@
 
 use crate::puzzle::{Cell, Push};
 
-/// A push between two nodes of a graph of shortest ways. Node 0 is the start.
+/// A push between two nodes of a graph of shortest paths. Node 0 is the start.
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
     pub before: u32,
@@ -14,25 +14,25 @@ pub struct Link {
 }
 
 #[derive(Debug, Default)]
-pub struct Style {
+pub struct SolutionStats {
     pub box_lines: u32,
     pub box_changes: u32,
     /// A solution with the fewest box lines.
     pub pushes: Vec<Push>,
 }
 
-/// The best ways that end with one link.
+/// The best paths that end with one link.
 #[derive(Clone, Copy)]
 struct Best {
     lines: u32,
     changes: u32,
-    /// The link before it on the way with the fewest lines.
+    /// The link before it on the path with the fewest lines.
     previous: Option<u32>,
     /// Another link into the same node.
     sibling: Option<u32>,
 }
 
-impl Style {
+impl SolutionStats {
     /// Every link comes after all those that lead to it.
     pub fn of(links: &[Link], nodes: usize, is_solved: impl Fn(u32) -> bool) -> Self {
         let mut last_into = vec![None; nodes];
@@ -43,11 +43,10 @@ impl Style {
             let mut best = Best { lines, changes, previous: None, sibling };
             let mut next = last_into[link.before as usize];
             while let Some(earlier) = next {
-                let (way_in, so_far) = (&links[earlier as usize], bests[earlier as usize]);
-                let same_box = way_in.to == link.push.from;
-                let lines = so_far
-                    .lines
-                    .saturating_add((!same_box || way_in.push.way != link.push.way).into());
+                let (link_in, so_far) = (&links[earlier as usize], bests[earlier as usize]);
+                let same_box = link_in.to == link.push.from;
+                let same_line = same_box && link_in.push.direction == link.push.direction;
+                let lines = so_far.lines.saturating_add((!same_line).into());
                 if lines < best.lines {
                     (best.lines, best.previous) = (lines, next);
                 }
@@ -58,8 +57,8 @@ impl Style {
         }
         let endings = || (0..links.len()).filter(|&link| is_solved(links[link].after));
         let last = endings().min_by_key(|&link| bests[link].lines);
-        let way_back = std::iter::successors(last, |&link| Some(bests[link].previous? as usize));
-        let mut pushes: Vec<_> = way_back.map(|link| links[link].push).collect();
+        let path_back = std::iter::successors(last, |&link| Some(bests[link].previous? as usize));
+        let mut pushes: Vec<_> = path_back.map(|link| links[link].push).collect();
         pushes.reverse();
         Self {
             box_lines: last.map_or(0, |link| bests[link].lines),
