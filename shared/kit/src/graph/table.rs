@@ -2,11 +2,11 @@
 #![warn(missing_docs)]
 
 use std::{
-    hash::{BuildHasher, Hash},
+    hash::{Hash, Hasher},
     ops::Deref,
 };
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 const FIRST_BITS: u32 = 6;
 /// Below this size a table is kept sparse, which spares probes. Above it, memory matters more.
@@ -112,7 +112,10 @@ impl<S: Eq + Hash> StateTable<S> {
 
     #[inline(always)]
     fn home(&self, state: &S) -> usize {
-        let hash = FxBuildHasher.hash_one(state).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        // A constant, since building a hasher is a call where `rustc_hash` is not optimised.
+        let mut hasher = const { FxHasher::with_seed(0) };
+        state.hash(&mut hasher);
+        let hash = hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (hash >> (64 - self.bits)) as usize
     }
 
