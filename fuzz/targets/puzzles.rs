@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = levelmill_fuzz::puzzles(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    levelmill_fuzz::puzzles(bytes);
+});

@@ -125,7 +125,7 @@ fn legal_moves<G: Game>(game: &G, state: &G::State) -> String {
     let moves = game.moves(state);
     match moves.len() {
         0 => "none".into(),
-        ..=MOST_LISTED => joined(moves.iter().map(|(chosen, _)| chosen)),
+        1..=MOST_LISTED => joined(moves.iter().map(|(chosen, _)| chosen)),
         _ => joined(moves[..MOST_LISTED].iter().map(|(chosen, _)| chosen)) + ", …",
     }
 }
