@@ -24,6 +24,10 @@ pub fn registry() -> Registry {
     *REGISTRY.get_or_init(|| BUILT_IN)
 }
 
+pub fn has_own_games() -> bool {
+    registry().all().any(|family| !family.about().is_built_in)
+}
+
 /// It has no effect once the registry has been read.
 pub fn set_registry(registry: Registry) {
     REGISTRY.get_or_init(|| registry);

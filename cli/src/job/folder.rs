@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use levelmill_campaign::{Campaign, CampaignChapter};
 use levelmill_family::chapter::Chapter;
 use levelmill_kit::text::printable;
+use levelmill_verify::{Scope, verify};
 
 use super::Submission;
 use crate::{
     console,
     exit::{Failure, Result},
     files::{self, CAMPAIGN_FILE},
-    program::registry,
+    program::{has_own_games, registry},
 };
 
 pub struct Folder {
@@ -59,11 +60,7 @@ impl Folder {
         if self.force || !path.exists() {
             return Ok(None);
         }
-        let rules = if registry().all().all(|it| it.about().is_built_in) {
-            ""
-        } else {
-            ", or of other rules"
-        };
+        let rules = if has_own_games() { ", or of other rules" } else { "" };
         let holds = match files::read_campaign(&path) {
             Ok(campaign) if campaign.spec == spec => return Ok(Some(campaign)),
             Ok(campaign) => format!(
@@ -88,7 +85,12 @@ impl Folder {
             let has_more = earlier.levels().count() > campaign.levels().count();
             (has_more && (earlier.complete || !is_final)) || hunted(earlier) > hunted(&campaign)
         };
-        if let Some(earlier) = self.earlier(&campaign.spec)?.filter(is_further) {
+        // A designer's game may have other rules by now.
+        let still_holds = |earlier: &Campaign| {
+            !has_own_games() || verify(earlier, registry(), Scope::Everything, &|| ()).is_empty()
+        };
+        if let Some(earlier) = self.earlier(&campaign.spec)?.filter(is_further).filter(still_holds)
+        {
             let file = self.campaign_file();
             console::note(format_args!(
                 "{} has got further than this and stays as it is; --force overwrites it",

@@ -119,6 +119,8 @@ fn shortfall(chapter: &CampaignChapter, status: &ChapterStatus, finished: bool) 
         format!(
             " {lookalikes} passed every check but failed on likeness to earlier levels: raise `max_similarity`, or allow more kinds of puzzle."
         )
+    } else if commonest.is_some_and(|most| most.reason == "max_states") {
+        " Raise its `max_states`, or ask less of it.".into()
     } else if u64::from(status.deepest) < wanted && status.turned_away.is_empty() {
         " Lower its `depth`, give it a larger board or more pieces, or raise its `effort`.".into()
     } else {

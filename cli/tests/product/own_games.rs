@@ -76,6 +76,24 @@ fn a_spec_means_what_it_does_to_the_program_that_submits_it() {
 }
 
 #[test]
+fn stored_levels_that_no_longer_hold_are_made_afresh() {
+    let (sandbox, redis) = (Sandbox::of_game("water-sort"), Redis::start());
+    sandbox.write("spec.toml", "[[chapter]]\nlevels = 3\ndepth = [8, 10]");
+    let run = |out: &str| {
+        sandbox.run(&format!("run spec.toml --out {out} --redis {}", redis.url())).exits(0)
+    };
+    assert!(!run("first").stderr.contains("afresh") && !run("again").stderr.contains("afresh"));
+    // What other rules would have stored: a solution that does not win under these.
+    let key = redis.query::<Vec<String>>("KEYS *:settled").remove(0);
+    let mut stored: serde_json::Value =
+        serde_json::from_str(&redis.query::<String>(&format!("LINDEX {key} 1"))).unwrap();
+    stored["placed"]["level"]["solution"].as_array_mut().unwrap().pop();
+    redis.command::<()>(&["LSET", &key, "1", &stored.to_string()]);
+    run("mended").says(&["rules have changed"]);
+    assert_eq!(sandbox.read("mended/campaign.json"), sandbox.read("first/campaign.json"));
+}
+
+#[test]
 fn a_worker_that_lists_no_families_is_known_by_its_one_fingerprint() {
     let sandbox = Sandbox::of_game("klotski");
     let cluster = Cluster::start(&sandbox, "--data data");

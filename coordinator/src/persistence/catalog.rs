@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use levelmill_kit::json::to_text;
-use levelmill_planner::plan::Plan;
+use levelmill_planner::{OTHER_RULES, plan::Plan};
 use tracing::warn;
 
 use crate::{
@@ -62,6 +62,16 @@ impl Coordinator {
     /// Stores a job unless it is there already, and takes it up.
     pub(crate) async fn open_job(&self, id: &JobId, plan: &Plan, control: Control) -> Result<()> {
         let _store_lock = self.store_lock.lock().await;
+        self.take_up(id, plan, control).await?;
+        if self.scheduler().damaged.get(id).is_some_and(|cause| cause.contains(OTHER_RULES)) {
+            warn!(job = &**id, "the game's rules have changed, so its campaign starts afresh");
+            self.store.clear(id).await?;
+            self.take_up(id, plan, control).await?;
+        }
+        Ok(())
+    }
+
+    async fn take_up(&self, id: &JobId, plan: &Plan, control: Control) -> Result<()> {
         self.store.create(id, &to_text(plan), &rungs_of(plan)).await?;
         self.store.set_control(id, &to_text(&control)).await?;
         let is_known = self.update(|scheduler, _| {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use levelmill_planner::{Arrival, Planner, Report, Settlement, plan::Plan};
+use levelmill_planner::{Arrival, OTHER_RULES, Planner, Report, Settlement, plan::Plan};
 use tracing::error;
 
 use crate::{
@@ -148,8 +148,12 @@ impl Coordinator {
         blocking(move || {
             let settlements = page.settlements.iter().map(|record| serde_json::from_str(record));
             let settlements = settlements
-                .collect::<std::result::Result<_, _>>()
+                .collect::<std::result::Result<Vec<Settlement>, _>>()
                 .map_err(|error| error.to_string())?;
+            let mut levels = settlements.iter().filter_map(|settled| settled.placed.as_ref());
+            if !levels.all(|placed| plan.still_holds(placed, registry)) {
+                return Err(OTHER_RULES.into());
+            }
             // A result that this build cannot read is only run again.
             let reports = page
                 .results

@@ -80,7 +80,7 @@ impl Game for WaterSort {
     const STARTER: Option<&'static str> = Some(include_str!("starter.toml"));
     const HOW_TO_PLAY: &'static str = "Tap a tube and then another to pour. Water goes onto its own colour, or into an empty tube. Give each colour a tube of its own.";
     const DEPTH_UNIT: [&'static str; 2] = ["pour", "pours"];
-    const METRICS: &'static [Metric] = &[Metric { name: "colours", meaning: "colours of water" }];
+    const METRICS: &'static [Metric] = &[Metric::new("colours", "colours of water")];
 
     type State = Vec<Tube>;
     type Move = Pour;

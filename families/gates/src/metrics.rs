@@ -12,20 +12,20 @@ pub const STATES: &str = "states";
 pub const STUCK: &str = "stuck";
 
 pub const ALL: &[Metric] = &[
-    Metric { name: "bricks", meaning: "bricks on the board at the start" },
-    Metric { name: "colours", meaning: "colours among the bricks" },
-    Metric {
-        name: DETOUR,
-        meaning: "moves beyond what the bricks would need if each were alone and could stop anywhere",
-    },
-    Metric { name: "move_limit", meaning: "a suggested limit that leaves room for the witness" },
-    Metric { name: "queued", meaning: "bricks that start in a queue" },
-    Metric { name: STATES, meaning: "states in reach of the start; left out if too many to count" },
-    Metric {
-        name: STUCK,
-        meaning: "percent of those states that cannot be cleared, rounded up; left out with `states`",
-    },
-    Metric { name: "walls", meaning: "wall cells" },
+    Metric::new("bricks", "bricks on the board at the start"),
+    Metric::new("colours", "colours among the bricks"),
+    Metric::new(
+        DETOUR,
+        "moves beyond what the bricks would need if each were alone and could stop anywhere",
+    ),
+    Metric::new("move_limit", "a suggested limit that leaves room for the witness"),
+    Metric::new("queued", "bricks that start in a queue"),
+    Metric::new(STATES, "states in reach of the start; left out if too many to count"),
+    Metric::new(
+        STUCK,
+        "percent of those states that cannot be cleared, rounded up; left out with `states`",
+    ),
+    Metric::new("walls", "wall cells"),
 ];
 
 /// Always above the limit for two stars, so that one star can be earned.

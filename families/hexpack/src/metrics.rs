@@ -20,14 +20,14 @@ pub const DEAD_TAPS: &str = "dead_taps";
 pub const RELEASE: &str = "release";
 
 pub const ALL: &[Metric] = &[
-    Metric { name: DENSITY, meaning: "pieces per cell inside the rim, in whole percent" },
-    Metric { name: PIECES, meaning: "pieces on the board" },
-    Metric { name: HEADINGS, meaning: "how many of the six headings the pieces use" },
-    Metric { name: BOT_TURNS, meaning: "turns that the rule bot takes" },
-    Metric { name: DETOUR, meaning: "turns that the rule bot takes beyond the fewest" },
-    Metric { name: BLIND_STREAK, meaning: "the most turns in a row that free nothing for the bot" },
-    Metric { name: DEAD_TAPS, meaning: "taps of the rule bot that the rules refuse" },
-    Metric { name: RELEASE, meaning: "the fewest pieces that one of the bot's turns frees" },
+    Metric::new(DENSITY, "pieces per cell inside the rim, in whole percent"),
+    Metric::new(PIECES, "pieces on the board"),
+    Metric::new(HEADINGS, "how many of the six headings the pieces use"),
+    Metric::new(BOT_TURNS, "turns that the rule bot takes"),
+    Metric::new(DETOUR, "turns that the rule bot takes beyond the fewest"),
+    Metric::new(BLIND_STREAK, "the most turns in a row that free nothing for the bot"),
+    Metric::new(DEAD_TAPS, "taps of the rule bot that the rules refuse"),
+    Metric::new(RELEASE, "the fewest pieces that one of the bot's turns frees"),
 ];
 
 /// The rule bot's game. The core chooses its moves.

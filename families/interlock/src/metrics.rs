@@ -25,19 +25,16 @@ pub const MOST_COUNTED: u64 = 1_000;
 pub const COUNT_TICKS: u64 = 5_000_000;
 
 pub const ALL: &[Metric] = &[
-    Metric { name: TOTAL_MOVES, meaning: "moves of the whole disassembly, down to single pieces" },
-    Metric { name: SECOND_LEVEL, meaning: "moves from the first separation to the second" },
-    Metric { name: GROUP_MOVES, meaning: "moves of the disassembly that slide several pieces" },
-    Metric { name: STATES, meaning: "arrangements that are nearer than the first separation" },
-    Metric { name: PIECES, meaning: "pieces" },
-    Metric { name: HOLES, meaning: "empty voxels of the box" },
-    Metric { name: SMALLEST_PIECE, meaning: "voxels of the smallest piece" },
-    Metric { name: PRINTABLE_PIECES, meaning: "pieces that print without support" },
-    Metric { name: ASSEMBLIES, meaning: "ways in which the pieces fill the puzzle's exact shape" },
-    Metric {
-        name: BOX_ASSEMBLIES,
-        meaning: "ways in which they fit the box, with the holes anywhere",
-    },
+    Metric::new(TOTAL_MOVES, "moves of the whole disassembly, down to single pieces"),
+    Metric::new(SECOND_LEVEL, "moves from the first separation to the second"),
+    Metric::new(GROUP_MOVES, "moves of the disassembly that slide several pieces"),
+    Metric::new(STATES, "arrangements that are nearer than the first separation"),
+    Metric::new(PIECES, "pieces"),
+    Metric::new(HOLES, "empty voxels of the box"),
+    Metric::new(SMALLEST_PIECE, "voxels of the smallest piece"),
+    Metric::new(PRINTABLE_PIECES, "pieces that print without support"),
+    Metric::new(ASSEMBLIES, "ways in which the pieces fill the puzzle's exact shape"),
+    Metric::new(BOX_ASSEMBLIES, "ways in which they fit the box, with the holes anywhere"),
 ];
 
 /// Counts assemblies as far as a metric does.

@@ -19,16 +19,16 @@ pub const DENSITY: &str = "density";
 const TICKS_PER_STATE_ON_A_PATH: u64 = 20;
 
 pub const ALL: &[Metric] = &[
-    Metric { name: STATES, meaning: "arrangements in the map" },
-    Metric { name: DENSITY, meaning: "percent of the board under panels and walls" },
-    Metric { name: "shortest_solutions", meaning: "different ways of the fewest moves" },
-    Metric { name: "panels_moved", meaning: "panels that the solution moves" },
-    Metric {
-        name: "backward_moves",
-        meaning: "the fewest moves of a shortest way that pull the lid back or block its row",
-    },
-    Metric { name: "cascades", meaning: "moves of the solution that free three or more panels" },
-    Metric { name: "difficulty", meaning: "moves that a simulated player takes, on average" },
+    Metric::new(STATES, "arrangements in the map"),
+    Metric::new(DENSITY, "percent of the board under panels and walls"),
+    Metric::new("shortest_solutions", "different ways of the fewest moves"),
+    Metric::new("panels_moved", "panels that the solution moves"),
+    Metric::new(
+        "backward_moves",
+        "the fewest moves of a shortest way that pull the lid back or block its row",
+    ),
+    Metric::new("cascades", "moves of the solution that free three or more panels"),
+    Metric::new("difficulty", "moves that a simulated player takes, on average"),
 ];
 
 /// The shortest paths from the start to one arrangement.

@@ -9,17 +9,11 @@ pub const BOXES: &str = "boxes";
 pub const FLOOR: &str = "floor";
 
 pub const ALL: &[Metric] = &[
-    Metric { name: STATES, meaning: "the states of the room that can be solved" },
-    Metric {
-        name: BOX_LINES,
-        meaning: "the fewest straight runs of pushes in a shortest solution",
-    },
-    Metric {
-        name: BOX_CHANGES,
-        meaning: "the fewest switches from one box to another in a shortest solution",
-    },
-    Metric { name: BOXES, meaning: "the number of boxes" },
-    Metric { name: FLOOR, meaning: "the number of floor cells" },
+    Metric::new(STATES, "the states of the room that can be solved"),
+    Metric::new(BOX_LINES, "the fewest straight runs of pushes in a shortest solution"),
+    Metric::new(BOX_CHANGES, "the fewest switches from one box to another in a shortest solution"),
+    Metric::new(BOXES, "the number of boxes"),
+    Metric::new(FLOOR, "the number of floor cells"),
 ];
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -47,6 +47,11 @@ pub trait Family: Rules {
     fn rules_digest() -> Option<String> {
         None
     }
+
+    /// A quick trial of code that levelmill's own tests have never run.
+    fn self_test() -> Result<(), String> {
+        Ok(())
+    }
 }
 
 /// What the rest of the program needs to know of a family without running it.

@@ -6,11 +6,19 @@ use crate::search::DEPTH;
 
 /// A whole number that the levels of a family carry.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Metric {
     /// What a spec calls it in `require`, `prefer` and `order_by`.
     pub name: &'static str,
     /// A few words for the report.
     pub meaning: &'static str,
+}
+
+impl Metric {
+    /// A metric with a name in `snake_case`.
+    pub const fn new(name: &'static str, meaning: &'static str) -> Self {
+        Self { name, meaning }
+    }
 }
 
 pub type Metrics = BTreeMap<String, u64>;

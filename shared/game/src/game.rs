@@ -13,7 +13,8 @@ use crate::{Invalid, Picture, StateBudget, defaults};
 /// A game needs a name, three types and five methods. The rest have defaults.
 ///
 /// Every method must give the same result for the same arguments, on every machine: no clock, no
-/// random numbers but the [`Rng`] that it is handed, and no order that comes from a `HashMap`.
+/// random numbers but the [`Rng`] that it is handed, and no order that comes from a `HashMap`,
+/// in the puzzle's own fields either.
 pub trait Game: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// The `family` in specs and campaign files: lower-case letters, digits and `-`.
     const NAME: &'static str;
@@ -34,7 +35,7 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// player types, so no two moves of one state may read alike.
     type Move: Clone + PartialEq + Display + Serialize + DeserializeOwned + Send;
     /// The game's own chapter keys, as a struct, or `()` for none. A key that a chapter leaves out
-    /// has its value from `Default`.
+    /// has its value from `Default`, which has to serialise every key.
     type Settings: Default + Serialize + DeserializeOwned;
 
     /// The state in which play begins.

@@ -40,9 +40,10 @@ impl Range {
         self.min.saturating_sub(value) + value.saturating_sub(self.max)
     }
 
-    /// One of the numbers, for a range that fits 32 bits.
+    /// One of the numbers. Those past 32 bits count as the greatest that fits.
     pub fn draw(self, rng: &mut Rng) -> u32 {
-        rng.between(self.min as u32, self.max as u32)
+        let [min, max] = [self.min, self.max].map(|end| end.try_into().unwrap_or(u32::MAX));
+        rng.between(min, max)
     }
 
     #[doc(hidden)]

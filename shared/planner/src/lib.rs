@@ -39,6 +39,9 @@ pub use self::{
 use self::{choice::Choice, stream::Stream};
 use crate::plan::{Placed, Plan};
 
+/// Why stored work of a designer's game cannot be used.
+pub const OTHER_RULES: &str = "it was made with other rules of its game than this program has";
+
 /// One unit of one job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct UnitId {
@@ -82,7 +85,7 @@ impl Planner {
             registry.get(&chapter.family)?;
         }
         if plan.rules != plan.rules_in(registry) {
-            return Err("it was made with other rules of its game than this program has".into());
+            return Err(OTHER_RULES.into());
         }
         if plan.slots.iter().any(|slot| slot.chapter as usize >= plan.chapters.len()) {
             return Err("a slot names a chapter that the plan lacks".into());

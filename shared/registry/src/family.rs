@@ -19,6 +19,7 @@ pub trait AnyFamily: Send + Sync {
     /// The spec that `init` prints.
     fn starter(&self) -> String;
     fn rules_digest(&self) -> Option<String>;
+    fn self_test(&self) -> Result<(), String>;
     fn exports(&self) -> &'static [Export];
     /// The schemas of the family's chapter keys, its puzzle and its solution.
     fn schemas(&self, generator: &mut SchemaGenerator) -> [Schema; 3];
@@ -64,6 +65,10 @@ impl<F: Family + Formats + Play> AnyFamily for ErasedFamily<F> {
 
     fn rules_digest(&self) -> Option<String> {
         F::rules_digest()
+    }
+
+    fn self_test(&self) -> Result<(), String> {
+        F::self_test()
     }
 
     fn starter(&self) -> String {

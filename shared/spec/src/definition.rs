@@ -1,4 +1,4 @@
-//! Whether specs can tell a family's name, keys and metrics from everything else.
+//! Whether a designer's game can be used: its name, keys and metrics, and its own trial.
 
 use std::collections::BTreeSet;
 
@@ -24,7 +24,7 @@ pub fn check_definitions(registry: Registry) -> Result<(), DefinitionError> {
     let mut own = registry.all().filter(|family| !family.about().is_built_in);
     own.try_for_each(|family| {
         let error = |cause| Err(DefinitionError { family: family.about().name, cause });
-        flaw(family, registry).map_or(Ok(()), error)
+        flaw(family, registry).or_else(|| family.self_test().err()).map_or(Ok(()), error)
     })
 }
 

@@ -20,10 +20,10 @@ const SHORTEST_SOLUTIONS: &str = "shortest_solutions";
 const MOST_SOLUTIONS: u64 = (1 << 53) - 1;
 
 pub const METRICS: &[Metric] = &[
-    Metric { name: BRANCHING, meaning: "legal moves at a step of the solution, on average" },
-    Metric { name: STATES, meaning: "states in reach of the start; left out if too many to count" },
-    Metric { name: STUCK, meaning: "percent of those states that cannot be won, rounded up" },
-    Metric { name: SHORTEST_SOLUTIONS, meaning: "different solutions of the least depth" },
+    Metric::new(BRANCHING, "legal moves at a step of the solution, on average"),
+    Metric::new(STATES, "states in reach of the start; left out if too many to count"),
+    Metric::new(STUCK, "percent of those states that cannot be won, rounded up"),
+    Metric::new(SHORTEST_SOLUTIONS, "different solutions of the least depth"),
 ];
 
 pub fn appraise<G: Game>(

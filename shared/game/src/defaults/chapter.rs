@@ -2,18 +2,27 @@
 
 use std::borrow::Cow;
 
-use levelmill_family::chapter::{ChapterConfig, Defect};
-use levelmill_kit::rng::Rng;
+use levelmill_family::{
+    Family,
+    chapter::{ChapterConfig, Defect},
+};
+use levelmill_kit::{rng::Rng, verdict::Verdict};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use serde_json::{Map, Value, json};
 
-use super::rules::depth_of;
-use crate::{Game, StateBudget};
+use super::{Defaults, puzzle::Puzzle, search::reference_depth};
+use crate::Game;
 
-/// The random puzzles that a default starter takes its depths from, and the states for each.
+/// A default starter takes its depths from this many random puzzles.
 const SAMPLES: u64 = 40;
-const SAMPLE_STATES: u64 = 20_000;
+/// It stops at this many that are too big to solve, since those take long.
+const MOST_UNKNOWN: usize = 8;
+const NO_SAMPLE: &str =
+    "# No random puzzle could be solved, so these depths are a guess. If no level is found,
+\
+# raise `max_states`, or give the game a `lower_bound` or a `starting_from`.
+";
 
 /// A game's settings, with every key optional and no other allowed.
 pub struct Settings<G: Game>(pub G::Settings);
@@ -85,23 +94,29 @@ pub fn starter<G: Game>() -> String {
     if let Some(own) = G::STARTER {
         return own.into();
     }
-    let depths: Vec<_> =
-        (0..SAMPLES).filter_map(sample_depth::<G>).filter(|&depth| depth > 0).collect();
+    let (mut depths, mut unknown) = (Vec::new(), 0);
+    for verdict in (0..SAMPLES).filter_map(sample::<G>) {
+        unknown += usize::from(verdict == Verdict::Unknown);
+        depths.extend(verdict.solved().filter(|&depth| depth > 0));
+        if unknown == MOST_UNKNOWN {
+            break;
+        }
+    }
+    let warning = if depths.is_empty() && unknown > 0 { NO_SAMPLE } else { "" };
     let (least, most) = depths.iter().min().zip(depths.iter().max()).unwrap_or((&1, &5));
     let keys = Settings::<G>::default().keys().into_iter();
     let plain = keys.filter(|(_, value)| !value.is_null() && !value.is_object());
     let keys: String = plain.map(|(key, value)| format!("# {key} = {value}\n")).collect();
     format!(
         "name = \"First levels\"\nseed = 1\n\n[[chapter]]\nname = \"Beginning\"\nfamily = \"{}\"\n\
-         levels = 5\ndepth = [{least}, {most}]\n{keys}",
+         levels = 5\n{warning}depth = [{least}, {most}]\n{keys}",
         G::NAME
     )
 }
 
-fn sample_depth<G: Game>(seed: u64) -> Option<u32> {
+fn sample<G: Game>(seed: u64) -> Option<Verdict<u32>> {
     let settings = G::Settings::default();
     let game = G::random(&settings, &mut Rng::new(seed))?;
     game.validate().and_then(|()| game.check(&settings)).ok()?;
-    let verdict = StateBudget::alone(SAMPLE_STATES, |budget| game.solve(&game.start(), budget));
-    depth_of(&game, &verdict.solved()?)
+    Some(reference_depth(&Puzzle::new(game), Defaults::<G>::ABOUT.max_states))
 }

@@ -39,6 +39,8 @@ struct Annealer<'a, G: Game> {
     max_states: u64,
     cap: u64,
     was_cut_short: bool,
+    /// Puzzles that were given up at `max_states`, for the designer to hear of.
+    too_big: u64,
     /// The depth that this restart aims at, for a game that can start anywhere.
     target: u32,
     /// The puzzles evaluated so far and their ticks, which give patience its scale.
@@ -55,11 +57,13 @@ pub fn run<G: Game>(context: &mut SearchContext<'_, Defaults<G>>) {
         max_states,
         cap: FIRST_CAP.min(max_states),
         was_cut_short: false,
+        too_big: 0,
         target: 0,
         evaluations: 0,
         ticks: 0,
     };
     climb(context, &mut annealer);
+    (0..annealer.too_big).for_each(|_| context.turn_away("max_states"));
 }
 
 impl<G: Game> Annealer<'_, G> {
@@ -130,6 +134,7 @@ impl<G: Game> Annealer<'_, G> {
             let (verdict, states) =
                 StateBudget::run(budget, cap, |budget| game.solve(&game.start(), budget));
             self.was_cut_short |= verdict == Verdict::Unknown;
+            self.too_big += u64::from(verdict == Verdict::Unknown && cap == self.max_states);
             Some((depth_of(&game, &verdict.solved()?)?, states))
         })?;
         Some((game, depth, states))

@@ -138,8 +138,10 @@ impl<'a> Change<'a> {
     fn middle(&self) -> Option<Gesture> {
         let cells: BTreeSet<_> =
             self.lost.iter().chain(&self.gained).flat_map(|tile| tile.area.cells()).collect();
-        let spread = |&(x, y): &Cell| -> usize {
-            cells.iter().map(|cell| cell.0.abs_diff(x).pow(2) + cell.1.abs_diff(y).pow(2)).sum()
+        let (count, sum_x, sum_y) =
+            cells.iter().fold((0, 0, 0), |(n, sx, sy), (x, y)| (n + 1, sx + x, sy + y));
+        let spread = |&(x, y): &Cell| {
+            (count * x).abs_diff(sum_x).pow(2) + (count * y).abs_diff(sum_y).pow(2)
         };
         cells.iter().copied().min_by_key(spread).map(Gesture::Tap)
     }

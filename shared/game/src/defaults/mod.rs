@@ -12,10 +12,15 @@ mod puzzle;
 mod rules;
 mod search;
 
-use std::{any::Any, marker::PhantomData, sync::Arc};
+use std::{
+    any::Any,
+    marker::PhantomData,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
 
-use levelmill_family::{About, Engine, Family};
-use levelmill_kit::json::to_text;
+use levelmill_family::{About, Engine, Failure, Family, Search};
+use levelmill_kit::{json::to_text, verdict::Verdict};
 use levelmill_registry::{AnyFamily, AnyPuzzle, ErasedFamily, ErasedPuzzle};
 
 use self::puzzle::Puzzle;
@@ -28,6 +33,11 @@ pub(crate) use self::{likeness::tile_features, search::search};
 const SEARCH_VERSION: u32 = 1;
 
 struct Defaults<G>(PhantomData<G>);
+
+/// Runs a game's code on a puzzle that it may never have been meant for.
+fn guarded<G: Game, T>(run: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(run)).map_err(|_| format!("the rules of {} panic on it", G::NAME))
+}
 
 /// A game as a family of the registry.
 pub const fn family<G: Game>() -> &'static dyn AnyFamily {
@@ -64,12 +74,24 @@ impl<G: Game> Family for Defaults<G> {
             G::effort(&config.settings.0, config.least_depth(goal) as u32).max(1)
         },
         search: climb::run::<G>,
-        appraise: appraise::appraise::<G>,
-        solve: search::solve::<G>,
-        solve_from: |puzzle, state, max_states| {
-            StateBudget::alone(max_states, |budget| puzzle.game.solve(state, budget))
+        appraise: |puzzle, config, budget| {
+            guarded::<G, _>(|| appraise::appraise(puzzle, config, budget))
+                .map_err(|cause| Failure::check("panic", cause))?
         },
-        reference_depth: search::reference_depth::<G>,
+        solve: |puzzle, options| {
+            let unknown =
+                |cause: String| Search::exact(Verdict::Unknown, vec![("reason", cause.into())]);
+            guarded::<G, _>(|| search::solve(puzzle, options)).unwrap_or_else(unknown)
+        },
+        solve_from: |puzzle, state, max_states| {
+            let solve =
+                || StateBudget::alone(max_states, |budget| puzzle.game.solve(state, budget));
+            guarded::<G, _>(solve).unwrap_or(Verdict::Unknown)
+        },
+        reference_depth: |puzzle, max_states| {
+            guarded::<G, _>(|| search::reference_depth(puzzle, max_states))
+                .unwrap_or(Verdict::Unknown)
+        },
         sketch: |puzzle| likeness::sketch(&puzzle.game),
         canonical: |puzzle, _| likeness::canonical(&puzzle.game),
         encode: |puzzle| to_text(&puzzle.game),
@@ -79,5 +101,11 @@ impl<G: Game> Family for Defaults<G> {
 
     fn rules_digest() -> Option<String> {
         Some(rules::digest::<G>())
+    }
+
+    fn self_test() -> Result<(), String> {
+        guarded::<G, _>(puzzle::try_random::<G>)
+            .flatten()
+            .map_err(|cause| format!("a random puzzle fails: {cause}"))
     }
 }

@@ -22,7 +22,10 @@ impl<M> Bindings<M> {
                 self.landing(self.drags_from(from), to).or_else(|| self.tapped(to))
             }
             Input::Swipe { from, to } => self.swiped(from, to),
-            Input::Arrow { piece: None, dx, dy } => {
+            // A box that cannot move by itself may have the focus while the player walks.
+            Input::Arrow { piece, dx, dy }
+                if piece.is_none() || self.drags().all(|it| it.piece != piece) =>
+            {
                 only(self.drags().filter(|it| is_aligned(it.shift(), [dx.into(), dy.into()])))
             }
             Input::Arrow { piece, dx, dy } => {

@@ -1,14 +1,13 @@
 //! A game's puzzle and solution as JSON.
 
-use std::{
-    borrow::Cow,
-    panic::{AssertUnwindSafe, catch_unwind},
-};
+use std::borrow::Cow;
 
+use levelmill_kit::rng::Rng;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use serde_json::{Map, Value};
 
+use super::guarded;
 use crate::Game;
 
 /// The key of a puzzle whose own JSON is no object, or has a key that the seam needs.
@@ -16,6 +15,7 @@ const WRAPPED: &str = "puzzle";
 const TAPE: &str = "$tape";
 /// A longer tape is dropped, to keep an outcome small.
 const MOST_DRAWS: usize = 4_096;
+const TRIAL_PUZZLES: usize = 8;
 
 #[derive(Clone)]
 pub struct Puzzle<G> {
@@ -41,8 +41,7 @@ impl<G: Game> Puzzle<G> {
             _ = (game.is_won(&start), game.moves(&start));
             game.picture(&game.start()).check()
         };
-        catch_unwind(AssertUnwindSafe(try_out))
-            .unwrap_or_else(|_| Err(format!("the rules of {} panic on it", G::NAME)))?;
+        guarded::<G, _>(try_out)??;
         Ok(Self::new(game))
     }
 }
@@ -69,6 +68,22 @@ impl<'de, G: Game> Deserialize<'de> for Puzzle<G> {
         let puzzle = Self::checked(game).map_err(de::Error::custom)?;
         Ok(Self { tape: tape.map_err(de::Error::custom)?, ..puzzle })
     }
+}
+
+/// Takes a few random puzzles through JSON, as a worker's results will go.
+pub fn try_random<G: Game>() -> Result<(), String> {
+    let (settings, mut rng) = (G::Settings::default(), Rng::new(0));
+    let games = (0..TRIAL_PUZZLES).filter_map(|_| G::random(&settings, &mut rng));
+    games.filter(|game| game.validate().is_ok()).try_for_each(|game| {
+        let write = |puzzle: &Puzzle<G>| {
+            serde_json::to_string(puzzle).map_err(|error| format!("it is no JSON: {error}"))
+        };
+        let text = write(&Puzzle::checked(game)?)?;
+        let read = serde_json::from_str(&text)
+            .map_err(|error| format!("its JSON cannot be read: {error}"))?;
+        let unstable = "its JSON differs each time, as that of a `HashSet` or `HashMap` does";
+        if write(&read)? == text { Ok(()) } else { Err(unstable.into()) }
+    })
 }
 
 fn is_wrapped(object: &Map<String, Value>) -> bool {

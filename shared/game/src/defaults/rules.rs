@@ -6,7 +6,7 @@ use levelmill_family::{Refusal, Rules, Step};
 use levelmill_kit::{digest::Digest, graph::StateTable, json::to_text, rng::Rng};
 
 use super::{
-    Defaults,
+    Defaults, guarded,
     puzzle::{Puzzle, Solution},
 };
 use crate::Game;
@@ -47,7 +47,10 @@ impl<G: Game> Rules for Defaults<G> {
         chosen: &G::Move,
     ) -> Result<Step<G::State>, Illegal> {
         // As JSON, since a game's `Display` need not cope with a move that it never makes.
-        let next = after(game, state, chosen).ok_or_else(|| Illegal(to_text(chosen)))?;
+        let next = guarded::<G, _>(|| after(game, state, chosen))
+            .ok()
+            .flatten()
+            .ok_or_else(|| Illegal(to_text(chosen)))?;
         Ok(Step::new(next, game.cost(state, chosen)))
     }
 
@@ -96,7 +99,7 @@ pub fn depth_of<G: Game>(game: &G, moves: &[G::Move]) -> Option<u32> {
     moves.iter().try_fold((game.start(), 0), step).map(|(_, depth)| depth)
 }
 
-/// A hash of some random puzzles and of the moves in them. It notices most changes to a game whose
+/// A hash of some random puzzles and of the moves in them. It notices many changes to a game whose
 /// author forgot to raise its version. Stored jobs hold it, so the recipe never changes.
 pub fn digest<G: Game>() -> String {
     let (settings, mut rng) = (G::Settings::default(), Rng::new(0));

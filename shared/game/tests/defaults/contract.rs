@@ -60,3 +60,10 @@ fn two_games_cannot_have_one_name() {
     let twice = Registry::new(vec![family::<Tolls>(), family::<Tolls<PANIC>>()].leak());
     assert!(check_definitions(twice).unwrap_err().to_string().contains("another family"));
 }
+
+#[test]
+fn a_game_whose_random_puzzles_cannot_be_used_is_refused_at_the_start() {
+    let error = |registry| check_definitions(registry).unwrap_err().to_string();
+    assert!(error(registry::<Tolls<NO_PICTURE>>()).contains("its picture is 9×0"));
+    assert!(error(registry::<Tolls<PANIC>>()).contains("panic"));
+}

@@ -108,6 +108,9 @@ pub mod flaw {
     pub const FALSE_NORMAL: u8 = 5;
     pub const BROKEN_STARTER: u8 = 6;
     pub const PANIC: u8 = 7;
+    pub const NO_PICTURE: u8 = 8;
+    /// Only of a road with a toll of 99, and only once that is reached.
+    pub const LATE_PANIC: u8 = 9;
 }
 
 /// A road is crossed by hops of one or two cells, each of which costs the toll where it lands. Its
@@ -144,6 +147,7 @@ impl<const FLAW: u8> Game for Tolls<FLAW> {
     }
 
     fn moves(&self, &at: &usize) -> Vec<(usize, usize)> {
+        assert!(FLAW != flaw::LATE_PANIC || self.tolls[at] != 99);
         (1..=2).map(|hop| (hop, at + hop)).filter(|&(_, to)| to < self.tolls.len()).collect()
     }
 
@@ -157,7 +161,7 @@ impl<const FLAW: u8> Game for Tolls<FLAW> {
     }
 
     fn picture(&self, _: &usize) -> Picture {
-        let mut picture = Picture::new(self.tolls.len(), 1);
+        let mut picture = Picture::new(self.tolls.len(), usize::from(FLAW != flaw::NO_PICTURE));
         for (x, toll) in self.tolls.iter().enumerate() {
             picture
                 .add(Tile::new(Shape::Block, Colour::nth(self.paint.into()), (x, 0)).label(toll));

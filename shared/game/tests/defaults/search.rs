@@ -166,3 +166,27 @@ fn the_default_search_is_pinned_to_its_version() {
     let spec = "[[chapter]]\nlevels = 4\ndepth = [2, 8]\ncandidates = 2\nprefer = ['stuck']\n[[chapter]]\nlevels = 2\ndepth = 'deepest'\neffort = 500";
     assert_golden(registry::<Pegs>(), spec, 1001, "GOLDEN");
 }
+
+#[test]
+fn a_panic_deep_in_a_puzzle_ends_only_that_puzzle() {
+    type Fragile = Tolls<{ flaw::LATE_PANIC }>;
+    let puzzle = erase(Fragile { tolls: vec![0, 99, 99, 1], paint: 0 }).unwrap();
+    assert!(matches!(puzzle.solve(&SolveOptions::within(99), &[]).verdict, Verdict::Unknown));
+    assert_eq!(puzzle.reference_depth(99), Verdict::Unknown);
+    assert_eq!(puzzle.replay(&Json::of(&[1, 2])).unwrap_err().at, 2);
+    let chapter = chapter(registry::<Fragile>(), "levels = 1; depth = 3; length = 4");
+    assert_eq!(puzzle.appraise(&chapter).unwrap_err().name, "panic");
+}
+
+#[test]
+fn a_search_that_max_states_holds_back_says_so() {
+    let registry = registry::<Lights>();
+    let outcome = testkit::unit(
+        registry,
+        &chapter(registry, "levels = 1; depth = 6; max_states = 50"),
+        0,
+        1,
+        5,
+    );
+    assert_eq!(outcome.turned_away.ranked()[0].0, "max_states");
+}

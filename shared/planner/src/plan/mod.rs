@@ -10,7 +10,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use levelmill_campaign::{Campaign, CampaignChapter, FORMAT, Level, Rejected};
 use levelmill_family::{
     chapter::{Chapter, Defect},
-    search::Goal,
+    search::{Candidate, Goal},
 };
 use levelmill_kit::{
     digest::Digest,
@@ -211,6 +211,23 @@ impl Plan {
             })
         });
         self.slots = picks.collect();
+    }
+
+    /// Whether a stored level is still what it says. A designer's game may have changed in a way
+    /// that the digest of its rules missed. It blocks.
+    pub fn still_holds(&self, placed: &Placed, registry: Registry) -> bool {
+        let (level, chapter) = (&placed.level, self.chapters.get(placed.chapter as usize));
+        let Some(chapter) = chapter.filter(|it| self.rules.contains_key(&it.family)) else {
+            return true;
+        };
+        let is_same = |fresh: Candidate| {
+            fresh.depth == level.depth
+                && level.metrics.iter().all(|(name, value)| fresh.metrics.get(name) == Some(value))
+        };
+        registry.puzzle(&level.puzzle).is_ok_and(|puzzle| {
+            puzzle.replay(&level.solution) == Ok(level.depth)
+                && puzzle.appraise(chapter).is_ok_and(is_same)
+        })
     }
 
     pub fn is_hunt(&self, slot: u32) -> bool {
