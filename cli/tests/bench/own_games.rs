@@ -4,43 +4,29 @@ use serde_json::{Value, json};
 
 use crate::{
     browser::{Browser, Point},
-    page::follow_hints,
-    project::{Project, assert_has},
+    page::{Page, follow_hints},
+    project::{Project, Served, assert_has},
 };
 
 const ARROWS: [(&str, &str); 4] =
     [("left", "\u{e012}"), ("up", "\u{e013}"), ("right", "\u{e014}"), ("down", "\u{e015}")];
 
-struct Page(Browser);
-
 impl Page {
-    fn settle(&self) {
-        self.0.wait_for(
-            "$('#play').ariaBusy === 'false' && !$('#board [data-piece][transform*=\".\"]')",
-        );
-    }
-
-    fn open(&self, url: &str) {
-        self.0.visit(url);
-        self.0.wait_for("!$('#chart .waiting')");
-        self.settle();
-    }
-
     fn piece(&self, number: &Value) -> Point {
         self.0.centre(&format!("[data-piece='{number}']"))
     }
 
-    fn drag(&self, pointer: &str, from: Point, to: Point) {
+    fn swipe(&self, pointer: &str, from: Point, to: Point) {
         self.0.drag(pointer, from, to);
         self.settle();
     }
 
     /// Plays a level's solution by `make`, and asserts that it earns three stars.
-    fn win(&self, url: &str, level: &Value, make: impl Fn(&Self, &Value)) {
-        self.open(&format!("{url}/play/{}", level["number"]));
+    fn win(&self, served: &Served, level: &Value, make: impl Fn(&Self, &Value)) {
+        self.open(served, level["number"].as_u64().unwrap() as u32);
         level["solution"].as_array().unwrap().iter().for_each(|chosen| make(self, chosen));
         assert_eq!(self.0.text("#moves"), level["depth"].to_string());
-        assert_eq!(self.0.count("#victory:not([hidden]) .lit"), 3, "{level}");
+        assert_eq!(self.stars(), 3, "{level}");
         assert_eq!(self.0.count("#move-buttons button"), 0);
     }
 }
@@ -79,11 +65,11 @@ fn klotski_is_played_by_dragging_and_a_run_of_key_presses_is_one_move() {
     let project = Project::of_game("klotski");
     let levels = use_every_command(&project, "klotski");
     let (served, page) = (project.view("out"), Page(Browser::start()));
-    page.win(&served.url, &levels[4], |page, slide| {
+    page.win(&served, &levels[4], |page, slide| {
         let cell = page.0.eval("$('#board svg').getScreenCTM().a * 40").as_f64().unwrap();
         let ((x, y), by) =
             (page.piece(&slide["block"]), |axis: &str| slide[axis].as_f64().unwrap() * cell);
-        page.drag("mouse", (x, y), (x + by("dx"), y + by("dy")));
+        page.swipe("mouse", (x, y), (x + by("dx"), y + by("dy")));
     });
 
     let tray =
@@ -91,12 +77,10 @@ fn klotski_is_played_by_dragging_and_a_run_of_key_presses_is_one_move() {
     project.write("open.json", tray([0, 1]).to_string());
     project.run("solve open.json --campaign open/campaign.json").exits(0);
     let served = project.view("open");
-    page.open(&format!("{}/play/1", served.url));
-    page.0.click("[data-piece='0']");
-    page.settle();
+    page.open(&served, 1);
+    page.click("[data-piece='0']");
     assert_eq!(page.0.count("#board [data-marks]"), 1, "a block with several moves is selected");
-    page.0.press(&[ARROWS[3].1, ARROWS[2].1, ARROWS[3].1].concat());
-    page.settle();
+    page.press(&[ARROWS[3].1, ARROWS[2].1, ARROWS[3].1].concat());
     assert_eq!(page.0.text("#verdict"), "Solved in 1 move.");
     assert_eq!(page.0.errors(), [""; 0]);
 
@@ -109,14 +93,14 @@ fn water_sort_is_played_by_two_taps_or_a_drag() {
     let project = Project::of_game("water-sort");
     let levels = use_every_command(&project, "water-sort");
     let (served, page) = (project.view("out"), Page(Browser::start()));
-    page.win(&served.url, &levels[5], |page, pour| {
+    page.win(&served, &levels[5], |page, pour| {
         for tube in [&pour["from"], &pour["to"]] {
-            page.drag("mouse", page.piece(tube), page.piece(tube));
+            page.swipe("mouse", page.piece(tube), page.piece(tube));
         }
     });
     page.0.resize(360, 740);
-    page.win(&served.url, &levels[0], |page, pour| {
-        page.drag("touch", page.piece(&pour["from"]), page.piece(&pour["to"]))
+    page.win(&served, &levels[0], |page, pour| {
+        page.swipe("touch", page.piece(&pour["from"]), page.piece(&pour["to"]))
     });
     assert_eq!(page.0.errors(), [""; 0]);
 }
@@ -127,14 +111,13 @@ fn the_manuals_game_is_played_by_arrow_keys_or_flicks() {
     let levels = use_every_command(&project, "ice");
     let (served, page) = (project.view("out"), Page(Browser::start()));
     let direction = |chosen: &Value| ARROWS.iter().position(|(name, _)| chosen == name).unwrap();
-    page.win(&served.url, &levels[4], |page, chosen| {
-        page.0.press(ARROWS[direction(chosen)].1);
-        page.settle();
+    page.win(&served, &levels[4], |page, chosen| {
+        page.press(ARROWS[direction(chosen)].1);
     });
-    page.win(&served.url, &levels[3], |page, chosen| {
+    page.win(&served, &levels[3], |page, chosen| {
         let ((x, y), (dx, dy)) =
             (page.piece(&json!(0)), [(-1., 0.), (0., -1.), (1., 0.), (0., 1.)][direction(chosen)]);
-        page.drag("mouse", (x, y), (x + 40.0 * dx, y + 40.0 * dy));
+        page.swipe("mouse", (x, y), (x + 40.0 * dx, y + 40.0 * dy));
     });
     assert_eq!(page.0.errors(), [""; 0]);
 }

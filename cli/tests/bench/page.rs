@@ -16,10 +16,10 @@ const LID: usize = 0;
 const PINNED: usize = 1;
 const KEY: usize = 2;
 
-struct Page(Browser);
+pub struct Page(pub Browser);
 
 impl Page {
-    fn open(&self, served: &Served, level: u32) {
+    pub fn open(&self, served: &Served, level: u32) {
         self.0.visit(&format!("{}/play/{level}", served.url));
         // The map comes last, and a long caption under it moves what is to be clicked.
         self.0.wait_for("!$('#chart .waiting')");
@@ -27,7 +27,7 @@ impl Page {
     }
 
     /// Waits for the server's answer, and for the pieces to come to rest.
-    fn settle(&self) {
+    pub fn settle(&self) {
         self.0.wait_for(
             "$('#play').ariaBusy === 'false' && !$('#board [data-piece][transform*=\".\"]')",
         );
@@ -41,12 +41,12 @@ impl Page {
         self.settle();
     }
 
-    fn click(&self, css: &str) {
+    pub fn click(&self, css: &str) {
         self.0.click(css);
         self.settle();
     }
 
-    fn press(&self, keys: &str) {
+    pub fn press(&self, keys: &str) {
         self.0.press(keys);
         self.settle();
     }
@@ -58,7 +58,7 @@ impl Page {
     }
 
     /// The stars that the page shows as earned.
-    fn stars(&self) -> u64 {
+    pub fn stars(&self) -> u64 {
         self.0.count("#victory:not([hidden]) .lit")
     }
 }

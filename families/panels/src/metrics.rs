@@ -1,7 +1,7 @@
 //! What is measured on a level's map.
 
 use levelmill_family::{Metric, Metrics, metrics_of};
-use levelmill_kit::{budget::Budget, grid::Cells};
+use levelmill_kit::{budget::Budget, grid::Cells, limits};
 
 use crate::{
     core::{Map, START, Slide},
@@ -9,9 +9,6 @@ use crate::{
     puzzle::{Arrangement, LID, Puzzle},
     rules::{CASCADE, Move},
 };
-
-/// The largest whole number that every JSON reader holds exactly.
-const MOST_SOLUTIONS: u64 = (1 << 53) - 1;
 
 pub const STATES: &str = "states";
 pub const DENSITY: &str = "density";
@@ -44,7 +41,7 @@ struct Paths {
 /// The witness, which is a shortest path with the fewest backward moves, and the metrics.
 pub fn measure(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Move>, Metrics) {
     let (paths, ends) = shortest_paths(puzzle, map, budget);
-    let solutions = ends.iter().fold(0, |sum, &end| MOST_SOLUTIONS.min(sum + paths[end].count));
+    let solutions = ends.iter().fold(0, |sum, &end| limits::COUNT.min(sum + paths[end].count));
     let end = ends.into_iter().min_by_key(|&end| paths[end].backward).unwrap_or(START);
     let (mut witness, mut moved, mut cascades) = (Vec::new(), 0u32, 0);
     let mut to = end;
@@ -89,7 +86,7 @@ fn shortest_paths(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Paths
                     (after.backward, after.from, after.panel) =
                         (backward, from as u32, panel as u8);
                 }
-                after.count = MOST_SOLUTIONS.min(after.count + before.count);
+                after.count = limits::COUNT.min(after.count + before.count);
             }
         }
     }

@@ -22,3 +22,5 @@ pub const FILE_BYTES: usize = 256 << 20;
 pub const FILE_LINES: usize = 4_000_000;
 /// Bytes in the outcome of one unit.
 pub const OUTCOME_BYTES: usize = 1 << 20;
+/// A count in a metric: the largest whole number that every JSON reader holds exactly.
+pub const COUNT: u64 = (1 << 53) - 1;

@@ -1,7 +1,7 @@
 //! Holding a game's puzzle to its chapter, and measuring it on its map.
 
 use levelmill_family::{Appraisal, Failure, Metric, OrFail, chapter::ChapterConfig, metrics_of};
-use levelmill_kit::{budget::Budget, graph::Graph};
+use levelmill_kit::{budget::Budget, graph::Graph, limits};
 
 use super::{
     chapter::Settings,
@@ -15,9 +15,6 @@ const BRANCHING: &str = "branching";
 const STATES: &str = "states";
 const STUCK: &str = "stuck";
 const SHORTEST_SOLUTIONS: &str = "shortest_solutions";
-
-/// The largest whole number that every JSON reader holds exactly.
-const MOST_SOLUTIONS: u64 = (1 << 53) - 1;
 
 pub const METRICS: &[Metric] = &[
     Metric::new(BRANCHING, "legal moves at a step of the solution, on average"),
@@ -84,7 +81,7 @@ fn shortest_solutions<S>(graph: &Graph<S>, distances: &[(u32, u32)]) -> Option<u
             if cost == 0 {
                 return None;
             } else if onward.checked_add(cost) == Some(distance) {
-                count = MOST_SOLUTIONS.min(count + solutions);
+                count = limits::COUNT.min(count + solutions);
             }
         }
         known[state as usize] = (distance, count);

@@ -18,11 +18,9 @@ use crate::Game;
 const SAMPLES: u64 = 40;
 /// It stops at this many that are too big to solve, since those take long.
 const MOST_UNKNOWN: usize = 8;
-const NO_SAMPLE: &str =
-    "# No random puzzle could be solved, so these depths are a guess. If no level is found,
-\
-# raise `max_states`, or give the game a `lower_bound` or a `starting_from`.
-";
+const NO_SAMPLE: &str = "\
+    # No random puzzle could be solved, so these depths are a guess. If no level is found,\n\
+    # raise `max_states`, or give the game a `lower_bound` or a `starting_from`.\n";
 
 /// A game's settings, with every key optional and no other allowed.
 pub struct Settings<G: Game>(pub G::Settings);
