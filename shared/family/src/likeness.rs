@@ -71,6 +71,8 @@ pub struct Standing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lookalike {
     pub number: u32,
+    /// How many puzzles were inserted before it.
+    pub position: u32,
     pub likeness: u32,
 }
 
@@ -106,38 +108,43 @@ impl LikenessIndex {
         self.keys.get(key).copied()
     }
 
-    /// A puzzle that is too like this one, among those inserted from position `since` on. Of a
-    /// pair, the later one's limit holds.
-    pub fn lookalike(
+    /// A puzzle that is too like this one. Of a pair, the later one's limit holds.
+    pub fn lookalike(&self, sketch: &Sketch, standing: Standing) -> Option<Lookalike> {
+        self.find_lookalike(sketch, standing, |_| true)
+    }
+
+    /// Shows `is_wanted` the position of each lookalike, perhaps more than once, until it says yes.
+    pub fn find_lookalike(
         &self,
         sketch: &Sketch,
         standing: Standing,
-        since: usize,
+        mut is_wanted: impl FnMut(u32) -> bool,
     ) -> Option<Lookalike> {
         let later = self.last_with_limit.iter().filter(|(_, last)| **last > standing.number);
         let strictest = later.map(|(limit, _)| *limit).fold(standing.max_similarity, u32::min);
-        let mut hits = vec![0u8; self.entries.len().saturating_sub(since)];
+        let mut hits = vec![0u8; self.entries.len()];
         let mut lists: Vec<&[u32]> = Vec::new();
         for image in &sketch.images {
             let least_shared = ((strictest as usize + 1) * image.len()).div_ceil(1000);
             let Some(may_miss) = image.len().checked_sub(least_shared) else { continue };
             lists.clear();
-            lists.extend(image.iter().map(|&feature| self.holders(sketch.class, feature, since)));
+            lists.extend(image.iter().map(|&feature| self.holders(sketch.class, feature)));
             lists.sort_unstable_by_key(|list| list.len());
             // A lookalike misses few features, so it has some of the rarest. Those lists are short.
             lists.truncate(may_miss + MOST_HITS_NEEDED);
             let needed = (lists.len() - may_miss) as u8;
             hits.fill(0);
             for &position in lists.iter().copied().flatten() {
-                let seen = &mut hits[position as usize - since];
+                let seen = &mut hits[position as usize];
                 *seen = seen.saturating_add(1);
                 if *seen != needed {
                     continue;
                 }
                 let (other, theirs) = &self.entries[position as usize];
                 let later = if theirs.number > standing.number { theirs } else { &standing };
-                if share(image, &other.images[0]) > later.max_similarity {
+                if share(image, &other.images[0]) > later.max_similarity && is_wanted(position) {
                     return Some(Lookalike {
+                        position,
                         number: theirs.number,
                         likeness: sketch.likeness(other),
                     });
@@ -147,12 +154,8 @@ impl LikenessIndex {
         None
     }
 
-    fn holders(&self, class: u64, feature: u32, since: usize) -> &[u32] {
-        let list = self.postings.get(&(class, feature)).map_or(&[][..], Vec::as_slice);
-        if since == 0 {
-            return list;
-        }
-        &list[list.partition_point(|&position| (position as usize) < since)..]
+    fn holders(&self, class: u64, feature: u32) -> &[u32] {
+        self.postings.get(&(class, feature)).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -182,7 +185,7 @@ mod tests {
                     let later = if theirs.number > standing.number { theirs } else { &standing };
                     sketch.likeness(other) > later.max_similarity
                 });
-                assert_eq!(index.lookalike(&sketch, standing, 0).is_some(), expected);
+                assert_eq!(index.lookalike(&sketch, standing).is_some(), expected);
                 found += usize::from(expected);
                 index.insert(Arc::new(sketch.clone()), "", standing);
                 all.push((sketch, standing));

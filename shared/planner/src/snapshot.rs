@@ -80,7 +80,7 @@ impl Snapshot {
     }
 
     fn is_unlike(&self, entry: &Entry, slot: &Slot) -> bool {
-        self.index.lookalike(entry.sketch(), entry.chapter().standing(slot.number), 0).is_none()
+        self.index.lookalike(entry.sketch(), entry.chapter().standing(slot.number)).is_none()
     }
 
     fn place(&mut self, entry: &Entry, slot: &Slot) -> Option<Placed> {

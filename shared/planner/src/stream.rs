@@ -285,9 +285,8 @@ impl Stream {
         let mut position = 0;
         self.entries.retain(|entry| {
             position += 1;
-            index
-                .lookalike(entry.sketch(), standing, if position <= seen { since } else { 0 })
-                .is_none()
+            let since = if position <= seen { since } else { 0 };
+            index.find_lookalike(entry.sketch(), standing, |at| at as usize >= since).is_none()
         });
         self.screened = (self.entries.len(), index.size());
         let dropped = (before - self.entries.len()) as u64;

@@ -138,7 +138,7 @@ fn likeness(campaign: &Campaign, examined: &[Examined], registry: Registry) -> V
         let number = |position: u32| levels[position as usize].1.number;
         if let Some(twin) = index.duplicate(key) {
             find("likeness", format!("it is a duplicate of level {}", number(twin)));
-        } else if let Some(other) = index.lookalike(sketch, standing, 0) {
+        } else if let Some(other) = index.lookalike(sketch, standing) {
             let [likeness, most] =
                 [other.likeness, max_similarity].map(|share| f64::from(share) / 1000.0);
             let other = number(other.number);

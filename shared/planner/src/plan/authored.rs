@@ -121,7 +121,7 @@ pub(super) fn check_given(plan: &Plan, registry: Registry) -> Result<(), (usize,
             );
         } else if let Some(twin) = index.duplicate(&placed.key) {
             return wrong(format!("is a duplicate of level {twin}"), "take one of them out");
-        } else if let Some(other) = index.lookalike(&sketch, standing, 0) {
+        } else if let Some(other) = index.lookalike(&sketch, standing) {
             let cause = format!(
                 "has likeness {} to level {}",
                 f64::from(other.likeness) / 1000.0,
