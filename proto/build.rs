@@ -11,7 +11,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("descriptors.bin"), descriptors.encode_to_vec())?;
     let mut builder = tonic_prost_build::configure().build_transport(false);
     for shown in ["StatusReply", "JobStatus", "ChapterStatus", "TurnedAway", "WorkerStatus"] {
-        builder = builder.type_attribute(shown, "#[derive(serde::Serialize)]");
+        builder = builder.type_attribute(shown, "#[derive(serde::Serialize, serde::Deserialize)]");
     }
     Ok(builder.compile_fds(descriptors)?)
 }

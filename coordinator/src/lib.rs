@@ -7,10 +7,13 @@ mod grpc;
 mod http;
 mod persistence;
 mod prover;
-mod scheduler;
+pub mod scheduler;
 pub mod store;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
 
 use levelmill_registry::Registry;
 use levelmill_spec::Fingerprints;
@@ -20,15 +23,20 @@ use tokio_util::sync::CancellationToken;
 pub use self::{
     access::Access,
     grpc::{Tls, serve, serve_in_process},
-    http::serve_http,
+    http::{alive_during, serve_http},
+    scheduler::Proofs,
 };
 use self::{
     scheduler::Scheduler,
     store::{Store, StoreError},
 };
 
-/// Submissions and fetches that are worked on at once. Each can hold a whole campaign in memory.
+/// Large submissions and fetches that are worked on at once. Each holds a whole campaign in memory.
 const HEAVY_CALLS: usize = 2;
+/// How long the start waits for stored jobs. Those that take longer are served when they are loaded.
+const START_PATIENCE: Duration = Duration::from_secs(2);
+/// The usual [`Options::shelve_after`]. Until then, a store that loses a job gets it back from memory.
+pub const SHELVE_AFTER: Duration = Duration::from_secs(60);
 
 pub struct Options {
     pub registry: Registry,
@@ -36,6 +44,9 @@ pub struct Options {
     pub fingerprints: Fingerprints,
     /// Whether to take up the jobs that the store holds, or only those submitted here.
     pub adopts_stored_jobs: bool,
+    pub proofs: Proofs,
+    /// How long a job that has stopped stays in memory.
+    pub shelve_after: Duration,
 }
 
 pub struct Coordinator {
@@ -45,6 +56,7 @@ pub struct Coordinator {
     instance: String,
     scheduler: Mutex<Scheduler>,
     /// Held across every exchange with the store that changes which jobs there are, or their ledgers.
+    /// A load does not hold it.
     store_lock: tokio::sync::Mutex<()>,
     heavy_calls: Semaphore,
     /// Wakes one waiting worker, which wakes the next if it found work.
@@ -52,6 +64,7 @@ pub struct Coordinator {
     work_to_prove: Notify,
     /// Wakes every follower when a job may have stopped running.
     job_stopped: Notify,
+    job_loaded: Notify,
     shutdown: CancellationToken,
 }
 
@@ -59,15 +72,16 @@ impl Coordinator {
     /// Loads the store's jobs and starts the background tasks.
     pub async fn start(store: Box<dyn Store>, options: Options) -> Result<Arc<Self>, StoreError> {
         let coordinator = Arc::new(Self {
+            scheduler: Mutex::new(Scheduler::new(options.proofs)),
             options,
             store,
             instance: format!("{:016x}", rand::random::<u64>()),
-            scheduler: Mutex::default(),
             store_lock: tokio::sync::Mutex::default(),
             heavy_calls: Semaphore::new(HEAVY_CALLS),
             work_to_lease: Notify::new(),
             work_to_prove: Notify::new(),
             job_stopped: Notify::new(),
+            job_loaded: Notify::new(),
             shutdown: CancellationToken::new(),
         });
         coordinator.sync_catalog().await?;
@@ -76,11 +90,13 @@ impl Coordinator {
         for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
             coordinator.spawn(coordinator.clone().prove());
         }
+        let loaded = coordinator.until(|scheduler| (scheduler.jobs_loading() == 0).then_some(()));
+        tokio::time::timeout(START_PATIENCE, loaded).await.unwrap_or(Ok(()))?;
         Ok(coordinator)
     }
 
     /// Stops serving, and writes whatever the store still lacks.
-    pub async fn stop(&self) -> Result<(), StoreError> {
+    pub async fn stop(self: &Arc<Self>) -> Result<(), StoreError> {
         // The lock first, so that no write is dropped half way.
         let _store_lock = self.store_lock.lock().await;
         self.shutdown.cancel();
@@ -106,14 +122,16 @@ impl Coordinator {
             self.job_stopped.notify_waiters();
         }
         self.work_to_lease.notify_one();
-        self.work_to_prove.notify_one();
+        if scheduler.has_local_proof(now) {
+            self.work_to_prove.notify_one();
+        }
         value
     }
 
     async fn keep_time(self: Arc<Self>) {
         loop {
             self.update(Scheduler::sweep);
-            tokio::time::sleep(std::time::Duration::from_millis(500)).await;
+            tokio::time::sleep(Duration::from_millis(500)).await;
         }
     }
 }

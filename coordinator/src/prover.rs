@@ -1,6 +1,6 @@
 //! Proving the likely picks, off the async threads.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use crate::{Coordinator, blocking};
 
@@ -8,18 +8,19 @@ impl Coordinator {
     pub(crate) async fn prove(self: Arc<Self>) {
         loop {
             self.work_to_prove.notified().await;
-            let Some(first) = self.scheduler().next_proof() else { continue };
-            // There may be work for another prover too.
-            self.work_to_prove.notify_one();
+            // The update wakes another prover, if there is work for one.
+            let Some(first) = self.update(|scheduler, now| scheduler.next_proof(now)) else {
+                continue;
+            };
             let coordinator = self.clone();
             blocking(move || {
                 let mut next = Some(first);
-                while let Some((job, entry)) = next.filter(|_| !coordinator.shutdown.is_cancelled())
-                {
-                    let proof = entry.prove();
+                while let Some(errand) = next.filter(|_| !coordinator.shutdown.is_cancelled()) {
+                    let began = Instant::now();
+                    let (proof, cost) = (errand.entry.prove(), began.elapsed());
                     next = coordinator.update(|scheduler, now| {
-                        scheduler.on_proved(&job, &entry, proof, now);
-                        scheduler.next_proof()
+                        scheduler.on_proved(&errand, proof, cost, now);
+                        scheduler.next_proof(now)
                     });
                 }
             })

@@ -9,6 +9,7 @@ pub mod state {
     pub const OUT_OF_TIME: &str = "out_of_time";
     pub const CANCELLED: &str = "cancelled";
     pub const DAMAGED: &str = "damaged";
+    pub const LOADING: &str = "loading";
 }
 
 impl JobStatus {

@@ -10,6 +10,7 @@ use levelmill_family::search::WorkRequest;
 use levelmill_kit::{budget::CancelToken, json::to_text, limits};
 use levelmill_proto::{Unit, UnitKey, UnitProgress, UnitResult, unit_result};
 use levelmill_registry::Registry;
+use levelmill_verify::ProofRequest;
 use tokio::sync::mpsc;
 
 type Waiting = (Unit, Arc<CancelToken>);
@@ -53,7 +54,7 @@ impl Pool {
         };
         let token = Arc::new(CancelToken::default());
         let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        // A slot's second try holds up every level after it, so it goes ahead of first tries.
+        // A proof or a slot's second try holds up every level after it, so it goes ahead of first tries.
         let is_retry = |unit: &Unit| unit.key.as_ref().is_some_and(|key| key.index > 0);
         let place = if is_retry(&unit) {
             waiting.partition_point(|(unit, _)| is_retry(unit))
@@ -70,7 +71,7 @@ impl Pool {
             let Some((unit, token)) = next.filter(|(_, token)| !token.is_cancelled()) else {
                 return;
             };
-            let result = match search(&unit.order, registry, &token) {
+            let result = match run(&unit, registry, &token) {
                 Ok(outcome) => unit_result::Result::Outcome(outcome),
                 Err(failure) => unit_result::Result::Failure(failure),
             };
@@ -126,20 +127,24 @@ impl Drop for Pool {
     }
 }
 
-/// The outcome as JSON. A panic fails the unit, not the worker.
-fn search(request: &str, registry: Registry, token: &CancelToken) -> Result<String, String> {
-    let request: WorkRequest = serde_json::from_str(request)
-        .map_err(|error| format!("the order is unreadable: {error}"))?;
-    let family = registry.get(&request.chapter.family)?;
-    let outcome =
-        catch_unwind(AssertUnwindSafe(|| family.search(&request, token))).map_err(|panic| {
-            let message = panic
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(panic.downcast_ref::<&str>().copied());
-            format!("the search panicked: {}", message.unwrap_or("no message"))
-        })??;
-    let outcome = to_text(&outcome);
+/// The unit's outcome. A panic fails the unit, not the worker.
+fn run(unit: &Unit, registry: Registry, token: &CancelToken) -> Result<String, String> {
+    let unreadable = |error| format!("the order is unreadable: {error}");
+    let attempt = catch_unwind(AssertUnwindSafe(|| {
+        if unit.is_proof {
+            return serde_json::from_str::<ProofRequest>(&unit.order).map_err(unreadable)?.prove(registry);
+        }
+        let request: WorkRequest = serde_json::from_str(&unit.order).map_err(unreadable)?;
+        let outcome = registry.get(&request.chapter.family)?.search(&request, token)?;
+        Ok(to_text(&outcome))
+    }));
+    let outcome = attempt.map_err(|panic| {
+        let message = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        format!("the search panicked: {}", message.unwrap_or("no message"))
+    })??;
     if outcome.len() > limits::OUTCOME_BYTES {
         return Err(format!("the outcome is larger than {} bytes", limits::OUTCOME_BYTES));
     }

@@ -56,6 +56,8 @@ pub struct WorkerLoop {
     queue_effort: u32,
     /// The queue was topped up since the last unit finished.
     topped_up: bool,
+    /// The last report asked for units too, which saves a call.
+    report_asks: bool,
     no_job_since: Option<Instant>,
     idled_out: bool,
 }
@@ -76,6 +78,7 @@ impl WorkerLoop {
             heartbeat_at: Instant::now(),
             queue_effort: 0,
             topped_up: false,
+            report_asks: false,
             no_job_since: None,
             idled_out: false,
         }
@@ -130,7 +133,11 @@ impl WorkerLoop {
         if !self.outbox.is_empty() && !self.under_way.contains(&Call::Report) {
             let (mut client, results) = (client.clone(), self.next_batch());
             let count = results.len();
-            let report = async move { client.report(ReportRequest { worker, results }).await };
+            let ask = self.ask(worker, wants_work).unwrap_or_default();
+            self.report_asks = ask != LeaseRequest::default();
+            let LeaseRequest { idle_threads, effort, .. } = ask;
+            let request = ReportRequest { worker, results, idle_threads, effort };
+            let report = async move { client.report(request).await };
             self.call(Call::Report, report, move |directions| Reply::Reported(directions, count));
         }
         if Instant::now() >= self.heartbeat_at && !self.under_way.contains(&Call::Heartbeat) {
@@ -142,13 +149,18 @@ impl WorkerLoop {
             let beat = async move { client.heartbeat(HeartbeatRequest { worker, units }).await };
             self.call(Call::Heartbeat, beat, Reply::Heard);
         }
-        if wants_work
-            && !self.under_way.contains(&Call::Lease)
-            && let Some(request) = self.lease_request(worker)
-        {
-            self.topped_up = true;
+        if let Some(request) = self.ask(worker, wants_work) {
             self.call(Call::Lease, async move { client.lease(request).await }, Reply::Leased);
         }
+    }
+
+    /// What to ask for now, unless a call under way asks already.
+    fn ask(&mut self, worker: u64, wants_work: bool) -> Option<LeaseRequest> {
+        let asks = |call: &Call| *call == Call::Lease || (*call == Call::Report && self.report_asks);
+        let is_free = wants_work && !self.under_way.iter().any(asks);
+        let request = is_free.then(|| self.lease_request(worker))??;
+        self.topped_up = true;
+        Some(request)
     }
 
     /// Asks when a thread is idle, and before the queue runs dry.
@@ -250,6 +262,10 @@ impl WorkerLoop {
         self.heartbeat_every =
             Duration::from_millis(directions.heartbeat_ms.clamp(100, 10_000).into());
         self.queue_effort = directions.queue_effort;
+        for unit in directions.units {
+            (self.no_job_since, self.idled_out) = (None, false);
+            self.pool.start(unit);
+        }
     }
 
     fn on_error(&mut self, call: Call, status: &Status) -> Result<(), Error> {
@@ -275,7 +291,7 @@ impl WorkerLoop {
         while !self.outbox.is_empty() {
             let results = self.next_batch();
             self.outbox.drain(..results.len());
-            self.client.report(ReportRequest { worker, results }).await?;
+            self.client.report(ReportRequest { worker, results, ..Default::default() }).await?;
         }
         self.client.leave(LeaveRequest { worker }).await?;
         info!("left");

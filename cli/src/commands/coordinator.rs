@@ -1,6 +1,6 @@
 use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
-use levelmill_coordinator::{Access, Coordinator, Options, Tls};
+use levelmill_coordinator::{Access, Coordinator, Options, Proofs, SHELVE_AFTER, Tls, alive_during};
 use levelmill_spec::Fingerprints;
 use tokio::net::{TcpListener, TcpSocket};
 
@@ -55,11 +55,22 @@ pub struct Args {
         requires = "tls_cert"
     )]
     tls_key: Option<PathBuf>,
+    /// Who proves the levels
+    #[arg(long, value_enum, default_value_t = Provers::Local, value_name = "WHO")]
+    proofs: Provers,
     /// Listen off loopback with no token, open to anyone who can reach it
     #[arg(long)]
     insecure: bool,
     #[command(flatten)]
     logs: LogArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Provers {
+    /// The coordinator, so that no worker can get a false level in
+    Local,
+    /// A worker other than the finder, whose word is taken
+    Workers,
 }
 
 pub async fn run(args: Args) -> Result {
@@ -91,16 +102,31 @@ pub async fn run(args: Args) -> Result {
         .redis
         .or_else(|| connection::variable("LEVELMILL_REDIS").filter(|_| args.data.is_none()));
     let folder = args.data.unwrap_or_else(|| "levelmill-data".into());
-    let store = connection::open_store(redis.as_deref(), &folder).await?;
-    if redis.is_none() {
-        tracing::info!("the state is kept in {}", folder.display());
-    }
     let options = Options {
         registry: registry(),
         fingerprints: Fingerprints::of(registry()).map_err(Failure::input)?,
         adopts_stored_jobs: true,
+        proofs: match args.proofs {
+            Provers::Local => Proofs::Local,
+            Provers::Workers => Proofs::Workers,
+        },
+        shelve_after: SHELVE_AFTER,
     };
-    let coordinator = Coordinator::start(store, options).await?;
+    let starting = async {
+        let store = connection::open_store(redis.as_deref(), &folder).await?;
+        if redis.is_none() {
+            tracing::info!("the state is kept in {}", folder.display());
+        }
+        Ok::<_, Failure>(Coordinator::start(store, options).await?)
+    };
+    let (http, coordinator) = match http {
+        Some((listener, address)) => {
+            let (listener, started) =
+                alive_during(listener, starting).await.map_err(cannot_listen(address))?;
+            (Some((listener, address)), started?)
+        }
+        None => (None, starting.await?),
+    };
     let server =
         levelmill_coordinator::serve(&coordinator, listener, &access, tls).map_err(|error| {
             Failure::input(format!("cannot use the TLS certificate and key: {error:?}"))
@@ -110,9 +136,7 @@ pub async fn run(args: Args) -> Result {
     console::say(format_args!("listening on {scheme}://{address}"))?;
     if let Some((listener, address)) = http {
         let dashboard = levelmill_coordinator::serve_http(&coordinator, listener, &access)
-            .map_err(|error| {
-                Failure::surroundings(format!("cannot listen on {address}: {error}"))
-            })?;
+            .map_err(cannot_listen(address))?;
         // It rides out every error of a connection, and ends with the coordinator.
         tokio::spawn(dashboard);
         console::say(format_args!("dashboard on http://{address}"))?;
@@ -151,5 +175,9 @@ async fn bind(address: &str, loopback_only: bool) -> Result<(TcpListener, Socket
         let listener = socket.listen(BACKLOG)?;
         listener.local_addr().map(|bound| (listener, bound))
     };
-    listen().map_err(|error| Failure::surroundings(format!("cannot listen on {address}: {error}")))
+    listen().map_err(cannot_listen(address))
+}
+
+fn cannot_listen(address: impl std::fmt::Display) -> impl FnOnce(std::io::Error) -> Failure {
+    move |error| Failure::surroundings(format!("cannot listen on {address}: {error}"))
 }

@@ -59,6 +59,8 @@ pub async fn run(args: Args) -> Result {
         registry: registry(),
         fingerprints: Fingerprints::blank(registry()),
         adopts_stored_jobs: false,
+        proofs: levelmill_coordinator::Proofs::Local,
+        shelve_after: levelmill_coordinator::SHELVE_AFTER,
     };
     let coordinator = Coordinator::start(store, options).await?;
     let link = link_to(&coordinator);

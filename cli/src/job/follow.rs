@@ -59,7 +59,9 @@ impl Follower<'_> {
             else {
                 continue;
             };
-            let Some(job) = reply.jobs.first() else { continue };
+            let Some(job) = reply.jobs.first().filter(|job| job.state != state::LOADING) else {
+                continue;
+            };
             progress.show(job, &reply, self.alone.is_none());
             self.check_health(job, &reply, &mut troubled_since)?;
             if job.state == state::OUT_OF_TIME && !self.is_past(Duration::ZERO) {

@@ -1,6 +1,6 @@
 //! The designers' calls.
 
-use std::{pin::Pin, time::Duration};
+use std::{pin::Pin, sync::Arc, time::Duration};
 
 use levelmill_kit::{json::to_text, text::printable};
 use levelmill_planner::plan::Plan;
@@ -10,6 +10,7 @@ use levelmill_proto::{
 };
 use levelmill_registry::Registry;
 use levelmill_spec::{Spec, SpecError};
+use tokio::sync::SemaphorePermit;
 use tokio_stream::Stream;
 use tonic::{Request, Response, Status};
 use tracing::info;
@@ -17,12 +18,15 @@ use tracing::info;
 use super::Service;
 use crate::{
     blocking,
-    scheduler::{Control, JobId, Now},
+    persistence::free,
+    scheduler::{Control, Job, JobId, Now, Resting},
     store::StoreError,
 };
 
 const DEFAULT_FAMILY: &str = "panels";
 const MOST_JOBS: usize = 1_000;
+/// A fetch of more levels than this waits its turn with the other heavy calls.
+const LIGHT_LEVELS: usize = 2_000;
 const CHUNK_BYTES: usize = 1 << 20;
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
@@ -48,10 +52,7 @@ fn no_such_job(id: &str) -> Status {
 impl Service {
     /// Another coordinator may have been given the job a moment ago.
     async fn find(&self, id: &str) -> Result<(), Status> {
-        let is_known = || {
-            let scheduler = self.0.scheduler();
-            scheduler.jobs.contains_key(id) || scheduler.damaged.contains_key(id)
-        };
+        let is_known = || self.0.scheduler().knows(id);
         if !is_known() {
             let _store_lock = self.0.store_lock.lock().await;
             self.0.sync_catalog().await?;
@@ -59,8 +60,16 @@ impl Service {
         if is_known() { Ok(()) } else { Err(no_such_job(id)) }
     }
 
+    async fn with_job<T>(&self, id: &JobId, using: impl FnMut(&mut Job) -> T) -> Result<T, Status> {
+        self.0.with_loaded(id, using).await?.ok_or_else(|| self.unusable(id))
+    }
+
+    async fn take_turn(&self, is_heavy: bool) -> Option<SemaphorePermit<'_>> {
+        if is_heavy { self.0.heavy_calls.acquire().await.ok() } else { None }
+    }
+
     fn unusable(&self, id: &str) -> Status {
-        let cause = self.0.scheduler().damaged.get(id).cloned();
+        let cause = self.0.scheduler().resting.get(id).and_then(Resting::problem);
         cause.map_or_else(|| no_such_job(id), Status::data_loss)
     }
 }
@@ -82,7 +91,7 @@ impl Designer for Service {
             ))
         })?;
         let control = Control::from_now(request.time_limit_ms);
-        let _turn = self.0.heavy_calls.acquire().await;
+        let turn = self.take_turn(!request.files.is_empty()).await;
         let planned = blocking(move || {
             plan_of(request, registry).map(|plan| (JobId::from(plan.job_id()), plan))
         });
@@ -91,15 +100,17 @@ impl Designer for Service {
             Status::invalid_argument(error.to_string().chars().take(2_000).collect::<String>())
         })?;
         {
-            let jobs = &self.0.scheduler().jobs;
-            if jobs.len() >= MOST_JOBS && !jobs.contains_key(&id) {
+            let scheduler = self.0.scheduler();
+            if scheduler.jobs.len() + scheduler.resting.len() >= MOST_JOBS && !scheduler.knows(&id) {
                 return Err(Status::resource_exhausted(format!(
                     "it holds {MOST_JOBS} campaigns; delete some first"
                 )));
             }
         }
-        self.0.open_job(&id, &plan, control).await?;
-        info!(job = &*id, name = plan.name, "a campaign was submitted");
+        drop(turn);
+        let name = plan.name.clone();
+        self.0.open_job(&id, Arc::new(plan), control).await?;
+        info!(job = &*id, name, "a campaign was submitted");
         Ok(Response::new(SubmitReply { id: id.to_string() }))
     }
 
@@ -111,6 +122,11 @@ impl Designer for Service {
         let only = Some(id.as_str()).filter(|id| !id.is_empty());
         if let Some(id) = only {
             self.find(id).await?;
+            let loaded = self.0.until(|scheduler| (!scheduler.is_loading(id)).then_some(()));
+            // If it takes longer, or the store is away, the reply says so.
+            if let Ok(Err(_)) = tokio::time::timeout(LONGEST_WAIT, loaded).await {
+                tokio::time::sleep(Duration::from_millis(wait_ms.into()).min(LONGEST_WAIT)).await;
+            }
             let stopped = self.0.job_stopped.notified();
             let now = Now::read();
             let running = self
@@ -138,16 +154,12 @@ impl Designer for Service {
         &self,
         request: Request<JobRequest>,
     ) -> Result<Response<Self::FetchStream>, Status> {
-        let id = request.into_inner().id;
+        let id = JobId::from(request.into_inner().id);
         self.find(&id).await?;
-        let _turn = self.0.heavy_calls.acquire().await;
-        let taken = self
-            .0
-            .scheduler()
-            .jobs
-            .get(&*id)
-            .map(|job| (job.planner.snapshot(), job.status(&id, Now::read())));
-        let (snapshot, status) = taken.ok_or_else(|| self.unusable(&id))?;
+        let size = |job: &mut Job| job.planner.plan().slots.len() + job.planner.plan().given.len();
+        let _turn = self.take_turn(self.with_job(&id, size).await? > LIGHT_LEVELS).await;
+        let take = |job: &mut Job| (job.planner.snapshot(), job.status(&id, Now::read()));
+        let (snapshot, status) = self.with_job(&id, take).await?;
         let bytes = blocking(move || snapshot.assemble().to_bytes()).await;
         let mut status = Some(status);
         let chunks = (0..bytes.len()).step_by(CHUNK_BYTES).map(move |start| {
@@ -160,27 +172,20 @@ impl Designer for Service {
     }
 
     async fn cancel(&self, request: Request<JobRequest>) -> Result<Response<Empty>, Status> {
-        let id = request.into_inner().id;
+        let id = JobId::from(request.into_inner().id);
         self.find(&id).await?;
         let _store_lock = self.0.store_lock.lock().await;
-        let control = self
-            .0
-            .scheduler()
-            .jobs
-            .get(&*id)
-            .map(|job| Control { cancelled: true, ..job.control() });
+        let control = self.0.scheduler().control(&id);
         let control = control.ok_or_else(|| self.unusable(&id))?;
-        self.0.store.set_control(&id, &to_text(&control)).await?;
-        self.0.update(|scheduler, _| {
-            scheduler.jobs.get_mut(&*id).map(|job| job.set_control(control))
-        });
-        info!(job = id, "a campaign was cancelled");
+        self.0.set_control(&id, Control { cancelled: true, ..control }).await?;
+        info!(job = &*id, "a campaign was cancelled");
         Ok(Response::new(Empty {}))
     }
 
     async fn delete(&self, request: Request<JobRequest>) -> Result<Response<Empty>, Status> {
         let id = request.into_inner().id;
         self.find(&id).await?;
+        self.0.until(|scheduler| (!scheduler.is_loading(&id)).then_some(())).await?;
         let _store_lock = self.0.store_lock.lock().await;
         if self.0.scheduler().jobs.get(&*id).is_some_and(|job| job.is_running(Now::read())) {
             return Err(Status::failed_precondition(
@@ -193,9 +198,7 @@ impl Designer for Service {
             .store
             .set_control(&id, &to_text(&Control { deleted: true, ..Control::default() }))
             .await?;
-        self.0.update(|scheduler, _| {
-            (scheduler.jobs.remove(&*id).is_some(), scheduler.damaged.remove(&*id))
-        });
+        free(self.0.update(|scheduler, _| scheduler.forget(&id)));
         info!(job = id, "a campaign was deleted");
         Ok(Response::new(Empty {}))
     }

@@ -2,13 +2,12 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use levelmill_kit::{json::to_text, limits, text::printable};
-use levelmill_planner::{Arrival, Report, UnitId, plan::Plan};
+use levelmill_kit::{limits, text::printable};
+use levelmill_planner::plan::Plan;
 use levelmill_proto::{
     Directions, Empty, HeartbeatRequest, JoinReply, JoinRequest, LeaseReply, LeaseRequest,
-    LeaveRequest, ReportRequest, Unit, UnitKey, UnitResult, unit_result, work_server::Work,
+    LeaveRequest, ReportRequest, Unit, UnitResult, unit_result, work_server::Work,
 };
-use levelmill_registry::Registry;
 use tokio::time::{Instant, timeout_at};
 use tonic::{Request, Response, Status};
 use tracing::warn;
@@ -16,14 +15,14 @@ use tracing::warn;
 use super::Service;
 use crate::{
     blocking,
-    scheduler::{Ask, Delivery, Now, Refusal, Scheduler, Task, WorkerId},
+    scheduler::{Ask, Delivery, Grant, Now, Refusal, Task, WorkerId, task_of},
 };
 
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 const MOST_THREADS: u32 = 4_096;
 const RESULTS_PER_REPORT: usize = 1_024;
-/// Past this many workers, fewer and larger calls matter more than a quick end to each job.
-const LARGE_CLUSTER: usize = 100;
+/// A report this small is checked sooner than it could be handed to another thread.
+const SMALL_REPORT_BYTES: usize = 16 << 10;
 
 impl From<Refusal> for Status {
     fn from(refusal: Refusal) -> Self {
@@ -39,61 +38,31 @@ impl From<Refusal> for Status {
     }
 }
 
-fn task_of(key: Option<UnitKey>) -> Option<Task> {
-    key.map(|key| (key.job.into(), UnitId { slot: key.slot, index: key.index }))
-}
-
-fn key_of((job, unit): &Task) -> UnitKey {
-    UnitKey { job: job.to_string(), slot: unit.slot, index: unit.index }
-}
-
-fn directions(scheduler: &Scheduler, cancel: &[Task]) -> Directions {
-    let (heartbeat_ms, queue_effort) =
-        if scheduler.workers_connected() > LARGE_CLUSTER { (4_000, 1_000) } else { (1_000, 200) };
-    Directions { cancel: cancel.iter().map(key_of).collect(), heartbeat_ms, queue_effort }
-}
-
-/// An error is the reason to shut the author out.
-fn admit(
-    result: UnitResult,
-    unit: UnitId,
-    author: &Arc<str>,
-    plan: &Plan,
-    registry: Registry,
-) -> Result<Delivery, String> {
-    match result.result {
-        None => Err("it has neither an outcome nor a failure".into()),
-        Some(unit_result::Result::Failure(cause)) => Ok(Delivery::Failure(cause)),
-        Some(unit_result::Result::Outcome(text)) if text.len() > limits::OUTCOME_BYTES => {
-            Err("it is too large".into())
-        }
-        Some(unit_result::Result::Outcome(text)) => {
-            let outcome = serde_json::from_str(&text)
-                .map_err(|error| format!("it is unreadable: {error}"))?;
-            let report = Report { unit, stamp: result.stamp, author: author.clone(), outcome };
-            let record = to_text(&report);
-            Ok(Delivery::Result(Box::new(Arrival::admit(report, plan, registry)?), record))
-        }
+fn bytes_of(result: &UnitResult) -> usize {
+    match &result.result {
+        Some(unit_result::Result::Outcome(text)) => text.len(),
+        _ => 0,
     }
 }
 
 impl Service {
     /// Units that no other coordinator has claimed. `None` if there was nothing to claim.
     async fn grant(&self, worker: WorkerId, ask: Ask) -> Result<Option<Vec<Unit>>, Status> {
+        let mut contested: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut grants = {
             let (mut scheduler, now) = (self.0.scheduler(), Now::read());
             scheduler.greet(worker, now)?;
-            scheduler.lease(worker, ask, now)
+            let grants = scheduler.lease(worker, ask, now);
+            for Grant { task, .. } in grants.iter().filter(|it| scheduler.is_contested(&it.task)) {
+                contested.entry(task.0.clone()).or_default().push(task.1);
+            }
+            grants
         };
         if grants.is_empty() {
             return Ok(None);
         }
         self.0.work_to_lease.notify_one();
-        let mut by_job: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        grants
-            .iter()
-            .for_each(|grant| by_job.entry(grant.task.0.clone()).or_default().push(grant.task.1));
-        for (job, units) in by_job {
+        for (job, units) in contested {
             // Without claims, the worst is that a unit runs twice; saving reports the outage.
             for unit in self.0.store.claim(&job, &self.0.instance, &units).await.unwrap_or_default()
             {
@@ -102,13 +71,7 @@ impl Service {
                 grants.retain(|grant| grant.task != task);
             }
         }
-        let units = grants.into_iter().map(|grant| Unit {
-            key: Some(key_of(&grant.task)),
-            order: to_text(&grant.work.request),
-            stamp: grant.work.stamp,
-            likely_effort: grant.likely_effort as u32,
-        });
-        Ok(Some(units.collect()))
+        Ok(Some(grants.into_iter().map(Unit::from).collect()))
     }
 }
 
@@ -145,7 +108,7 @@ impl Work for Service {
         Ok(Response::new(JoinReply {
             worker,
             families,
-            directions: Some(directions(&scheduler, &[])),
+            directions: Some(scheduler.directions(&[])),
         }))
     }
 
@@ -172,40 +135,40 @@ impl Work for Service {
         &self,
         request: Request<ReportRequest>,
     ) -> Result<Response<Directions>, Status> {
-        let ReportRequest { worker, results } = request.into_inner();
+        let ReportRequest { worker, results, idle_threads, effort } = request.into_inner();
         if results.len() > RESULTS_PER_REPORT {
             return Err(Status::invalid_argument(format!(
                 "a report has at most {RESULTS_PER_REPORT} results"
             )));
         }
+        let is_small = results.iter().map(bytes_of).sum::<usize>() <= SMALL_REPORT_BYTES;
         let (author, results) = {
             let mut scheduler = self.0.scheduler();
             let author = scheduler.greet(worker, Now::read())?;
             let with_plan = |mut result: UnitResult| {
                 let task = task_of(result.key.take())?;
-                let job = scheduler.jobs.get(&task.0).filter(|job| job.planner.matters(task.1));
-                Some((job.map(|job| job.planner.plan().clone()), task, result))
+                Some((scheduler.plan_for(&task), task, result))
             };
             (author, results.into_iter().filter_map(with_plan).collect::<Vec<_>>())
         };
         let (name, registry) = (author.clone(), self.0.options.registry);
-        let admitted = blocking(move || {
+        let admit = move || {
             let deliver = |(plan, task, result): (Option<Arc<Plan>>, Task, _)| {
                 let delivery = plan.map_or(Ok(Delivery::Unread), |plan| {
-                    admit(result, task.1, &name, &plan, registry)
+                    Delivery::admit(result, task.1, &name, &plan, registry)
                 });
                 delivery.map(|delivery| (task, delivery))
             };
             results.into_iter().map(deliver).collect::<Result<Vec<_>, String>>()
-        });
-        let admitted = admitted.await;
-        self.0.update(|scheduler, now| match admitted {
+        };
+        let admitted = if is_small { admit() } else { blocking(admit).await };
+        let directions = self.0.update(|scheduler, now| match admitted {
             Ok(deliveries) => {
                 deliveries.into_iter().for_each(|(task, delivery)| {
                     scheduler.on_delivery(worker, &task, delivery, now)
                 });
                 let cancel = scheduler.withdraw_unwanted(worker, now);
-                Ok(Response::new(directions(scheduler, &cancel)))
+                Ok(scheduler.directions(&cancel))
             }
             Err(cause) => {
                 let reason = scheduler.shut_out(
@@ -213,9 +176,12 @@ impl Work for Service {
                     format!("it sent a malformed result: {cause}"),
                     now,
                 );
-                Err(Refusal::ShutOut(reason).into())
+                Err(Refusal::ShutOut(reason))
             }
-        })
+        })?;
+        let ask = Ask { idle_threads, effort: effort.into() };
+        let units = if idle_threads > 0 || effort > 0 { self.grant(worker, ask).await? } else { None };
+        Ok(Response::new(Directions { units: units.unwrap_or_default(), ..directions }))
     }
 
     async fn heartbeat(
@@ -228,7 +194,7 @@ impl Work for Service {
         let (mut scheduler, now) = (self.0.scheduler(), Now::read());
         scheduler.greet(worker, now)?;
         let cancel = scheduler.on_heartbeat(worker, units, now);
-        Ok(Response::new(directions(&scheduler, &cancel)))
+        Ok(Response::new(scheduler.directions(&cancel)))
     }
 
     async fn leave(&self, request: Request<LeaveRequest>) -> Result<Response<Empty>, Status> {

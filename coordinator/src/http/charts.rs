@@ -7,18 +7,15 @@ use maud::{Markup, html};
 use super::history::{SAMPLES, STEP};
 use crate::scheduler::{Fill, RampPoint, Track};
 
-/// Bars in one ramp. Past this, one stands for several slots.
-const MOST_BARS: usize = 160;
 /// A short ramp keeps this many places, so that its bars stay slim.
 const LEAST_BARS: usize = 12;
 pub const HUES: usize = 6;
 
 pub fn ramp(track: &Track, chapters: &[ChapterStatus]) -> Markup {
-    let bars = thinned(&track.points);
+    let bars = &track.bars;
     let top = bars.iter().filter_map(|bar| bar.depth).max().unwrap_or(0).max(1);
     let width = 100.0 / bars.len().max(LEAST_BARS) as f64;
-    let found = track.points.iter().filter(|point| point.fill == Fill::Found).count();
-    let summary = format!("{found} of {} levels", track.points.len());
+    let summary = format!("{} of {} levels", track.found, track.levels);
     html! {
         figure.ramp {
             figcaption { b { (track.name) } span { "depth, up to " (top) } }
@@ -36,12 +33,6 @@ pub fn ramp(track: &Track, chapters: &[ChapterStatus]) -> Markup {
             }
         }
     }
-}
-
-/// A bar that stands for several slots shows the worst of them, so that no gap is hidden.
-fn thinned(points: &[RampPoint]) -> Vec<RampPoint> {
-    let groups = points.chunks(points.len().div_ceil(MOST_BARS).max(1));
-    groups.filter_map(|group| group.iter().max_by_key(|point| point.fill)).copied().collect()
 }
 
 fn story(point: &RampPoint) -> (&'static str, String) {
@@ -74,25 +65,5 @@ pub fn throughput(samples: &[f64]) -> Markup {
                 polyline points=(line) {}
             }
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_long_ramp_is_thinned_and_keeps_its_one_gap() {
-        let point = |number| RampPoint {
-            chapter: 0,
-            number,
-            depth: Some(number / 100),
-            fill: if number == 31_415 { Fill::Gap } else { Fill::Found },
-        };
-        let bars = thinned(&(1..=100_000).map(point).collect::<Vec<_>>());
-        assert_eq!(bars.len(), MOST_BARS);
-        assert_eq!(bars.iter().filter(|bar| bar.fill == Fill::Gap).count(), 1);
-        assert_eq!(bars.last().unwrap().number, 100_000);
-        assert!(thinned(&[]).is_empty());
     }
 }

@@ -5,7 +5,7 @@ use levelmill_proto::{ChapterStatus, JobStatus, StatusReply, WorkerStatus, state
 use maud::{DOCTYPE, Markup, html};
 
 use super::charts::{self, HUES};
-use crate::scheduler::{Counters, Now, Scheduler, Track};
+use crate::scheduler::{Counters, Now, Ramps, Scheduler, Track};
 
 const MOST_CAMPAIGNS: usize = 30;
 const MOST_TRACKS: usize = 8;
@@ -22,7 +22,7 @@ pub struct View {
     /// The running jobs come first.
     status: StatusReply,
     /// For the jobs that are shown.
-    ramps: Vec<Vec<Track>>,
+    ramps: Vec<Ramps>,
     counters: Counters,
     throughput: Vec<f64>,
 }
@@ -32,7 +32,7 @@ impl View {
         let mut status = scheduler.status(None, true, now);
         status.jobs.sort_by_cached_key(|job| (job.state != state::RUNNING, job.name.clone()));
         let shown = status.jobs.iter().take(MOST_CAMPAIGNS);
-        let ramps = shown.map(|job| scheduler.ramp(&job.id)).collect();
+        let ramps = shown.map(|job| scheduler.ramps(&job.id)).collect();
         Self { status, ramps, counters: scheduler.counters(), throughput }
     }
 
@@ -124,7 +124,7 @@ impl View {
         html! {
             section #campaigns {
                 h2 { "Campaigns" }
-                @for (job, tracks) in self.status.jobs.iter().zip(&self.ramps) { (campaign(job, tracks)) }
+                @for (job, ramps) in self.status.jobs.iter().zip(&self.ramps) { (campaign(job, &ramps.tracks())) }
                 @if self.status.jobs.is_empty() {
                     p.empty { "None yet. Start one with " code { "levelmill submit spec.toml" } "." }
                 }

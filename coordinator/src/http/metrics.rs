@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicU64;
 
-use levelmill_proto::{ChapterStatus, JobStatus, StatusReply, state};
+use levelmill_proto::{ChapterStatus, JobStatus, StatusReply};
 use prometheus_client::{
     encoding::text::encode,
     metrics::{
@@ -14,12 +14,9 @@ use prometheus_client::{
     registry::Registry,
 };
 
-use crate::scheduler::Counters;
+use crate::scheduler::{Counters, State};
 
 pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-
-const STATES: [&str; 5] =
-    [state::RUNNING, state::FINISHED, state::OUT_OF_TIME, state::CANCELLED, state::DAMAGED];
 
 type Gauges<const LABELS: usize> = Family<[(&'static str, String); LABELS], Gauge<u64, AtomicU64>>;
 
@@ -68,7 +65,7 @@ fn register_totals(registry: &mut Registry, counters: Counters) {
 
 fn register_campaigns(registry: &mut Registry, jobs: &[JobStatus]) {
     let by_state = Gauges::<1>::default();
-    for state in STATES {
+    for state in State::ALL.map(State::name) {
         let count = jobs.iter().filter(|job| job.state == state).count();
         by_state.get_or_create(&[("state", state.into())]).set(count as u64);
     }

@@ -11,13 +11,14 @@ use std::{io, sync::Arc};
 use axum::{
     Json, Router,
     extract::State,
-    http::{HeaderValue, header},
+    http::{HeaderValue, StatusCode, header},
     middleware,
     response::{Html, IntoResponse, Response},
     routing::get,
 };
 use levelmill_proto::StatusReply;
 use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
 
 use self::{dashboard::View, guard::Guard, history::History};
 use crate::{Access, Coordinator, blocking, scheduler::Now};
@@ -54,6 +55,26 @@ pub fn serve_http(
         .with_state(site);
     let stopped = coordinator.shutdown.clone().cancelled_owned();
     Ok(axum::serve(listener, routes).with_graceful_shutdown(stopped).into_future())
+}
+
+/// Answers the liveness check, and nothing else, until `starting` ends. A large store opens slowly.
+pub async fn alive_during<T>(
+    listener: TcpListener,
+    starting: impl Future<Output = T>,
+) -> io::Result<(TcpListener, T)> {
+    let listener = listener.into_std()?;
+    let routes = Router::new()
+        .route("/healthz", get(async || "ok\n"))
+        .fallback(async || (StatusCode::SERVICE_UNAVAILABLE, "the coordinator is starting\n"))
+        .layer(middleware::map_response(harden));
+    // When it goes, the server also closes its connections, so that they reach the real one.
+    let started = CancellationToken::new();
+    let server = axum::serve(TcpListener::from_std(listener.try_clone()?)?, routes)
+        .with_graceful_shutdown(started.clone().cancelled_owned());
+    tokio::spawn(server.into_future());
+    let _started = started.drop_guard();
+    let value = starting.await;
+    Ok((TcpListener::from_std(listener)?, value))
 }
 
 async fn show_dashboard(State(site): State<Arc<Site>>) -> Html<String> {

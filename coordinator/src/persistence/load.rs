@@ -1,26 +1,30 @@
-//! Reading jobs from the store.
+//! Reading jobs from the store. Each load is a task of its own, and holds up no other job.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use levelmill_planner::{Arrival, OTHER_RULES, Planner, Report, Settlement, plan::Plan};
-use tracing::error;
+use levelmill_planner::{Planner, Settlement, Stored, Unusable, plan::Plan};
 
 use crate::{
     Coordinator, blocking,
-    scheduler::{Control, Job, JobId},
-    store::{Cursor, Page, Result},
+    scheduler::{Control, Job, JobId, Recovery, Resting, Scheduler, Ticket},
+    store::{Cursor, Page, Result, StoreError},
 };
+
+const RETRY_AFTER: Duration = Duration::from_millis(200);
+
+/// The outer error of a load is the store's, and passes. This one is the job's, and stays.
+type Loaded<T> = std::result::Result<T, Unusable>;
 
 /// A page of the store, parsed and admitted.
 struct News {
     from: Cursor,
     next: Cursor,
     settlements: Vec<Settlement>,
-    arrivals: Vec<(Arc<str>, Arrival)>,
+    records: Vec<Stored>,
 }
 
 impl News {
-    fn tell(self, job: &mut Job) -> std::result::Result<(), String> {
+    fn tell(self, job: &mut Job) -> Loaded<()> {
         for (slot, settlement) in (self.from.settled as usize..).zip(self.settlements) {
             let level = |settlement: &Settlement| {
                 settlement.placed.as_ref().map(|placed| placed.level.id.clone())
@@ -28,13 +32,13 @@ impl News {
             match job.planner.settled().get(slot) {
                 None => job.planner.adopt(settlement)?,
                 Some(own) if level(own) == level(&settlement) => {}
-                Some(_) => return Err("the store has settled another level".into()),
+                Some(_) => return Err("the store has settled another level".to_owned().into()),
             }
         }
-        for (author, arrival) in self.arrivals {
-            let unit = arrival.unit;
-            if job.planner.on_arrival(arrival) {
-                job.credit(unit, author);
+        for record in self.records {
+            let (unit, authors) = (record.unit(), record.authors());
+            if job.planner.on_stored(record) {
+                authors.into_iter().for_each(|author| job.credit(unit, author));
             }
         }
         job.planner.advance();
@@ -56,9 +60,8 @@ impl Coordinator {
             let news = self.parse(plan, from, page).await;
             let told = self.update(|scheduler, _| {
                 let job = scheduler.jobs.get_mut(id)?;
-                let told = news.and_then(|news| news.tell(job)).ok();
-                job.wants_reload |= told.is_none();
-                told
+                job.is_shared |= job.recovery.is_current();
+                news.and_then(|news| news.tell(job)).map_err(|_| job.recovery.reload()).ok()
             });
             if told.is_none() {
                 break;
@@ -67,83 +70,117 @@ impl Coordinator {
         Ok(())
     }
 
-    pub(super) async fn reload_jobs(&self) -> Result<()> {
-        if !self.scheduler().jobs.values().any(|job| job.wants_reload) {
+    pub(super) async fn reload_jobs(self: &Arc<Self>) -> Result<()> {
+        let due = |(id, job): (&JobId, &Job)| {
+            (job.recovery == Recovery::Due).then(|| (id.clone(), job.control()))
+        };
+        let due: Vec<_> = self.scheduler().jobs.iter().filter_map(due).collect();
+        if due.is_empty() {
             return Ok(());
         }
         // So that a ban is stored before the results go, and a lost job is back before it is read.
         self.sync_catalog().await?;
-        self.save_jobs().await?;
-        let due = |(id, job): (&JobId, &Job)| job.wants_reload.then(|| (id.clone(), job.control()));
-        let due: Vec<_> = self.scheduler().jobs.iter().filter_map(due).collect();
-        for (id, control) in due {
-            if self.store.plan(&id).await?.is_none() {
-                self.restore(&id).await?;
-                self.save_jobs().await?;
+        for (id, _) in &due {
+            if self.store.plan(id).await?.is_none() {
+                self.restore(id).await?;
             }
-            self.load(&id, control).await?;
+        }
+        self.save_jobs().await?;
+        for (id, control) in due {
+            // A save that found the store changed has started over, and is not done.
+            if self.with_job(&id, |job| job.ledger.has_written(&job.planner)) == Some(true) {
+                self.load(&mut self.scheduler(), &id, control);
+            }
         }
         Ok(())
     }
 
-    pub(super) async fn load(&self, id: &JobId, control: Control) -> Result<()> {
-        let loaded = self.read_job(id, control).await?;
-        self.update(|scheduler, _| match loaded {
-            Ok(mut job) => {
-                // A worker may have been shut out while this was read.
-                job.wants_reload =
-                    job.authors.iter().any(|name| scheduler.shut_out.contains_key(&**name));
-                scheduler.install(id.clone(), job);
-            }
-            Err(cause) => {
-                error!(job = &**id, cause, "a stored job cannot be loaded");
-                scheduler.jobs.remove(id);
-                let advice =
-                    "if a later levelmill stored it, upgrade; else delete it and submit it again";
-                scheduler.damaged.insert(
-                    id.clone(),
-                    format!("the stored job cannot be loaded ({cause}); {advice}"),
-                );
-            }
-        });
-        Ok(())
+    /// Begins to load a job.
+    pub(crate) fn load(self: &Arc<Self>, scheduler: &mut Scheduler, id: &JobId, control: Control) {
+        let ticket = scheduler.begin_load(id, control);
+        self.spawn(self.clone().finish_load(id.clone(), ticket));
     }
 
-    /// The outer error is the store's, and passes. The inner one is the job's, and stays.
-    async fn read_job(
-        &self,
-        id: &JobId,
-        control: Control,
-    ) -> Result<std::result::Result<Job, String>> {
-        let (text, registry) = (self.store.plan(id).await?, self.options.registry);
-        let planner = blocking(move || {
-            let plan = serde_json::from_str(&text.ok_or("its plan is missing")?)
-                .map_err(|error| error.to_string())?;
-            Planner::new(Arc::new(plan), registry)
-        });
-        let mut job = match planner.await {
-            Ok(planner) => Job::new(planner, control),
-            Err(cause) => return Ok(Err(cause)),
-        };
+    async fn finish_load(self: Arc<Self>, id: JobId, ticket: Ticket) {
+        while self.scheduler().awaits(&id, ticket).is_some() {
+            // Apart, so that a panic in a game's code is the job's problem.
+            let (coordinator, job) = (self.clone(), id.clone());
+            let loaded = tokio::spawn(async move { coordinator.read_job(&job).await }).await;
+            match loaded.unwrap_or_else(|_| Ok(Some(Err("loading it failed".to_owned().into())))) {
+                Ok(loaded) => self.update(|scheduler, _| match (loaded, scheduler.jobs.get_mut(&id)) {
+                    (Some(loaded), _) => scheduler.on_loaded(&id, ticket, loaded),
+                    // The store has lost it since it was saved.
+                    (None, Some(job)) => job.recovery = Recovery::Due,
+                    (None, None) => {
+                        scheduler.on_loaded(&id, ticket, Err("its plan is missing".to_owned().into()))
+                    }
+                }),
+                // Saving reports the outage.
+                Err(_) => tokio::time::sleep(RETRY_AFTER).await,
+            }
+        }
+        self.job_loaded.notify_waiters();
+        self.job_stopped.notify_waiters();
+    }
+
+    /// Waits until there is something to take, which a load may bring about.
+    pub(crate) async fn until<T>(&self, mut take: impl FnMut(&mut Scheduler) -> Option<T>) -> Result<T> {
         loop {
+            let loaded = self.job_loaded.notified();
+            {
+                let mut scheduler = self.scheduler();
+                if let Some(taken) = take(&mut scheduler) {
+                    return Ok(taken);
+                }
+                scheduler.store_problem.clone().map_or(Ok(()), |cause| Err(StoreError(cause)))?;
+            }
+            let woken = self.shutdown.run_until_cancelled(loaded).await;
+            woken.ok_or_else(|| StoreError("the coordinator is stopping".into()))?;
+        }
+    }
+
+    /// Uses a job, for which it is loaded if need be. `None` if it is gone or cannot be loaded.
+    pub(crate) async fn with_loaded<T>(
+        self: &Arc<Self>,
+        id: &JobId,
+        mut using: impl FnMut(&mut Job) -> T,
+    ) -> Result<Option<T>> {
+        self.until(|scheduler| {
+            if let Some(job) = scheduler.jobs.get_mut(id) {
+                job.unused_for = Duration::ZERO;
+                return Some(Some(using(job)));
+            }
+            if let Some(Resting::Shelved(summary)) = scheduler.resting.get(id) {
+                let control = summary.control;
+                self.load(scheduler, id, control);
+            }
+            (!scheduler.is_loading(id)).then_some(None)
+        })
+        .await
+    }
+
+    /// `None` if the store has no such job.
+    async fn read_job(&self, id: &JobId) -> Result<Option<Loaded<Job>>> {
+        let Some(text) = self.store.plan(id).await? else { return Ok(None) };
+        let registry = self.options.registry;
+        let mut loaded = blocking(move || {
+            let plan = serde_json::from_str(&text).map_err(|error| error.to_string())?;
+            Ok(Job::new(Planner::new(Arc::new(plan), registry)?, Control::default()))
+        })
+        .await;
+        while let Ok(mut job) = loaded {
             let from = job.ledger.stored;
             let page = self.store.read(id, from).await?;
             if page.next == from {
-                return Ok(Ok(job));
+                return Ok(Some(Ok(job)));
             }
             let news = self.parse(job.planner.plan().clone(), from, page).await;
-            if let Err(cause) = news.and_then(|news| news.tell(&mut job)) {
-                return Ok(Err(cause));
-            }
+            loaded = blocking(move || news?.tell(&mut job).map(|()| job)).await;
         }
+        Ok(Some(loaded))
     }
 
-    async fn parse(
-        &self,
-        plan: Arc<Plan>,
-        from: Cursor,
-        page: Page,
-    ) -> std::result::Result<News, String> {
+    async fn parse(&self, plan: Arc<Plan>, from: Cursor, page: Page) -> Loaded<News> {
         let (registry, shut_out) = (self.options.registry, self.scheduler().shut_out.clone());
         blocking(move || {
             let settlements = page.settlements.iter().map(|record| serde_json::from_str(record));
@@ -152,25 +189,16 @@ impl Coordinator {
                 .map_err(|error| error.to_string())?;
             let mut levels = settlements.iter().filter_map(|settled| settled.placed.as_ref());
             if !levels.all(|placed| plan.still_holds(placed, registry)) {
-                return Err(OTHER_RULES.into());
+                return Err(Unusable::OtherRules);
             }
-            // A result that this build cannot read is only run again.
-            let reports = page
-                .results
-                .iter()
-                .filter_map(|record| serde_json::from_str::<Report>(record).ok());
-            let trusted = reports.filter(|report| {
-                plan.is_hunt(report.unit.slot) || !shut_out.contains_key(&*report.author)
-            });
-            let admit = |report: Report| {
-                Some((report.author.clone(), Arrival::admit(report, &plan, registry).ok()?))
-            };
-            Ok(News {
-                from,
-                next: page.next,
-                settlements,
-                arrivals: trusted.filter_map(admit).collect(),
-            })
+            let mut records = Vec::new();
+            for record in &page.results {
+                records.extend(Stored::read(record, &plan, registry)?.filter(|record| {
+                    let is_shut_out = |author: &Arc<str>| shut_out.contains_key(&**author);
+                    plan.is_hunt(record.unit().slot) || !record.authors().iter().any(is_shut_out)
+                }));
+            }
+            Ok(News { from, next: page.next, settlements, records })
         })
         .await
     }

@@ -3,6 +3,7 @@
 mod catalog;
 mod load;
 mod save;
+mod shelf;
 
 use std::{
     sync::Arc,
@@ -11,6 +12,7 @@ use std::{
 
 use tracing::{error, info};
 
+pub(crate) use self::shelf::free;
 use crate::{Coordinator, scheduler::Job, store::StoreError};
 
 /// Results are written in batches. One that is lost with the coordinator is only run again.
@@ -35,6 +37,9 @@ impl Coordinator {
             if outcome.is_ok() {
                 outcome = self.reload_jobs().await;
             }
+            if outcome.is_ok() {
+                outcome = self.shelve_a_job().await;
+            }
             self.note_store_health(outcome.err());
         }
     }
@@ -44,13 +49,12 @@ impl Coordinator {
         let was_troubled =
             std::mem::replace(&mut self.scheduler().store_problem, problem.clone()).is_some();
         match problem {
-            Some(problem) if !was_troubled => {
-                error!("{problem}. Work waits until the store is back");
-                self.scheduler().jobs.values_mut().for_each(|job| job.ledger.in_doubt = true);
-            }
-            None if was_troubled => self.update(|_, _| info!("the store is back")),
-            _ => {}
+            Some(problem) if !was_troubled => error!("{problem}. Work waits until the store is back"),
+            None if was_troubled => info!("the store is back"),
+            _ => return,
         }
+        self.update(|scheduler, _| scheduler.jobs.values_mut().for_each(|job| job.recovery.on_outage()));
+        self.job_loaded.notify_waiters();
     }
 
     fn with_job<T>(&self, id: &str, change: impl FnOnce(&mut Job) -> T) -> Option<T> {

@@ -10,17 +10,16 @@ use levelmill_planner::{Planner, UnitId};
 use levelmill_proto::state;
 use serde::{Deserialize, Serialize};
 
-use super::{Now, Rate, WorkerId, ledger::Ledger};
-use crate::store::Cursor;
+use super::{Now, Rate, Ticket, WorkerId, ledger::Ledger, proving::Errands};
 
 /// A unit that has failed on this many workers is not tried again until its job is submitted anew.
 const MOST_FAILURES: usize = 3;
 /// How long a unit is left to the coordinator that claimed it.
 const CLAIM_PATIENCE: Duration = Duration::from_secs(1);
 
-/// How many of a hunt's latest results are invalidated when their worker is shut out. Its picks are
-/// proven in any case, and one bad result must not cost it a weekend.
-const INVALIDATED_IN_HUNTS: usize = 256;
+/// How many of a hunt's latest results are invalidated when their worker is shut out, unless a
+/// checkpoint covers them. Its picks are proven in any case, and one bad result must not cost it a weekend.
+const INVALIDATED_IN_HUNTS: usize = 4_096;
 /// Stored in place of a result. It does not parse, so the unit is run again.
 const INVALIDATED: &str = "struck";
 
@@ -42,6 +41,80 @@ impl Control {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Loading,
+    Running,
+    Finished,
+    OutOfTime,
+    Cancelled,
+    Damaged,
+}
+
+impl State {
+    pub const ALL: [Self; 6] = [
+        Self::Loading,
+        Self::Running,
+        Self::Finished,
+        Self::OutOfTime,
+        Self::Cancelled,
+        Self::Damaged,
+    ];
+
+    /// As the protocol has it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Loading => state::LOADING,
+            Self::Running => state::RUNNING,
+            Self::Finished => state::FINISHED,
+            Self::OutOfTime => state::OUT_OF_TIME,
+            Self::Cancelled => state::CANCELLED,
+            Self::Damaged => state::DAMAGED,
+        }
+    }
+}
+
+/// How a job in memory stands to its copy in the store. A load that ends replaces it with a sound one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Recovery {
+    Sound,
+    /// The store has been away, and may have come back without its last writes. A write will tell.
+    InDoubt,
+    /// It has read results that were struck, or the store differs. It is to be saved, then loaded.
+    Due,
+    /// Nothing is saved meanwhile. `again` if it has come due once more.
+    Loading { ticket: Ticket, again: bool },
+    /// The store would not take what the planner settled, so the job cannot go on.
+    Refused(String),
+}
+
+impl Recovery {
+    /// Whether the copy in memory is the one that goes on.
+    pub fn is_current(&self) -> bool {
+        matches!(self, Self::Sound | Self::InDoubt)
+    }
+
+    pub fn reload(&mut self) {
+        match self {
+            Self::Sound | Self::InDoubt => *self = Self::Due,
+            Self::Loading { again, .. } => *again = true,
+            Self::Due | Self::Refused(_) => {}
+        }
+    }
+
+    pub fn on_outage(&mut self) {
+        if *self == Self::Sound {
+            *self = Self::InDoubt;
+        }
+    }
+
+    pub fn on_written(&mut self) {
+        if *self == Self::InDoubt {
+            *self = Self::Sound;
+        }
+    }
+}
+
 pub(super) struct Lease {
     /// Empty while another coordinator has the unit.
     pub holders: Vec<WorkerId>,
@@ -55,9 +128,12 @@ pub struct Job {
     pub authors: HashSet<Arc<str>>,
     /// The last results of hunts, and whose they were.
     recent: VecDeque<(UnitId, Arc<str>)>,
-    pub wants_reload: bool,
-    /// The store would not take what the planner settled, so the job cannot go on.
-    pub refusal: Option<String>,
+    pub recovery: Recovery,
+    /// Another coordinator writes to it too, so units have to be claimed.
+    pub is_shared: bool,
+    /// How long it has been stopped, with nobody asking for its file.
+    pub unused_for: Duration,
+    pub(super) errands: Errands,
     control: Control,
     pub(super) leases: BTreeMap<UnitId, Lease>,
     /// The effort that it has been given. The job with the least goes next.
@@ -75,8 +151,10 @@ impl Job {
             ledger: Ledger::default(),
             authors: HashSet::new(),
             recent: VecDeque::new(),
-            wants_reload: false,
-            refusal: None,
+            recovery: Recovery::Sound,
+            is_shared: false,
+            unused_for: Duration::ZERO,
+            errands: Errands::default(),
             control,
             leases: BTreeMap::new(),
             served: 0,
@@ -92,7 +170,10 @@ impl Job {
     pub(super) fn take_over(&mut self, old: Self) {
         (self.served, self.unit_rate, self.effort_rate) =
             (old.served, old.unit_rate, old.effort_rate);
-        self.leases = old.leases;
+        if matches!(old.recovery, Recovery::Loading { again: true, .. }) {
+            (self.recovery, self.ledger.unsaved) = (Recovery::Due, old.ledger.unsaved);
+        }
+        (self.leases, self.is_shared) = (old.leases, old.is_shared);
         self.leases.keys().for_each(|&unit| self.planner.on_taken(unit));
     }
 
@@ -120,20 +201,36 @@ impl Job {
     /// Has the job loaded again without a worker's results for slots, and its latest for hunts.
     pub(super) fn invalidate(&mut self, name: &str, now: Now) {
         // A hunt that is cancelled or out of time would not run again what it lost.
-        if matches!(self.state(now), state::CANCELLED | state::OUT_OF_TIME) {
+        if matches!(self.state(now), State::Cancelled | State::OutOfTime) {
             self.recent.clear();
         }
-        self.wants_reload |= self.authors.contains(name);
+        if self.authors.contains(name) {
+            self.recovery.reload();
+        }
         for (unit, _) in self.recent.iter().filter(|(_, author)| &**author == name) {
             self.ledger.note(*unit, INVALIDATED.into());
-            self.wants_reload = true;
+            self.recovery.reload();
         }
         self.recent.retain(|(_, author)| &**author != name);
     }
 
-    /// Has its settled levels written again, and the job then loaded from what the store holds.
+    /// Has its settled levels and its hunts written again, and the job then loaded from the store.
     pub fn rewrite(&mut self) {
-        (self.ledger.stored, self.wants_reload) = (Cursor::default(), true);
+        self.ledger.start_over(&self.planner);
+        // A load under way reads a store that lacks them.
+        if !matches!(self.recovery, Recovery::Refused(_)) {
+            self.recovery = Recovery::Due;
+        }
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.recovery == Recovery::Sound && self.ledger.is_saved(&self.planner)
+    }
+
+    /// Whether a unit or a proof that is out should go on.
+    pub fn wants(&self, unit: UnitId, now: Now) -> bool {
+        self.errands.is_leased(unit)
+            || (self.is_running(now) && self.planner.matters(unit) && !self.planner.can_spare(unit))
     }
 
     /// Gives the units that failed another chance.
@@ -141,22 +238,22 @@ impl Job {
         std::mem::take(&mut self.failures).into_keys().for_each(|unit| self.planner.on_lost(unit));
     }
 
-    pub fn state(&self, now: Now) -> &'static str {
-        if self.refusal.is_some() {
-            state::DAMAGED
-        } else if self.planner.is_finished() && !self.wants_reload {
-            state::FINISHED
+    pub fn state(&self, now: Now) -> State {
+        if matches!(self.recovery, Recovery::Refused(_)) {
+            State::Damaged
+        } else if self.planner.is_finished() && self.recovery.is_current() {
+            State::Finished
         } else if self.control.cancelled {
-            state::CANCELLED
+            State::Cancelled
         } else if self.control.deadline_unix_ms.is_some_and(|deadline| now.unix_ms >= deadline) {
-            state::OUT_OF_TIME
+            State::OutOfTime
         } else {
-            state::RUNNING
+            State::Running
         }
     }
 
     pub fn is_running(&self, now: Now) -> bool {
-        self.state(now) == state::RUNNING
+        self.state(now) == State::Running
     }
 
     pub(super) fn hold(&mut self, unit: UnitId, worker: WorkerId, now: Now) {
@@ -168,6 +265,7 @@ impl Job {
 
     /// A worker no longer holds a unit. If nobody does and it has not arrived, it is run again.
     pub(super) fn release(&mut self, unit: UnitId, worker: WorkerId) {
+        self.errands.take_back(unit);
         let Some(lease) = self.leases.get_mut(&unit) else { return };
         lease.holders.retain(|holder| *holder != worker);
         if lease.holders.is_empty() {
@@ -183,6 +281,7 @@ impl Job {
     }
 
     pub(super) fn sweep(&mut self, now: Now, elapsed: Duration) {
+        self.unused_for = if self.is_running(now) { Duration::ZERO } else { self.unused_for + elapsed };
         self.unit_rate.pass(elapsed);
         self.effort_rate.pass(elapsed);
         self.failures.retain(|&unit, _| self.planner.matters(unit));

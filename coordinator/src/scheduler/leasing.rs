@@ -1,12 +1,14 @@
 //! Handing units out, with a fair share for each job, and taking their results in.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use levelmill_kit::{budget::TICKS_PER_EFFORT, text::printable};
-use levelmill_planner::{Arrival, UnitId, Urgency, Work};
+use levelmill_planner::{Entry, UnitId, Urgency, Work, plan::Plan};
 use tracing::error;
 
-use super::{Job, JobId, Now, Scheduler, Task, WorkerId, workers::Worker};
+use super::{
+    Delivery, Job, JobId, Now, Scheduler, Task, WorkerId, proving::is_proof, workers::Worker,
+};
 
 /// A unit that has been out this long is also given to a thread that would be idle.
 const REPEAT_AFTER: Duration = Duration::from_secs(4);
@@ -17,6 +19,8 @@ const CATCH_UP: u64 = 2_000;
 /// A job waits for the store when this many of its results are not written yet.
 const MOST_UNSAVED: usize = 20_000;
 const UNITS_PER_LEASE: usize = 256;
+/// What a proof is taken to cost in a worker's queue.
+const PROOF_EFFORT: u64 = 5;
 /// What one unit can count for, whatever its worker claims.
 const MOST_EFFORT: u64 = 10_000;
 
@@ -29,26 +33,25 @@ pub struct Ask {
 
 pub struct Grant {
     pub task: Task,
-    pub work: Work,
+    pub order: Order,
     pub likely_effort: u64,
 }
 
-pub enum Delivery {
-    /// With the record for the store.
-    Result(Box<Arrival>, String),
-    Failure(String),
-    /// The unit no longer mattered, so its result was not read.
-    Unread,
+pub enum Order {
+    Search(Work),
+    Proof(Arc<Entry>),
 }
 
 impl Scheduler {
     pub fn lease(&mut self, id: WorkerId, mut ask: Ask, now: Now) -> Vec<Grant> {
-        let mut grants = Vec::new();
+        let (mut grants, has_provers) = (Vec::new(), self.has_provers());
         let Some(worker) = self.workers.get_mut(&id).filter(|worker| !worker.hung) else {
             return grants;
         };
         let is_open = |job: &Job| {
-            job.is_running(now) && !job.wants_reload && job.ledger.unsaved_results() < MOST_UNSAVED
+            job.is_running(now)
+                && job.recovery.is_current()
+                && job.ledger.unsaved_results() < MOST_UNSAVED
         };
         let mut jobs: Vec<_> = self
             .jobs
@@ -57,34 +60,50 @@ impl Scheduler {
             .collect();
         // Alone, a job saves its spare units for idle threads. Beside others they are its share.
         let shared = jobs.len() > 1;
+        // A queue takes only a share of what is left once every thread has a unit, so that no unit
+        // waits behind a busy thread while another is idle.
+        let work = |job: &Job| if shared { job.planner.backlog() } else { job.planner.needed() };
+        let work: usize = jobs.iter().map(|(_, job)| work(job)).sum();
+        let threads = self.threads as usize;
+        let mut quota = work.saturating_sub(threads) * worker.threads as usize / (2 * threads);
         while grants.len() < UNITS_PER_LEASE
             && worker.room() > 0
-            && (ask.idle_threads > 0 || ask.effort > 0)
+            && (ask.idle_threads > 0 || (ask.effort > 0 && quota > 0))
         {
             let Some(next) = (0..jobs.len()).min_by_key(|&at| jobs[at].1.served) else { break };
             let (job_id, job) = &mut jobs[next];
             let urgency =
                 if ask.idle_threads > 0 || shared { Urgency::Spare } else { Urgency::Needed };
-            let Some((unit, work)) = fresh_unit(job_id, job, worker, urgency) else {
+            // From 1, since a worker puts such units first.
+            let number = self.proofs_leased % u32::MAX + 1;
+            let proof = has_provers.then(|| job.lease_proof(worker, number, now)).flatten();
+            let (unit, order, likely_effort) = if let Some((unit, entry)) = proof {
+                self.proofs_leased = number;
+                (unit, Order::Proof(entry), PROOF_EFFORT)
+            } else if let Some((unit, work)) = fresh_unit(job_id, job, worker, urgency) {
+                let likely_effort = job.planner.likely_effort(unit);
+                if ask.idle_threads == 0 && likely_effort > ask.effort {
+                    // A long unit would only wait in a queue while another worker might start it.
+                    job.planner.on_lost(unit);
+                    break;
+                }
+                job.hold(unit, id, now);
+                (unit, Order::Search(work), likely_effort)
+            } else {
                 jobs.swap_remove(next);
                 continue;
             };
-            let likely_effort = job.planner.likely_effort(unit);
             if ask.idle_threads > 0 {
                 ask.idle_threads -= 1;
-            } else if likely_effort <= ask.effort {
-                ask.effort -= likely_effort;
             } else {
-                // A long unit would only wait in a queue while another worker might start it.
-                job.planner.on_lost(unit);
-                break;
+                ask.effort = ask.effort.saturating_sub(likely_effort);
+                quota -= usize::from(!is_proof(unit));
             }
             job.served = job.served.max(self.share_clock.saturating_sub(CATCH_UP));
             self.share_clock = self.share_clock.max(job.served);
             job.served += likely_effort;
-            job.hold(unit, id, now);
             worker.take(((*job_id).clone(), unit), likely_effort, now);
-            grants.push(Grant { task: ((*job_id).clone(), unit), work, likely_effort });
+            grants.push(Grant { task: ((*job_id).clone(), unit), order, likely_effort });
         }
         for (job_id, job) in
             self.jobs.iter_mut().filter(|(_, job)| self.store_problem.is_none() && is_open(job))
@@ -96,7 +115,8 @@ impl Scheduler {
                 ask.idle_threads -= 1;
                 job.hold(unit, id, now);
                 worker.take((job_id.clone(), unit), 0, now);
-                grants.push(Grant { task: (job_id.clone(), unit), work, likely_effort: 0 });
+                let order = Order::Search(work);
+                grants.push(Grant { task: (job_id.clone(), unit), order, likely_effort: 0 });
             }
         }
         grants
@@ -113,11 +133,27 @@ impl Scheduler {
         }
     }
 
+    /// Whether another coordinator could be running a unit too.
+    pub fn is_contested(&self, (job, unit): &Task) -> bool {
+        !is_proof(*unit) && self.jobs.get(job).is_some_and(|job| job.is_shared)
+    }
+
+    /// What to check a result against, if it is worth reading.
+    pub fn plan_for(&self, (job, unit): &Task) -> Option<Arc<Plan>> {
+        let job = self.jobs.get(job)?;
+        let matters = job.planner.matters(*unit) || job.errands.is_leased(*unit);
+        matters.then(|| job.planner.plan().clone())
+    }
+
     pub fn on_delivery(&mut self, id: WorkerId, task: &Task, delivery: Delivery, now: Now) {
         let Some(worker) = self.workers.get_mut(&id) else { return };
-        let charged = worker.assigned.remove(task).map_or(0, |assigned| assigned.likely_effort);
+        let assigned = worker.assigned.remove(task);
         worker.on_progress(now);
-        let Some(job) = self.jobs.get_mut(&task.0) else { return };
+        // Nobody answers for a proof that was leased to another.
+        let Some(job) = self.jobs.get_mut(&task.0).filter(|_| assigned.is_some() || !is_proof(task.1)) else {
+            return;
+        };
+        let charged = assigned.map_or(0, |assigned| assigned.likely_effort);
         match delivery {
             // A job that has stopped stays as it was, so that every fetch gives the same file.
             Delivery::Result(arrival, record) if job.is_running(now) => {
@@ -134,6 +170,9 @@ impl Scheduler {
                     job.ledger.note(task.1, record);
                     job.credit(task.1, worker.name.clone());
                 }
+            }
+            Delivery::Proof { stamp, key } => {
+                return self.on_proof_delivered(&task.0, task.1, stamp, key, now);
             }
             Delivery::Failure(cause)
                 if job.leases.get(&task.1).is_some_and(|lease| lease.holders.contains(&id)) =>
@@ -176,7 +215,7 @@ fn overdue_unit(id: &JobId, job: &Job, worker: &Worker, now: Now) -> Option<(Uni
     job.leases.iter().take(REPEATABLE).find_map(|(&unit, lease)| {
         let overdue = now.steady.saturating_duration_since(lease.since)
             >= REPEAT_AFTER * lease.holders.len().max(1) as u32;
-        let wanted = overdue && job.planner.matters(unit) && suits(id, job, unit, worker);
+        let wanted = overdue && job.wants(unit, now) && suits(id, job, unit, worker);
         let work = wanted.then(|| job.planner.work(unit))??;
         worker.serves(&work.request.chapter.family).then_some((unit, work))
     })

@@ -4,11 +4,14 @@
 mod job;
 mod leasing;
 mod ledger;
+mod proving;
 mod ramp;
 mod rate;
+mod resting;
 mod status;
 #[cfg(test)]
 mod tests;
+mod wire;
 mod workers;
 
 use std::{
@@ -17,15 +20,17 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use levelmill_planner::{Entry, Proof, UnitId};
-use tracing::error;
+use levelmill_planner::UnitId;
 
 pub use self::{
-    job::{Control, Job},
-    leasing::{Ask, Delivery},
+    job::{Control, Job, Recovery, State},
+    leasing::{Ask, Grant, Order},
     ledger::rungs_of,
-    ramp::{Fill, RampPoint, Track},
+    proving::{Errand, Proofs},
+    ramp::{Fill, RampPoint, Ramps, Track},
+    resting::{Resting, Summary, Ticket},
     status::Counters,
+    wire::{Delivery, key_of, task_of},
     workers::{Refusal, WorkerId},
 };
 use self::{rate::Rate, workers::Worker};
@@ -51,25 +56,40 @@ impl Now {
 #[derive(Default)]
 pub struct Scheduler {
     pub jobs: BTreeMap<JobId, Job>,
-    /// Stored jobs that this build cannot load, and why.
-    pub damaged: BTreeMap<JobId, String>,
+    /// Stored jobs that are not in memory.
+    pub resting: BTreeMap<JobId, Resting>,
     /// Names of workers, and why they are shut out.
     pub shut_out: BTreeMap<String, String>,
     pub store_problem: Option<String>,
+    proofs: Proofs,
     workers: HashMap<WorkerId, Worker>,
+    /// The sum of the workers' threads.
+    threads: u32,
     /// The effort that the job picked last had been given; see [`Job::served`].
     share_clock: u64,
+    /// The same for the time of the coordinator's provers.
+    proof_clock: Duration,
+    proofs_leased: u32,
+    tickets: Ticket,
     counters: Counters,
     last_sweep: Option<Instant>,
 }
 
 impl Scheduler {
+    pub fn new(proofs: Proofs) -> Self {
+        Self { proofs, ..Self::default() }
+    }
+
     /// Takes in a job from the store, or a fresh copy of one. Its units stay with their workers.
     pub fn install(&mut self, id: JobId, mut job: Job) {
         if let Some(old) = self.jobs.remove(&id) {
             job.take_over(old);
         }
-        self.damaged.remove(&id);
+        // A worker may have been shut out while it was read.
+        if job.authors.iter().any(|name| self.shut_out.contains_key(&**name)) {
+            job.recovery.reload();
+        }
+        self.resting.remove(&id);
         self.jobs.insert(id, job);
     }
 
@@ -82,44 +102,7 @@ impl Scheduler {
         let elapsed =
             self.last_sweep.replace(now.steady).map_or(Duration::ZERO, |last| now.steady - last);
         self.sweep_workers(now, elapsed);
+        self.sweep_proofs(now);
         self.jobs.values_mut().for_each(|job| job.sweep(now, elapsed));
-    }
-
-    /// A likely pick to prove, from the jobs in turn.
-    pub fn next_proof(&mut self) -> Option<(JobId, Arc<Entry>)> {
-        let turn = self.counters.proofs as usize % self.jobs.len().max(1);
-        let take = |(id, job): (&JobId, &mut Job)| Some((id.clone(), job.planner.next_proof()?));
-        let later = self.jobs.iter_mut().skip(turn).find_map(take);
-        later.or_else(|| self.jobs.iter_mut().take(turn).find_map(take))
-    }
-
-    pub fn on_proved(&mut self, id: &str, entry: &Entry, proof: &Proof, now: Now) {
-        self.counters.proofs += 1;
-        match proof {
-            Proof::Holds { .. } => {}
-            Proof::Disagreement(cause) => {
-                self.counters.disagreements += 1;
-                let puzzle = entry.candidate().puzzle.text();
-                error!(
-                    job = id,
-                    cause,
-                    puzzle,
-                    "a proof failed, which is a bug in the family; the candidate is dropped"
-                );
-            }
-            Proof::Lie(cause) => {
-                _ = self.shut_out(
-                    entry.author(),
-                    format!("it sent a false candidate: {cause}"),
-                    now,
-                )
-            }
-        }
-        if let Some(job) = self.jobs.get_mut(id) {
-            // A slot waits on a lie until it is invalidated, whenever its author was shut out.
-            job.wants_reload |=
-                matches!(proof, Proof::Lie(_)) && !job.planner.plan().is_hunt(entry.unit().slot);
-            job.planner.on_proved(entry.unit().slot);
-        }
     }
 }

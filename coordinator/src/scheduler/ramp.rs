@@ -1,18 +1,26 @@
-//! A job's tracks, slot by slot, for the dashboard to draw.
+//! A job's tracks, for the dashboard to draw.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use levelmill_family::search::DEPTH;
+use levelmill_planner::{Depths, Mark};
+use serde::{Deserialize, Serialize};
 
-use super::{Job, Scheduler};
+use super::{Resting, Scheduler, Summary};
 
-/// The slots of the chapters that share a ramp, in order.
+/// Bars in one ramp. Past this, one stands for several slots.
+const MOST_BARS: usize = 160;
+
+/// The slots of the chapters that share a ramp.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Track {
     pub name: String,
-    pub points: Vec<RampPoint>,
+    pub levels: usize,
+    pub found: usize,
+    pub bars: Vec<RampPoint>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct RampPoint {
     pub chapter: usize,
     pub number: u32,
@@ -22,57 +30,109 @@ pub struct RampPoint {
 }
 
 /// From the best to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Fill {
     Found,
     Open,
     Gap,
 }
 
+/// What tracks are made from, outside the scheduler's lock.
+pub enum Ramps {
+    Live(Depths),
+    Shelved(Arc<Summary>),
+    None,
+}
+
 impl Scheduler {
-    pub fn ramp(&self, id: &str) -> Vec<Track> {
-        let Some(job) = self.jobs.get(id) else { return Vec::new() };
-        let mut tracks: Vec<Track> = Vec::new();
-        for (chapter, points) in job.planner.plan().chapters.iter().zip(job.ramp_points()) {
-            let name = &chapter.requirements.track;
-            match tracks.iter_mut().find(|track| track.name == *name) {
-                Some(track) => track.points.extend(points.into_values()),
-                None => tracks
-                    .push(Track { name: name.clone(), points: points.into_values().collect() }),
-            }
+    pub fn ramps(&self, id: &str) -> Ramps {
+        match (self.jobs.get(id), self.resting.get(id)) {
+            (Some(job), _) => Ramps::Live(job.planner.depths()),
+            (_, Some(Resting::Shelved(summary))) => Ramps::Shelved(summary.clone()),
+            _ => Ramps::None,
         }
-        tracks
     }
 }
 
-impl Job {
-    /// For each chapter, by level number.
-    fn ramp_points(&self) -> Vec<BTreeMap<u32, RampPoint>> {
-        let plan = self.planner.plan();
-        let mut chapters = vec![BTreeMap::new(); plan.chapters.len()];
-        for slot in &plan.slots {
-            let (chapter, asked) = (slot.chapter as usize, &plan.chapter_of(slot).requirements);
-            let has_mark = !slot.goal.hunt && asked.order_by == DEPTH;
-            let depth = slot.goal.window.min.try_into().ok().filter(|_| has_mark);
-            for number in
-                (slot.number..).take(if slot.goal.hunt { asked.levels as usize } else { 1 })
-            {
-                chapters[chapter]
-                    .insert(number, RampPoint { chapter, number, fill: Fill::Open, depth });
+impl Ramps {
+    pub fn tracks(&self) -> Vec<Track> {
+        let depths = match self {
+            Self::Live(depths) => depths,
+            Self::Shelved(summary) => return summary.tracks.clone(),
+            Self::None => return Vec::new(),
+        };
+        let mut tracks: Vec<(&str, Vec<RampPoint>)> = Vec::new();
+        for (chapter, points) in depths.plan.chapters.iter().zip(points(depths)) {
+            let name = &*chapter.requirements.track;
+            match tracks.iter_mut().find(|(track, _)| *track == name) {
+                Some((_, track)) => track.extend(points.into_values()),
+                None => tracks.push((name, points.into_values().collect())),
             }
         }
-        for (chapter, progress) in self.planner.progress().into_iter().enumerate() {
-            let points = &mut chapters[chapter];
-            for (number, depth) in progress.levels {
-                points.insert(
-                    number,
-                    RampPoint { chapter, number, fill: Fill::Found, depth: Some(depth) },
-                );
-            }
-            for number in progress.gaps {
-                points.entry(number).and_modify(|point| point.fill = Fill::Gap);
-            }
+        tracks.iter().map(|(name, points)| Track::of(name, points)).collect()
+    }
+}
+
+impl Track {
+    /// A bar that stands for several slots shows the worst of them, so that no gap is hidden.
+    fn of(name: &str, points: &[RampPoint]) -> Self {
+        let groups = points.chunks(points.len().div_ceil(MOST_BARS).max(1));
+        let bars = groups.filter_map(|group| group.iter().max_by_key(|point| point.fill));
+        Self {
+            name: name.into(),
+            levels: points.len(),
+            found: points.iter().filter(|point| point.fill == Fill::Found).count(),
+            bars: bars.copied().collect(),
         }
-        chapters
+    }
+}
+
+/// For each chapter, by level number.
+fn points(Depths { plan, slots, hunts }: &Depths) -> Vec<BTreeMap<u32, RampPoint>> {
+    let mut chapters = vec![BTreeMap::new(); plan.chapters.len()];
+    let mut set = |chapter: u32, number, mark, least| {
+        let (fill, depth) = match mark {
+            Mark::Depth(depth) => (Fill::Found, Some(depth)),
+            Mark::Open => (Fill::Open, least),
+            Mark::Gap => (Fill::Gap, least),
+        };
+        let chapter = chapter as usize;
+        chapters[chapter].insert(number, RampPoint { chapter, number, fill, depth });
+    };
+    for placed in &plan.given {
+        set(placed.chapter, placed.level.number, Mark::Depth(placed.level.depth), None);
+    }
+    for (slot, &mark) in plan.slots.iter().zip(slots) {
+        let is_depth = plan.chapter_of(slot).requirements.order_by == DEPTH;
+        let least = slot.goal.window.min.try_into().ok().filter(|_| is_depth);
+        set(slot.chapter, slot.number, mark, least);
+    }
+    for (slot, picks) in plan.slots.iter().skip(slots.len()).zip(hunts) {
+        let marks = picks.iter().rev().map(|&depth| Mark::Depth(depth));
+        let numbers = (slot.number..).take(plan.chapter_of(slot).requirements.levels as usize);
+        for (number, mark) in numbers.zip(marks.chain(std::iter::repeat(Mark::Open))) {
+            set(slot.chapter, number, mark, None);
+        }
+    }
+    chapters
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_ramp_is_thinned_and_keeps_its_one_gap() {
+        let point = |number| RampPoint {
+            chapter: 0,
+            number,
+            depth: Some(number / 100),
+            fill: if number == 31_415 { Fill::Gap } else { Fill::Found },
+        };
+        let Track { bars, found, .. } = Track::of("", &Vec::from_iter((1..=100_000).map(point)));
+        assert_eq!((bars.len(), found), (MOST_BARS, 99_999));
+        assert_eq!(bars.iter().filter(|bar| bar.fill == Fill::Gap).count(), 1);
+        assert_eq!(bars.last().unwrap().number, 100_000);
+        assert!(Track::of("", &[]).bars.is_empty());
     }
 }

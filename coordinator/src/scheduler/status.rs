@@ -1,12 +1,10 @@
 //! What `status`, the dashboard and the metrics show.
 
-use std::collections::BTreeSet;
-
 use levelmill_family::chapter::Chapter;
 use levelmill_planner::Progress;
-use levelmill_proto::{ChapterStatus, JobStatus, StatusReply, TurnedAway, WorkerStatus, state};
+use levelmill_proto::{ChapterStatus, JobStatus, StatusReply, TurnedAway, WorkerStatus};
 
-use super::{Job, Now, Scheduler, workers::Worker};
+use super::{Job, Now, Recovery, Scheduler, workers::Worker};
 
 const MOST_LISTED: usize = 1_000;
 
@@ -36,19 +34,15 @@ impl Scheduler {
             let status = job.status(id, now);
             JobStatus { problem: status.problem.or_else(|| self.unserved(job, now)), ..status }
         });
-        let damaged =
-            self.damaged.iter().filter(|(id, _)| wanted(id)).map(|(id, cause)| JobStatus {
-                id: id.to_string(),
-                state: state::DAMAGED.into(),
-                problem: Some(cause.clone()),
-                ..JobStatus::default()
-            });
+        let resting = self.resting.iter().filter(|(id, _)| wanted(id));
+        let mut jobs: Vec<_> = loaded.chain(resting.map(|(id, job)| job.status(id))).collect();
+        jobs.sort_by(|a, b| a.id.cmp(&b.id));
         let running = self.jobs.values().filter(|job| job.is_running(now));
         StatusReply {
-            jobs: loaded.chain(damaged).collect(),
+            jobs,
             workers: if with_workers { self.worker_list() } else { Vec::new() },
             workers_connected: self.workers.len() as u32,
-            threads: self.workers.values().map(|worker| worker.threads).sum(),
+            threads: self.threads,
             backlog: running.map(|job| (job.leases.len() + job.planner.backlog()) as u64).sum(),
             store_problem: self.store_problem.clone(),
         }
@@ -60,9 +54,8 @@ impl Scheduler {
         if self.workers.is_empty() || !job.is_running(now) {
             return None;
         }
-        let needed: BTreeSet<_> = job.planner.open_families().collect();
         let is_served = |family: &str| self.workers.values().any(|worker| worker.serves(family));
-        let family = needed.into_iter().find(|family| !is_served(family))?;
+        let family = job.planner.open_families().find(|family| !is_served(family))?;
         Some(format!(
             "no connected worker has the family `{family}` as the coordinator has it; start one from the same program"
         ))
@@ -116,10 +109,10 @@ impl Job {
         JobStatus {
             id: id.into(),
             name: plan.name.clone(),
-            state: self.state(now).into(),
+            state: self.state(now).name().into(),
             complete: progress
                 .iter()
-                .all(|chapter| chapter.levels.len() == chapter.wanted as usize),
+                .all(|chapter| chapter.found == chapter.wanted),
             chapters: plan
                 .chapters
                 .iter()
@@ -134,7 +127,10 @@ impl Job {
                 .reduce(f64::min)
                 .filter(|_| running)
                 .map(f64::ceil),
-            problem: self.refusal.clone().or_else(|| self.failure()),
+            problem: match &self.recovery {
+ Recovery::Refused(cause) => Some(format!("the store refused a level: {cause}")),
+ _ => self.failure(),
+ },
         }
     }
 
@@ -153,9 +149,9 @@ fn chapter_status(chapter: &Chapter, progress: &Progress) -> ChapterStatus {
         family: chapter.family.clone(),
         hunt: chapter.is_hunt(),
         levels: progress.wanted,
-        found: progress.levels.len() as u32,
-        gaps: progress.gaps.len() as u32,
-        best: progress.levels.iter().map(|&(_, depth)| depth).max().unwrap_or(0),
+        found: progress.found,
+        gaps: progress.gaps,
+        best: progress.best,
         deepest: progress.stats.deepest,
         units: progress.stats.units,
         effort: progress.stats.effort(),

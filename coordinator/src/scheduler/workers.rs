@@ -7,9 +7,10 @@ use std::{
 };
 
 use levelmill_kit::text::printable;
+use levelmill_proto::Directions;
 use tracing::{info, warn};
 
-use super::{Job, Now, Rate, Scheduler, Task};
+use super::{Job, Now, Rate, Scheduler, Task, key_of, proving::is_proof};
 
 /// A worker that has not called for this long is gone.
 const SILENCE: Duration = Duration::from_secs(12);
@@ -17,6 +18,8 @@ const SILENCE: Duration = Duration::from_secs(12);
 const STALL: Duration = Duration::from_secs(15);
 /// A heartbeat can cross a lease on its way, so only an older unit can be missing from it.
 const CROSSING: Duration = Duration::from_secs(3);
+/// Past this many workers, fewer and larger calls matter more than a quick end to each job.
+const LARGE_CLUSTER: usize = 100;
 const MOST_WORKERS: usize = 50_000;
 const MOST_SHUT_OUT: usize = 10_000;
 const UNITS_PER_THREAD: usize = 64;
@@ -52,6 +55,8 @@ pub(super) struct Worker {
     pub units_done: u64,
     pub effort_rate: Rate,
     seen: Instant,
+    /// When any of its units last made progress.
+    progressed: Instant,
 }
 
 impl Worker {
@@ -78,13 +83,8 @@ impl Worker {
         );
     }
 
-    /// Queued units do not count as stalled while the worker makes progress on others.
     pub fn on_progress(&mut self, now: Now) {
-        self.hung = false;
-        self.assigned
-            .values_mut()
-            .filter(|assigned| assigned.ticks == 0)
-            .for_each(|assigned| assigned.progressed = now.steady);
+        (self.hung, self.progressed) = (false, now.steady);
     }
 }
 
@@ -113,7 +113,9 @@ impl Scheduler {
             units_done: 0,
             effort_rate: Rate::default(),
             seen: now.steady,
+            progressed: now.steady,
         };
+        self.threads += threads;
         self.workers.insert(id, worker);
         Ok(())
     }
@@ -122,13 +124,20 @@ impl Scheduler {
         self.workers.len()
     }
 
+    pub fn directions(&self, cancel: &[Task]) -> Directions {
+        let (heartbeat_ms, queue_effort) =
+            if self.workers.len() > LARGE_CLUSTER { (4_000, 1_000) } else { (1_000, 200) };
+        let cancel = cancel.iter().map(key_of).collect();
+        Directions { cancel, heartbeat_ms, queue_effort, units: Vec::new() }
+    }
+
     /// The running jobs that have work in one of a worker's families.
     pub fn jobs_running_for(&self, id: WorkerId, now: Now) -> usize {
         let Some(worker) = self.workers.get(&id) else { return 0 };
         // A job that is about to be loaded again may have work that its planner no longer shows.
         let can_help =
-            |job: &Job| job.wants_reload || job.planner.open_families().any(|it| worker.serves(it));
-        self.jobs.values().filter(|job| job.is_running(now) && can_help(job)).count()
+            |job: &Job| !job.recovery.is_current() || job.planner.open_families().any(|it| worker.serves(it));
+        self.jobs.values().filter(|job| job.is_running(now) && can_help(job)).count() + self.jobs_loading()
     }
 
     /// Notes that a worker is alive, and returns its name.
@@ -140,6 +149,7 @@ impl Scheduler {
 
     pub fn leave(&mut self, id: WorkerId) {
         let Some(worker) = self.workers.remove(&id) else { return };
+        self.threads -= worker.threads;
         info!(worker = &*worker.name, units = worker.assigned.len(), "a worker is gone");
         worker.assigned.keys().for_each(|task| self.release(task, id));
     }
@@ -180,10 +190,8 @@ impl Scheduler {
             worker.assigned.extract_if(is_missing).map(|(task, _)| task).collect();
         let (mut progressed, mut unwanted) = (false, Vec::new());
         for (task, ticks) in units {
-            let job = self
-                .jobs
-                .get_mut(&task.0)
-                .filter(|job| job.is_running(now) && job.planner.matters(task.1));
+            let job = self.jobs.get_mut(&task.0);
+            let job = job.filter(|job| !is_proof(task.1) && job.wants(task.1, now));
             match (worker.assigned.get_mut(&task), job) {
                 (Some(assigned), _) if ticks > assigned.ticks => {
                     (assigned.ticks, assigned.progressed, progressed) = (ticks, now.steady, true);
@@ -212,7 +220,7 @@ impl Scheduler {
     pub fn withdraw_unwanted(&mut self, id: WorkerId, now: Now) -> Vec<Task> {
         let Some(worker) = self.workers.get_mut(&id) else { return Vec::new() };
         let is_unwanted = |(job, unit): &Task, _: &mut Assignment| {
-            self.jobs.get(job).is_none_or(|job| !job.is_running(now) || !job.planner.matters(*unit))
+            self.jobs.get(job).is_none_or(|job| !job.wants(*unit, now))
         };
         let unwanted: Vec<_> =
             worker.assigned.extract_if(is_unwanted).map(|(task, _)| task).collect();
@@ -231,9 +239,11 @@ impl Scheduler {
             }
             let before = stalled.len();
             for (task, assigned) in &mut worker.assigned {
-                if !assigned.revoked
-                    && now.steady.saturating_duration_since(assigned.progressed) >= STALL
-                {
+                // A queued unit is not stalled while its worker makes progress on others.
+                let is_queued = assigned.ticks == 0;
+                let last = if is_queued { worker.progressed } else { assigned.progressed };
+                let stalled_for = now.steady.saturating_duration_since(last.max(assigned.granted));
+                if !assigned.revoked && stalled_for >= STALL {
                     assigned.revoked = true;
                     stalled.push((task.clone(), id));
                 }

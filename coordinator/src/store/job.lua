@@ -1,5 +1,6 @@
 -- Every operation on one job, as one script so that each is atomic. ARGV[1] names the operation.
-local plan, counter, chains, settled, keys, ramp, results, arrivals, by_slot, leases, holders = unpack(KEYS)
+local plan, counter, chains, settled, keys, ramp, results, arrivals, by_slot, leases, holders, floors, summary =
+  unpack(KEYS)
 
 -- One sorted set holds every track's ramp, each in its own band of scores.
 local BAND = 1000000
@@ -31,6 +32,17 @@ local function last_arrival()
   return tonumber(redis.call('GET', counter) or 0)
 end
 
+-- Drops the results of a slot's units below an index.
+local function drop_below(slot, index)
+  for _, unit in ipairs(redis.call('ZRANGEBYSCORE', by_slot, slot, slot)) do
+    if tonumber(string.match(unit, ':(%d+)')) < index then
+      redis.call('HDEL', results, unit)
+      redis.call('ZREM', arrivals, unit)
+      redis.call('ZREM', by_slot, unit)
+    end
+  end
+end
+
 local operations = {}
 
 -- The plan, and its given levels as JSON.
@@ -42,7 +54,8 @@ function operations.create()
 end
 
 -- The base, its chain and the number of fills; then chain, record and rung of each fill; then
--- slot, unit and record of each result.
+-- slot, unit, place and record of each checkpoint and result. A result's place is its unit, and a
+-- checkpoint's is the first unit that it does not cover.
 function operations.write()
   if redis.call('EXISTS', plan) == 0 then return {'missing', {}} end
   local base, fills = tonumber(ARGV[2]), tonumber(ARGV[4])
@@ -63,22 +76,26 @@ function operations.write()
       end
       count = redis.call('RPUSH', chains, ARGV[at])
       redis.call('RPUSH', settled, ARGV[at + 1])
-      for _, unit in ipairs(redis.call('ZRANGEBYSCORE', by_slot, slot, slot)) do
-        redis.call('HDEL', results, unit)
-        redis.call('ZREM', arrivals, unit)
-      end
-      redis.call('ZREMRANGEBYSCORE', by_slot, slot, slot)
+      drop_below(slot, math.huge)
+      redis.call('HDEL', floors, slot)
     end
   end
 
-  for at = 5 + 3 * fills, #ARGV, 3 do
-    if tonumber(ARGV[at]) >= count then
+  for at = 5 + 3 * fills, #ARGV, 4 do
+    local slot, index, place = ARGV[at], ARGV[at + 1], ARGV[at + 2]
+    if tonumber(slot) >= count and tonumber(place) >= tonumber(redis.call('HGET', floors, slot) or 0) then
+      local unit = slot .. ':' .. index
       arrival = arrival + 1
-      redis.call('HSET', results, ARGV[at + 1], ARGV[at + 2])
-      redis.call('ZADD', arrivals, arrival, ARGV[at + 1])
-      redis.call('ZADD', by_slot, ARGV[at], ARGV[at + 1])
+      redis.call('HSET', results, unit, ARGV[at + 3])
+      redis.call('ZADD', arrivals, arrival, unit)
+      redis.call('ZADD', by_slot, slot, unit)
+      if place ~= index then
+        redis.call('HSET', floors, slot, place)
+        drop_below(slot, tonumber(place))
+      end
     end
   end
+  if #ARGV > 4 then redis.call('DEL', summary) end
   if arrival > arrival_before then redis.call('SET', counter, arrival) end
   return {'done', {count_before, arrival_before, count, arrival}}
 end

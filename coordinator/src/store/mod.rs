@@ -12,7 +12,11 @@ use levelmill_planner::UnitId;
 pub use self::{embedded::EmbeddedStore, redis::RedisStore};
 
 /// The version of what both stores hold.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+/// It lacks checkpoints and summaries, and so needs only a new stamp.
+const FIRST_FORMAT: &str = "1";
+/// A slot's checkpoint is kept as the result of this unit, which no slot reaches.
+const CHECKPOINT: u32 = u32::MAX;
 /// The most settlements, and the most results, in one read or write.
 pub const PAGE: usize = 256;
 
@@ -67,7 +71,16 @@ pub struct Batch {
     pub base: u32,
     pub base_chain: String,
     pub fills: Vec<Fill>,
+    /// Each with the first unit that it does not cover. It takes the place of its slot's earlier
+    /// results and checkpoint, unless that covers more.
+    pub checkpoints: Vec<(UnitId, String)>,
     pub results: Vec<(UnitId, String)>,
+}
+
+impl Batch {
+    fn is_empty(&self) -> bool {
+        self.fills.is_empty() && self.checkpoints.is_empty() && self.results.is_empty()
+    }
 }
 
 /// How much of a job is stored, or has been read.
@@ -95,7 +108,7 @@ pub enum Written {
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Page {
     pub settlements: Vec<String>,
-    /// Only those of slots that are not settled.
+    /// Results and checkpoints as they arrived, of the slots that are not settled.
     pub results: Vec<String>,
     pub next: Cursor,
 }
@@ -113,7 +126,12 @@ pub trait Store: Send + Sync {
 
     async fn plan(&self, id: &str) -> Result<Option<String>>;
 
-    /// Atomically fills slots, drops their results, and adds results for the others.
+    /// Keeps what a stopped job's status shows, until the next write that changes the job.
+    async fn set_summary(&self, id: &str, summary: &str) -> Result<()>;
+
+    async fn summary(&self, id: &str) -> Result<Option<String>>;
+
+    /// Atomically fills slots, drops their results, and adds checkpoints and results for the others.
     async fn write(&self, id: &str, batch: Batch) -> Result<Written>;
 
     async fn read(&self, id: &str, from: Cursor) -> Result<Page>;
@@ -121,7 +139,7 @@ pub trait Store: Send + Sync {
     /// Claims units for a few seconds, and returns those that another coordinator holds.
     async fn claim(&self, id: &str, owner: &str, units: &[UnitId]) -> Result<Vec<UnitId>>;
 
-    /// Removes everything but the control record.
+    /// Removes everything but the control record, and gives the space back.
     async fn clear(&self, id: &str) -> Result<()>;
 
     async fn shut_out(&self, name: &str, reason: &str) -> Result<()>;

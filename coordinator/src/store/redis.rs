@@ -13,7 +13,7 @@ use tokio::sync::Mutex;
 use tracing::warn;
 
 use super::{
-    Batch, Catalog, Cursor, FORMAT, PAGE, Page, Result, Rung, Store, StoreError, Written,
+    Batch, CHECKPOINT, Catalog, Cursor, FIRST_FORMAT, FORMAT, PAGE, Page, Result, Rung, Store, StoreError, Written,
     check_format,
 };
 
@@ -25,9 +25,9 @@ const FORMAT_KEY: &str = "levelmill:format";
 const JOBS_KEY: &str = "levelmill:jobs";
 const SHUT_OUT_KEY: &str = "levelmill:shut_out";
 /// In the order that the script expects them.
-const JOB_KEYS: [&str; 11] = [
+const JOB_KEYS: [&str; 13] = [
     "plan", "counter", "chains", "settled", "keys", "ramp", "results", "arrivals", "by_slot",
-    "leases", "holders",
+    "leases", "holders", "floors", "summary",
 ];
 
 static SCRIPT: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("job.lua")));
@@ -138,6 +138,9 @@ impl RedisStore {
 impl Store for RedisStore {
     async fn catalog(&self) -> Result<Catalog> {
         match self.query::<Option<String>>(cmd("GET").arg(FORMAT_KEY)).await? {
+            Some(format) if format == FIRST_FORMAT => {
+                self.query(cmd("SET").arg(FORMAT_KEY).arg(FORMAT)).await?
+            }
             Some(format) => check_format(&self.place, &format)?,
             None => self.query(cmd("SETNX").arg(FORMAT_KEY).arg(FORMAT)).await?,
         }
@@ -156,14 +159,25 @@ impl Store for RedisStore {
         self.query(cmd("GET").arg(job_key(id, "plan"))).await
     }
 
+    async fn set_summary(&self, id: &str, summary: &str) -> Result<()> {
+        self.query(cmd("SET").arg(job_key(id, "summary")).arg(summary)).await
+    }
+
+    async fn summary(&self, id: &str) -> Result<Option<String>> {
+        self.query(cmd("GET").arg(job_key(id, "summary"))).await
+    }
+
     async fn write(&self, id: &str, batch: Batch) -> Result<Written> {
         let mut call = operation("write", id);
         call.arg(batch.base).arg(batch.base_chain).arg(batch.fills.len());
         for fill in batch.fills {
             call.arg(fill.chain).arg(fill.record).arg(to_text(&fill.rung));
         }
+        for (unit, record) in batch.checkpoints {
+            call.arg(unit.slot).arg(CHECKPOINT).arg(unit.index).arg(record);
+        }
         for (unit, record) in batch.results {
-            call.arg(unit.slot).arg(member(unit)).arg(record);
+            call.arg(unit.slot).arg(unit.index).arg(unit.index).arg(record);
         }
         let (verdict, counts): (String, Vec<u64>) = self.invoke(&call).await?;
         let cursor = |settled, arrivals| Cursor { settled: settled as u32, arrivals };

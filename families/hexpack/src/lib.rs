@@ -32,7 +32,7 @@ impl Family for Hexpack {
         name: "hexpack",
         summary: "tap-to-leave hex boards that turn",
         depth_unit: ["turn", "turns"],
-        search_version: 2,
+        search_version: 3,
         is_built_in: true,
         metrics: &[metrics::ALL],
         max_states: 20_000,

@@ -34,7 +34,7 @@ impl Family for Interlock {
         name: "interlock",
         summary: "interlocking 3D puzzles, ready to print",
         depth_unit: ["move", "moves"],
-        search_version: 2,
+        search_version: 3,
         is_built_in: true,
         metrics: &[metrics::ALL],
         max_states: 50_000,

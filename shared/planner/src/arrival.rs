@@ -7,18 +7,16 @@ use levelmill_family::{
     likeness::Sketch,
     search::{Candidate, Outcome},
 };
-use levelmill_kit::limits;
-use levelmill_registry::{AnyFamily, AnyPuzzle, Registry};
+use levelmill_kit::{json::to_text, limits};
+use levelmill_registry::{AnyFamily, Registry};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Stats, UnitId,
     plan::{Plan, Slot},
     pool::ParsedElite,
+    schedule::MOST_SENT,
 };
-
-/// No request wants more.
-const MOST_CANDIDATES: usize = 32;
 
 /// A result as a worker sends it and the store keeps it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,6 +26,15 @@ pub struct Report {
     /// The worker's name.
     pub author: Arc<str>,
     pub outcome: Outcome,
+    /// The version of the search, which the store keeps with it. Store format 1 has none.
+    #[serde(default)]
+    pub search: u32,
+}
+
+impl Report {
+    pub fn new(unit: UnitId, stamp: u64, author: Arc<str>, outcome: Outcome) -> Self {
+        Self { unit, stamp, author, outcome, search: 0 }
+    }
 }
 
 /// A report whose puzzles are valid and whose witnesses replay.
@@ -36,6 +43,9 @@ pub struct Arrival {
     pub(crate) stamp: u64,
     pub(crate) author: Arc<str>,
     pub(crate) finds: Vec<Find>,
+    pub(crate) surplus: u32,
+    /// A hunt's stored result of another version of the search, which is read as it is.
+    pub(crate) is_inherited: bool,
     pub(crate) elite: Option<ParsedElite>,
     pub(crate) stats: Stats,
 }
@@ -43,18 +53,17 @@ pub struct Arrival {
 pub(crate) struct Find {
     pub id: String,
     pub candidate: Candidate,
-    pub puzzle: Arc<dyn AnyPuzzle>,
     pub sketch: Arc<Sketch>,
 }
 
 impl Arrival {
     /// An error means that no honest worker could have sent this.
     pub fn admit(report: Report, plan: &Plan, registry: Registry) -> Result<Self, String> {
-        let Report { unit, stamp, author, outcome } = report;
+        let Report { unit, stamp, author, outcome, .. } = report;
         let slot = plan.slots.get(unit.slot as usize).ok_or("the job has no such slot")?;
         let chapter = plan.chapter_of(slot);
         let family = registry.get(&chapter.family)?;
-        if outcome.candidates.len() > MOST_CANDIDATES {
+        if outcome.candidates.len() > MOST_SENT as usize {
             return Err(format!("it has {} candidates", outcome.candidates.len()));
         }
         let reasons = outcome.turned_away.ranked();
@@ -73,7 +82,7 @@ impl Arrival {
             Ok::<_, String>(ParsedElite {
                 score: elite.score,
                 puzzle: puzzle.json(),
-                sketch: puzzle.sketch(),
+                sketch: Arc::new(puzzle.sketch()),
             })
         });
         let stats = Stats {
@@ -87,9 +96,35 @@ impl Arrival {
             stamp,
             author,
             finds: finds.collect::<Result<_, _>>()?,
+            surplus: outcome.surplus,
+            is_inherited: false,
             elite: elite.transpose()?,
             stats,
         })
+    }
+
+    /// Admits a worker's report, and returns it with its record for the store.
+    pub fn admit_new(
+        mut report: Report,
+        plan: &Plan,
+        registry: Registry,
+    ) -> Result<(Self, String), String> {
+        report.search = plan.search_version(report.unit.slot, registry);
+        let record = to_text(&report);
+        Ok((Self::admit(report, plan, registry)?, record))
+    }
+
+    pub(crate) fn admit_stored(report: Report, plan: &Plan, registry: Registry) -> Option<Self> {
+        let slot = report.unit.slot;
+        let is_inherited = report.search != plan.search_version(slot, registry);
+        let is_usable = plan.is_hunt(slot) || !is_inherited;
+        let arrival = is_usable.then(|| Self::admit(report, plan, registry))?.ok()?;
+        Some(Self { is_inherited, ..arrival })
+    }
+
+    /// How many candidates its unit found.
+    pub(crate) fn found(&self) -> u32 {
+        self.surplus.saturating_add(self.finds.len() as u32)
     }
 
     pub fn ticks(&self) -> u64 {
@@ -97,7 +132,7 @@ impl Arrival {
     }
 }
 
-fn find(
+pub(crate) fn find(
     candidate: Candidate,
     family: &dyn AnyFamily,
     chapter: &Chapter,
@@ -121,5 +156,5 @@ fn find(
     {
         return Err(format!("a candidate lies outside its window of {}", slot.goal.window));
     }
-    Ok(Find { id: puzzle.id(), sketch: Arc::new(puzzle.sketch()), puzzle, candidate })
+    Ok(Find { id: puzzle.id(), sketch: Arc::new(puzzle.sketch()), candidate })
 }

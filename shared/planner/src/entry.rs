@@ -13,8 +13,8 @@ use levelmill_family::{
     search::{Candidate, WorkRequest},
 };
 use levelmill_kit::budget::CancelToken;
-use levelmill_registry::AnyFamily;
-use levelmill_verify::confirm_depth;
+use levelmill_registry::{AnyFamily, Registry};
+use levelmill_verify::ProofRequest;
 
 use crate::{
     UnitId,
@@ -37,22 +37,42 @@ pub enum Proof {
 pub(crate) struct Origin {
     pub unit: UnitId,
     pub author: Arc<str>,
+    pub registry: Registry,
     pub family: &'static dyn AnyFamily,
     pub request: WorkRequest,
     /// The sum of the budgets before the unit.
     pub spent_before: u64,
+    /// Another version of the search ran the unit, so running it again would show nothing.
+    pub is_inherited: bool,
 }
 
 pub struct Entry {
     find: Find,
     origin: Arc<Origin>,
+    merit: Vec<i128>,
+    stands_for: u32,
     begun: AtomicBool,
     proof: OnceLock<Proof>,
 }
 
 impl Entry {
-    pub(crate) fn new(find: Find, origin: Arc<Origin>) -> Self {
-        Self { find, origin, begun: AtomicBool::new(false), proof: OnceLock::new() }
+    pub(crate) fn new(find: Find, origin: Arc<Origin>, stands_for: u32) -> Arc<Self> {
+        let merit = find.candidate.merit(&origin.request.chapter.requirements.prefer);
+        let (begun, proof) = Default::default();
+        Arc::new(Self { find, origin, merit, stands_for, begun, proof })
+    }
+
+    pub(crate) fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    pub(crate) fn merit(&self) -> &[i128] {
+        &self.merit
+    }
+
+    /// How many candidates it counts as: itself, and its share of the worse ones that were not sent.
+    pub(crate) fn stands_for(&self) -> u32 {
+        self.stands_for
     }
 
     pub fn unit(&self) -> UnitId {
@@ -67,7 +87,7 @@ impl Entry {
         &self.find.candidate
     }
 
-    pub(crate) fn about(&self) -> &'static About {
+    pub fn about(&self) -> &'static About {
         self.origin.family.about()
     }
 
@@ -95,35 +115,35 @@ impl Entry {
         self.proof.get()
     }
 
-    /// Works out everything that the worker claimed, and solves it by the plain rules. It blocks.
+    /// Whether its proof has ended, and the scheduler has had it in hand.
+    pub(crate) fn is_known(&self) -> bool {
+        self.is_begun() && self.proof().is_some()
+    }
+
+    pub fn proof_request(&self) -> ProofRequest {
+        let chapter = self.origin.request.chapter.clone();
+        ProofRequest { chapter, candidate: self.candidate().clone() }
+    }
+
+    /// It blocks.
     pub fn prove(&self) -> &Proof {
         self.proof.get_or_init(|| {
-            let attempt =
-                std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.key_if_true()));
+            let attempt = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                self.proof_request().prove(self.origin.registry)
+            }));
             match attempt.unwrap_or_else(|_| Err("proving it panicked".into())) {
                 Ok(key) => Proof::Holds { key },
-                Err(cause) if self.is_what_the_unit_gives() => Proof::Disagreement(cause),
+                Err(cause) if self.origin.is_inherited || self.is_what_the_unit_gives() => {
+                    Proof::Disagreement(cause)
+                }
                 Err(cause) => Proof::Lie(cause),
             }
         })
     }
 
-    fn key_if_true(&self) -> Result<String, String> {
-        let Find { candidate, puzzle, .. } = &self.find;
-        let max_states = self.chapter().requirements.max_states;
-        let fresh = puzzle
-            .appraise(self.chapter())
-            .map_err(|failure| format!("{}: {}", failure.name, failure.detail))?;
-        if fresh != *candidate {
-            return Err(format!(
-                "it claims depth {} and measures that it does not have",
-                candidate.depth
-            ));
-        }
-        if candidate.proven {
-            confirm_depth(&**puzzle, candidate.depth, max_states)?;
-        }
-        Ok(puzzle.key(max_states))
+    /// Takes a worker's word that the proof holds, unless there is one already.
+    pub fn take_as_proven(&self, key: String) -> &Proof {
+        self.proof.get_or_init(|| Proof::Holds { key })
     }
 
     /// A unit is a pure function, so running it again tells a bug from a lie.

@@ -1,46 +1,53 @@
 //! The planner: which unit to run next, and which candidate each slot takes.
 //!
 //! It is pure and synchronous. Whatever order results arrive in, however often and however late,
-//! it settles the same levels, because a slot reads its units in index order and slots settle in
-//! the order of the plan.
+//! it settles the same levels, because a slot reads its units in index order and a family's slots
+//! settle in the order of the plan.
 //!
 //! This crate is internal to levelmill and has no stable interface.
 
 mod arrival;
-mod choice;
+mod claims;
 mod entry;
+mod field;
+mod lane;
 pub mod plan;
 mod pool;
 mod progress;
+mod ranking;
 mod schedule;
 mod settling;
 mod snapshot;
+mod stored;
 mod stream;
 mod supply;
 #[cfg(test)]
 mod tests;
+mod window;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, sync::Arc};
 
-use levelmill_family::likeness::{LikenessIndex, Standing};
+use levelmill_family::likeness::Standing;
 use levelmill_registry::Registry;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
     arrival::{Arrival, Report},
     entry::{Entry, Proof},
-    progress::{Progress, Stats},
+    progress::{Depths, Mark, Progress, Stats},
     snapshot::Snapshot,
+    stored::{Stored, Unusable},
+    stream::{Checkpoint, Restored},
     supply::{Urgency, Work},
 };
-use self::{choice::Choice, stream::Stream};
+use self::{
+    claims::{Claims, Seen, Taken},
+    field::Choice,
+    lane::{Lane, Want},
+    progress::Tallies,
+    stream::Stream,
+};
 use crate::plan::{Placed, Plan};
-
-/// Why stored work of a designer's game cannot be used.
-pub const OTHER_RULES: &str = "it was made with other rules of its game than this program has";
 
 /// One unit of one job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -58,68 +65,83 @@ pub struct Settlement {
     pub stats: Stats,
 }
 
+/// A slot that is being searched, and how it is filed.
+struct Open {
+    stream: Stream,
+    want: Option<Want>,
+    has_enough: bool,
+}
+
 pub struct Planner {
     plan: Arc<Plan>,
     registry: Registry,
     /// Slots from here on are hunts.
     first_hunt: u32,
-    /// For each slot, the candidates that the slots before it ask for.
-    asked_before: Vec<u64>,
+    lanes: Vec<Lane>,
+    /// For each chapter, a position in `lanes`.
+    lane_of: Vec<usize>,
+    /// Settlements in the order of the plan, and those that still have another lane's slot before them.
     settled: Vec<Arc<Settlement>>,
-    index: LikenessIndex,
-    streams: BTreeMap<u32, Stream>,
-    /// Slots that lack candidates and have no unit out.
-    starved: BTreeSet<u32>,
-    /// Slots that lack candidates, and could have one more unit out.
-    open_to_spares: BTreeSet<u32>,
-    /// Slots whose pick wants a proof that nobody has begun.
-    unproven: BTreeSet<u32>,
-    stats: Vec<Stats>,
-    gaps_in_a_row: u32,
+    settled_ahead: BTreeMap<u32, Arc<Settlement>>,
+    claims: Claims,
+    open: BTreeMap<u32, Open>,
+    /// The latest of each slot that the store has not been given.
+    checkpoints: BTreeMap<u32, Arc<Checkpoint>>,
+    tallies: Tallies,
     timed: bool,
 }
 
 impl Planner {
-    pub fn new(plan: Arc<Plan>, registry: Registry) -> Result<Self, String> {
+    pub fn new(plan: Arc<Plan>, registry: Registry) -> Result<Self, Unusable> {
+        let (mut lanes, mut lane_of) = (Vec::<Lane>::new(), Vec::new());
         for chapter in &plan.chapters {
-            registry.get(&chapter.family)?;
+            let family = registry.get(&chapter.family)?.about().name;
+            lane_of.push(lanes.iter().take_while(|lane| lane.family != family).count());
+            if lane_of.last() == Some(&lanes.len()) {
+                lanes.push(Lane::new(family));
+            }
         }
         if plan.rules != plan.rules_in(registry) {
-            return Err(OTHER_RULES.into());
+            return Err(Unusable::OtherRules);
         }
-        if plan.slots.iter().any(|slot| slot.chapter as usize >= plan.chapters.len()) {
-            return Err("a slot names a chapter that the plan lacks".into());
+        let chapters = plan.slots.iter().map(|slot| slot.chapter);
+        let mut chapters = chapters.chain(plan.given.iter().map(|placed| placed.chapter));
+        if chapters.any(|chapter| chapter as usize >= plan.chapters.len()) {
+            return Err(Unusable::Damaged("it names a chapter that the plan lacks".into()));
         }
-        let first_hunt = plan.slots.partition_point(|slot| !slot.goal.hunt) as u32;
-        let asked = plan.slots.iter().map(|slot| plan.chapter_of(slot).requirements.candidates);
-        let asked_before =
-            asked.scan(0, |sum, asked| Some(std::mem::replace(sum, *sum + u64::from(asked))));
+        let first_hunt = plan.slots.partition_point(|slot| !slot.goal.hunt);
+        let (mut held, mut position) = (vec![0; lanes.len()], 0..);
+        for slots in plan.slots[..first_hunt].chunk_by(|a, b| a.chapter == b.chapter) {
+            let lane = lane_of[slots[0].chapter as usize];
+            let each = plan.schedule(&slots[slots.len() - 1], registry).held();
+            for slot in position.by_ref().take(slots.len()) {
+                lanes[lane].slots.push((slot, held[lane]));
+                held[lane] += u64::from(each);
+            }
+        }
         let mut planner = Self {
             registry,
-            first_hunt,
-            asked_before: asked_before.collect(),
+            first_hunt: first_hunt as u32,
+            lanes,
+            lane_of,
             settled: Vec::new(),
-            index: LikenessIndex::default(),
-            streams: BTreeMap::new(),
-            starved: (0..first_hunt).collect(),
-            open_to_spares: BTreeSet::new(),
-            unproven: BTreeSet::new(),
-            stats: vec![Stats::default(); plan.chapters.len()],
-            gaps_in_a_row: 0,
+            settled_ahead: BTreeMap::new(),
+            claims: Claims::default(),
+            open: BTreeMap::new(),
+            checkpoints: BTreeMap::new(),
+            tallies: Tallies::new(&plan, registry),
             timed: false,
             plan: plan.clone(),
         };
         for avoided in &plan.avoided {
             let sketch = Arc::new(registry.puzzle(&avoided.puzzle)?.sketch());
-            planner.index.insert(
-                sketch,
-                &avoided.key,
-                Standing { number: 0, max_similarity: 1000 },
-            );
+            let standing = Standing { number: 0, max_similarity: 1000 };
+            let key = avoided.key.as_str().into();
+            planner.claims.settle(Taken { sketch, key, standing }, Seen::Not);
         }
         plan.given.iter().try_for_each(|placed| planner.enter(placed))?;
         for hunt in planner.hunts() {
-            planner.open(hunt);
+            planner.stream(hunt);
             planner.review(hunt);
         }
         Ok(planner)
@@ -129,7 +151,8 @@ impl Planner {
         let chapter =
             self.plan.chapters.get(placed.chapter as usize).ok_or("a level has no chapter")?;
         let sketch = Arc::new(self.registry.puzzle(&placed.level.puzzle)?.sketch());
-        self.index.insert(sketch, &placed.key, chapter.standing(placed.level.number));
+        let (key, standing) = (placed.key.as_str().into(), chapter.standing(placed.level.number));
+        self.claims.settle(Taken { sketch, key, standing }, Seen::Not);
         Ok(())
     }
 
@@ -137,13 +160,9 @@ impl Planner {
         &self.plan
     }
 
-    /// The settlements so far, one for each slot before the frontier.
+    /// The settlements of the plan's first slots, up to the first that has none.
     pub fn settled(&self) -> &[Arc<Settlement>] {
         &self.settled
-    }
-
-    fn frontier(&self) -> u32 {
-        self.settled.len() as u32
     }
 
     fn hunts(&self) -> std::ops::Range<u32> {
@@ -151,65 +170,79 @@ impl Planner {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.frontier() == self.first_hunt
-            && self.hunts().all(|hunt| self.streams[&hunt].is_hunted(self.limit(hunt)))
+        self.lanes.iter().all(Lane::is_finished)
     }
 
     /// With a time limit, a hunt has no default effort.
     pub fn set_timed(&mut self, timed: bool) {
-        self.timed = timed;
-        self.hunts().for_each(|hunt| self.review(hunt));
+        if std::mem::replace(&mut self.timed, timed) != timed {
+            self.hunts().for_each(|hunt| drop(self.review(hunt)));
+        }
     }
 
-    /// The effort after which an open slot gives up. Only at the frontier is it final.
+    fn chapter_at(&self, slot: u32) -> usize {
+        self.plan.slots[slot as usize].chapter as usize
+    }
+
+    fn lane_at(&self, slot: u32) -> usize {
+        self.lane_of[self.chapter_at(slot)]
+    }
+
+    /// The effort after which an open slot gives up. Only at its lane's frontier is it final.
     fn limit(&self, slot: u32) -> u64 {
-        let chapter = |slot: u32| self.plan.slots.get(slot as usize).map(|slot| slot.chapter);
-        let gaps = if chapter(slot) == chapter(self.frontier()) { self.gaps_in_a_row } else { 0 };
-        self.streams[&slot].schedule().limit(self.timed, gaps)
+        let lane = &self.lanes[self.lane_at(slot)];
+        let is_near = lane.frontier().map(|next| self.chapter_at(next)) == Some(self.chapter_at(slot));
+        let gaps = if is_near { lane.gaps_in_a_row } else { 0 };
+        self.open[&slot].stream.schedule().limit(self.timed, gaps)
     }
 
-    fn open(&mut self, slot: u32) -> &mut Stream {
-        self.streams
-            .entry(slot)
-            .or_insert_with(|| Stream::new(self.plan.clone(), slot, self.registry))
+    /// Opens a slot unless it is open. It is then due to be reviewed.
+    fn stream(&mut self, slot: u32) -> &mut Stream {
+        let fresh = || {
+            let stream = Stream::new(self.plan.clone(), slot, self.registry);
+            Open { stream, want: None, has_enough: false }
+        };
+        &mut self.open.entry(slot).or_insert_with(fresh).stream
     }
 
     fn is_unsettled(&self, slot: u32) -> bool {
-        (self.frontier()..self.plan.slots.len() as u32).contains(&slot)
+        (self.settled.len()..self.plan.slots.len()).contains(&(slot as usize))
+            && !self.settled_ahead.contains_key(&slot)
     }
 
-    fn chapter_stats(&mut self, slot: u32) -> &mut Stats {
-        &mut self.stats[self.plan.slots[slot as usize].chapter as usize]
-    }
-
-    /// What an open slot would do, were it at the frontier.
-    fn choice(&mut self, slot: u32) -> Choice {
-        let limit = self.limit(slot);
-        let Some(stream) = self.streams.get_mut(&slot) else { return Choice::Wait };
-        let alike = stream.screen(&self.index, limit);
-        let choice = stream.choice(&self.index, limit);
-        if alike > 0 {
-            self.chapter_stats(slot).turned_away.add(choice::LIKENESS, alike);
+    /// Works out what a slot would do now, and files it so. Slots that lose a claim to it follow.
+    fn review(&mut self, slot: u32) -> Choice {
+        let choice = self.review_alone(slot);
+        while let Some(displaced) = self.claims.next_displaced() {
+            self.review_alone(displaced);
         }
         choice
     }
 
-    /// Updates the sets of slots that wait for a unit or a proof.
-    fn review(&mut self, slot: u32) {
-        if !self.streams.contains_key(&slot) {
-            return;
+    fn review_alone(&mut self, slot: u32) -> Choice {
+        if !self.open.contains_key(&slot) {
+            return Choice::Wait;
         }
-        let choice = self.choice(slot);
-        let stream = &self.streams[&slot];
-        let is_hunt = slot >= self.first_hunt;
-        let can_grow = (is_hunt || matches!(choice, Choice::Search))
-            && stream.free_units(self.limit(slot)).next().is_some();
-        let starved = can_grow && !is_hunt && !stream.is_next_out();
-        let file = |set: &mut BTreeSet<u32>, belongs| {
+        let (limit, chapter, lane) = (self.limit(slot), self.chapter_at(slot), self.lane_at(slot));
+        let (lane, is_hunt) = (&mut self.lanes[lane], slot >= self.first_hunt);
+        let Some(Open { stream, want, has_enough }) = self.open.get_mut(&slot) else {
+            return Choice::Wait;
+        };
+        let terms = stream.terms(limit, lane.frontier() == Some(slot));
+        let (choice, dropped) = stream.choose(terms, &mut self.claims);
+        let lacking = match choice {
+            Choice::Search(lacking) => Some(lacking),
+            _ => is_hunt.then_some(1),
+        };
+        let new = lacking.and_then(|lacking| stream.want(lacking, limit));
+        lane.refile(slot, std::mem::replace(want, new), new);
+        let file = |set: &mut std::collections::BTreeSet<u32>, belongs| {
             if belongs { set.insert(slot) } else { set.remove(&slot) }
         };
-        file(&mut self.starved, starved);
-        file(&mut self.open_to_spares, can_grow && !starved);
-        file(&mut self.unproven, matches!(choice, Choice::Prove(_)));
+        file(&mut lane.unproven, matches!(choice, Choice::Prove(_)));
+        file(&mut lane.open_hunts, is_hunt && !matches!(choice, Choice::Settle(..)));
+        let had_enough = std::mem::replace(has_enough, lacking.is_none());
+        self.tallies.on_review(chapter, had_enough, *has_enough, &dropped);
+        choice
     }
 }

@@ -1,15 +1,35 @@
 //! The shape of a slot's endless stream of units: their budgets, and how far they may overlap.
+//!
+//! Units come in epochs. Those of one epoch draw their parents from the pool as it stood when the
+//! epoch [`LAG`] before was read to its end, so that many epochs can run side by side.
 
 use levelmill_family::chapter::Requirements;
+use serde::{Deserialize, Serialize};
 
 use crate::plan::Slot;
 
+pub(crate) const LAG: u32 = 4;
+/// The most units that a hunt or a slot has under way, unless `hunt_width` says otherwise.
+const WIDTH: u32 = 2_048;
 /// A few CPU seconds, so that little is lost with a worker.
 const SLOT_CEILING: u64 = 2_000;
 const HUNT_CEILING: u64 = 1_500;
 const LONGEST_DEFAULT: u64 = 120_000;
-/// How many candidates a unit is asked for, when many are wanted.
-const BATCH: u32 = 8;
+/// A unit is asked for as many candidates as typically take this much effort.
+const BATCH_EFFORT: u64 = 500;
+const LARGEST_BATCH: u32 = 256;
+/// Of a batch, this many are sent: the best, and others in case it is a lookalike.
+const BEST_FEW: u32 = 3;
+const HUNT_FINDS: u32 = 8;
+/// The most candidates in one result.
+pub(crate) const MOST_SENT: u32 = 32;
+
+pub(crate) fn knob(name: &str, default: u64) -> u64 {
+    static KNOBS: std::sync::LazyLock<Vec<(String, u64)>> = std::sync::LazyLock::new(|| {
+        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
+    });
+    KNOBS.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Schedule {
@@ -18,39 +38,69 @@ pub(crate) struct Schedule {
     effort: Option<u64>,
     levels: u32,
     candidates: u32,
+    width: u32,
+}
+
+/// What the units of one epoch have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Shape {
+    pub units: u32,
+    pub budget: u64,
+    pub wanted: u32,
+    pub surplus: u32,
 }
 
 impl Schedule {
     pub fn new(asked: &Requirements, slot: &Slot, typical: u64) -> Self {
-        let (hunt, effort) = (slot.goal.hunt, slot.effort.or(asked.effort));
-        Self { hunt, typical, effort, levels: asked.levels, candidates: asked.candidates }
-    }
-
-    /// The budget of a unit, given the sum of those before it.
-    pub fn budget(self, index: u32, spent: u64) -> u64 {
-        let full = if self.hunt {
-            (100 << (index / 3).min(8)).min(HUNT_CEILING)
-        } else {
-            (self.typical.saturating_mul(2).clamp(100, 500) << index.min(8)).min(SLOT_CEILING)
-        };
-        full.min(self.effort.map_or(u64::MAX, |effort| effort.saturating_sub(spent)))
-    }
-
-    /// A slot whose first candidates were all lookalikes gets more with each unit.
-    pub fn wanted(self, index: u32) -> u32 {
-        if self.hunt {
-            return self.levels.min(BATCH);
+        Self {
+            hunt: slot.goal.hunt,
+            typical: typical.clamp(1, LONGEST_DEFAULT),
+            effort: slot.effort.or(asked.effort),
+            levels: asked.levels,
+            candidates: asked.candidates,
+            width: asked.hunt_width.unwrap_or(WIDTH),
         }
-        let beyond_plan = index.saturating_sub((self.candidates - 1) / BATCH);
-        (1 << (beyond_plan / 2).min(5)).max(self.candidates.min(BATCH))
     }
 
-    /// How many units must be read before this one's parent is chosen. The rest may run beside it.
-    /// The overlap grows with the index, so a long search can keep any number of workers busy.
-    pub fn horizon(self, index: u32) -> u32 {
-        let overlap =
-            if self.hunt { 3 + index / 8 } else { index / 4 + (self.candidates - 1) / BATCH };
-        index.saturating_sub(overlap)
+    /// The epoch that begins at a unit, once the units read have found this many candidates.
+    /// Epochs grow with the search, so a long one can keep many threads busy.
+    pub fn shape(self, start: u32, found: u32) -> Shape {
+        let longest = (self.width / LAG).max(1);
+        if self.hunt {
+            // Stored hunts of earlier versions are read with these budgets too.
+            let budget = (100 << (start / 3).min(8)).min(HUNT_CEILING);
+            let (units, wanted) = ((start / 24).clamp(1, longest), self.levels.min(HUNT_FINDS));
+            return Shape { units, budget, wanted, surplus: 0 };
+        }
+        // A slot that reads on with enough candidates has met lookalikes, and gets more each time.
+        let retries = found.saturating_add(1).saturating_sub(self.candidates).saturating_mul(2);
+        let batch = self.batch();
+        let wanted = retries.clamp(batch.min(BEST_FEW), MOST_SENT);
+        let surplus = batch.saturating_sub(wanted);
+        let for_candidates = self.candidates.div_ceil(batch).div_ceil(LAG);
+        let first = (self.typical * knob("A", 100) / 100).clamp(knob("MIN", 20), knob("MAX", 100));
+        let grown = first * (knob("G", 32) + u64::from(start)) / knob("G", 32);
+        let for_batch = 2 * u64::from(wanted + surplus - 1) * self.typical.max(10).min(first);
+        Shape {
+            units: (start / knob("D", 8) as u32).max(for_candidates).min(longest),
+            budget: (grown + for_batch).min(SLOT_CEILING),
+            wanted,
+            surplus,
+        }
+    }
+
+    fn batch(self) -> u32 {
+        ((BATCH_EFFORT / self.typical) as u32).clamp(1, self.candidates.clamp(1, LARGEST_BATCH))
+    }
+
+    /// How many candidates a slot holds once it has enough.
+    pub fn held(self) -> u32 {
+        self.candidates.div_ceil(self.batch()) * self.batch().min(BEST_FEW)
+    }
+
+    /// The sum of all budgets is at most this.
+    pub fn effort(self) -> u64 {
+        self.effort.unwrap_or(u64::MAX)
     }
 
     /// Units begin while the sum of the budgets before them is below this.
@@ -60,18 +110,17 @@ impl Schedule {
             None if self.hunt && timed => u64::MAX,
             None if self.hunt => 20_000 + 1_000 * u64::from(self.levels),
             None => {
-                let one = self.typical.saturating_mul(40).clamp(10_000, LONGEST_DEFAULT);
-                let more =
-                    u64::from(self.candidates - 1) * self.typical.clamp(250, LONGEST_DEFAULT) * 4;
+                let one = (self.typical * 40).clamp(10_000, LONGEST_DEFAULT);
+                let more = u64::from(self.candidates - 1) * self.typical.max(250) * 4;
                 // A chapter that is out of reach should say so soon, however many levels it has.
                 ((one + more) >> (2 * gaps_in_a_row.saturating_sub(1)).min(40)).max(1)
             }
         }
     }
 
-    /// A guess at the effort that one level takes.
+    /// A guess at the effort that one unit takes.
     pub fn typical(self) -> u64 {
-        self.typical.saturating_mul(self.candidates.into())
+        self.typical * u64::from(self.batch())
     }
 }
 
@@ -79,24 +128,32 @@ impl Schedule {
 mod tests {
     use super::*;
 
-    const SLOT: Schedule =
-        Schedule { hunt: false, typical: 100, effort: None, levels: 1, candidates: 1 };
+    const SLOT: Schedule = Schedule {
+        hunt: false,
+        typical: 100,
+        effort: None,
+        levels: 1,
+        candidates: 1,
+        width: WIDTH,
+    };
     const HUNT: Schedule = Schedule { hunt: true, ..SLOT };
 
     #[test]
-    fn budgets_double_to_a_ceiling_and_end_at_the_effort() {
-        assert_eq!(
-            [0, 1, 3, 4, 99].map(|index| SLOT.budget(index, 0)),
-            [200, 400, 1_600, 2_000, 2_000]
-        );
-        let limited = Schedule { effort: Some(500), ..SLOT };
-        assert_eq!([limited.budget(1, 200), limited.budget(2, 500)], [300, 0]);
+    fn a_longer_search_has_longer_epochs_up_to_its_width() {
+        assert_eq!([0, 47, 480, 1 << 30].map(|at| HUNT.shape(at, 0).units), [1, 1, 20, 512]);
+        assert_eq!(Schedule { width: 64, ..HUNT }.shape(1 << 30, 0).units, 16);
+        assert!(LAG * SLOT.shape(800, 0).units >= 200);
+        assert_eq!(SLOT.shape(u32::MAX, 0).budget, SLOT_CEILING);
     }
 
     #[test]
-    fn a_longer_search_has_more_units_under_way() {
-        assert_eq!([0, 3, 4, 400].map(|index| index - SLOT.horizon(index)), [0, 0, 1, 100]);
-        assert_eq!([3, 8, 800].map(|index| index - HUNT.horizon(index)), [3, 4, 103]);
+    fn cheap_candidates_come_in_batches_and_dear_ones_singly() {
+        let asked = |typical, found| {
+            let shape = Schedule { typical, candidates: 1_000, ..SLOT }.shape(0, found);
+            (shape.units, shape.wanted, shape.surplus)
+        };
+        assert_eq!([asked(2, 0), asked(900, 0)], [(1, 3, 247), (250, 1, 0)]);
+        assert_eq!(asked(2, 2_000), (1, 32, 218), "after lookalikes");
     }
 
     #[test]

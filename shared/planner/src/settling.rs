@@ -2,45 +2,51 @@
 
 use std::sync::Arc;
 
-use crate::{Arrival, Entry, Planner, Settlement, choice::Choice};
-
-/// How far past the frontier likely picks are proven.
-const PROOF_LOOKAHEAD: u32 = 64;
-/// Slots this far past the frontier are screened again, so that a lookalike is replaced early.
-const SCREENED_AHEAD: [u32; 3] = [8, 64, 512];
+use crate::{Arrival, Entry, Planner, Settlement, Stats, claims::Taken, field::Choice};
 
 impl Planner {
-    /// Takes in a result, and says whether it was new and could still matter.
+    /// Takes in a worker's result, and says whether it was new and could still matter.
     pub fn on_arrival(&mut self, arrival: Arrival) -> bool {
+        let unit = arrival.unit;
+        if self.is_unsettled(unit.slot) && !self.stream(unit.slot).is_within_reach(unit.index) {
+            self.review(unit.slot);
+            return false;
+        }
+        self.receive(arrival)
+    }
+
+    pub(crate) fn receive(&mut self, arrival: Arrival) -> bool {
         let slot = arrival.unit.slot;
         if !self.is_unsettled(slot) {
             return false;
         }
-        let Some(gained) = self.open(slot).receive(arrival) else {
-            self.review(slot);
-            return false;
-        };
-        self.chapter_stats(slot).absorb(&gained);
-        self.review(slot);
-        self.advance();
-        true
+        let gained = self.stream(slot).receive(arrival);
+        gained.iter().for_each(|gained| self.tallies.absorb(self.chapter_at(slot), gained));
+        if !matches!(self.review(slot), Choice::Settle(..))
+            && let Some(checkpoint) = self.stream(slot).due_checkpoint()
+        {
+            self.checkpoints.insert(slot, checkpoint);
+        }
+        self.advance_lane(self.lane_at(slot));
+        gained.is_some()
     }
 
-    /// A likely pick to [`Entry::prove`], after which [`Self::on_proved`] is due.
-    pub fn next_proof(&mut self) -> Option<Arc<Entry>> {
+    /// A likely pick of a family that `serves` accepts. [`Self::on_proved`] is due once it has a proof.
+    pub fn next_proof(&mut self, serves: impl Fn(&str) -> bool) -> Option<Arc<Entry>> {
         loop {
-            let near =
-                self.unproven.first().filter(|&slot| slot - self.frontier() < PROOF_LOOKAHEAD);
-            let slot = *near.or_else(|| self.unproven.range(self.first_hunt..).next())?;
-            let wanted = self.choice(slot);
-            if let Choice::Prove(entry) = &wanted {
+            let lanes = self.lanes.iter().filter(|lane| serves(lane.family));
+            let slot = *lanes.filter_map(|lane| lane.unproven.first()).min()?;
+            if let Choice::Prove(entry) = self.review(slot) {
                 entry.begin();
-            }
-            self.review(slot);
-            if let Choice::Prove(entry) = wanted {
+                self.review(slot);
                 return Some(entry);
             }
+            self.advance();
         }
+    }
+
+    pub fn has_unproven(&self) -> bool {
+        self.lanes.iter().any(|lane| !lane.unproven.is_empty())
     }
 
     pub fn on_proved(&mut self, slot: u32) {
@@ -48,54 +54,48 @@ impl Planner {
         self.advance();
     }
 
-    /// Takes over a settlement of the frontier's slot from the store.
-    pub fn adopt(&mut self, settlement: Settlement) -> Result<(), String> {
-        let slot = self.frontier();
-        if slot >= self.first_hunt {
-            return Err("more slots are settled than the plan has".into());
-        }
-        settlement.placed.iter().try_for_each(|placed| self.enter(placed))?;
-        if !self.streams.contains_key(&slot) {
-            self.chapter_stats(slot).absorb(&settlement.stats);
-        }
-        self.close_frontier(settlement);
-        Ok(())
-    }
-
     /// Settles as many slots as can be.
     pub fn advance(&mut self) {
-        while self.frontier() < self.first_hunt && self.streams.contains_key(&self.frontier()) {
-            let slot = self.frontier();
-            let (pick, passed_over) = match self.choice(slot) {
-                Choice::Settle(pick, passed_over) => (pick, passed_over),
-                _ => return,
-            };
-            let placed = pick.and_then(|entry| {
-                let placed = entry.placed(&self.plan.slots[slot as usize])?;
+        (0..self.lanes.len()).for_each(|lane| self.advance_lane(lane));
+    }
+
+    fn advance_lane(&mut self, lane: usize) {
+        while let Some(slot) = self.lanes[lane].frontier()
+            && let Choice::Settle(pick, turned_away) = self.review(slot)
+        {
+            let stream = &self.open[&slot].stream;
+            stream.withdraw(&mut self.claims);
+            let placed = pick.and_then(|(entry, seen)| {
+                let placed = entry.placed(stream.slot())?;
+                let (sketch, key) = (entry.sketch().clone(), placed.key.as_str().into());
                 let standing = entry.chapter().standing(placed.level.number);
-                self.index.insert(entry.sketch().clone(), &placed.key, standing);
+                self.claims.settle(Taken { sketch, key, standing }, seen);
                 Some(placed)
             });
-            let mut stats = self.streams[&slot].stats().clone();
-            stats.turned_away.absorb(&passed_over);
-            self.chapter_stats(slot).turned_away.absorb(&passed_over);
-            self.close_frontier(Settlement { placed, stats });
+            let (mut stats, passed_over) = (stream.stats().clone(), Stats { turned_away, ..Stats::default() });
+            stats.absorb(&passed_over);
+            self.tallies.absorb(self.chapter_at(slot), &passed_over);
+            self.close(slot, Settlement { placed, stats });
         }
     }
 
-    fn close_frontier(&mut self, settlement: Settlement) {
-        let slot = self.frontier();
-        let [this, next] =
-            [slot, slot + 1].map(|at| self.plan.slots.get(at as usize).map(|slot| slot.chapter));
-        let counts = settlement.placed.is_none() && this == next;
-        self.gaps_in_a_row = if counts { self.gaps_in_a_row + 1 } else { 0 };
-        self.settled.push(Arc::new(settlement));
-        self.streams.remove(&slot);
-        for set in [&mut self.starved, &mut self.open_to_spares, &mut self.unproven] {
-            set.remove(&slot);
-        }
-        for ahead in [1].into_iter().chain(SCREENED_AHEAD) {
-            self.review(slot + ahead);
+    /// Settles the slot at a lane's frontier.
+    pub(crate) fn close(&mut self, slot: u32, settlement: Settlement) {
+        let (chapter, at, open) = (self.chapter_at(slot), self.lane_at(slot), self.open.remove(&slot));
+        let lane = &mut self.lanes[at];
+        lane.refile(slot, open.as_ref().and_then(|open| open.want), None);
+        lane.unproven.remove(&slot);
+        lane.settled += 1;
+        lane.opened = lane.opened.max(lane.settled);
+        let next = lane.frontier().map(|next| self.plan.slots[next as usize].chapter as usize);
+        let counts = settlement.placed.is_none() && next == Some(chapter);
+        lane.gaps_in_a_row = if counts { lane.gaps_in_a_row + 1 } else { 0 };
+        let depth = settlement.placed.as_ref().map(|placed| placed.level.depth);
+        self.tallies.on_settled(chapter, slot, depth, open.is_some_and(|open| open.has_enough));
+        self.checkpoints.remove(&slot);
+        self.settled_ahead.insert(slot, Arc::new(settlement));
+        while let Some(next) = self.settled_ahead.remove(&(self.settled.len() as u32)) {
+            self.settled.push(next);
         }
     }
 }

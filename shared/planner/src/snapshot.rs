@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use levelmill_campaign::Campaign;
-use levelmill_family::likeness::LikenessIndex;
+use levelmill_family::search::Tally;
 use levelmill_registry::Registry;
 use rayon::prelude::*;
 
 use crate::{
     Entry, Planner, Settlement,
-    choice::{Choice, choose},
+    claims::{Claims, Seen, Taken},
+    field::{Choice, Field, Terms},
     plan::{Placed, Plan, Slot},
 };
 
@@ -18,31 +19,41 @@ pub struct Snapshot {
     plan: Arc<Plan>,
     registry: Registry,
     settled: Vec<Arc<Settlement>>,
-    index: LikenessIndex,
+    /// What the open slots' picks have to be unlike.
+    levels: Vec<Taken>,
+    claims: Claims,
     open: Vec<Open>,
+    unproven: Vec<Arc<Entry>>,
 }
 
 struct Open {
     slot: Slot,
     entries: Vec<Arc<Entry>>,
     spent: u64,
-    limit: u64,
+    terms: Terms,
 }
 
 impl Planner {
     pub fn snapshot(&self) -> Snapshot {
-        let open = self.streams.iter().map(|(&slot, stream)| Open {
-            limit: self.limit(slot),
+        let streams = || self.open.iter().map(|(&slot, open)| (slot, &open.stream));
+        let open = streams().map(|(slot, stream)| Open {
             slot: stream.slot().clone(),
-            entries: stream.entries().to_vec(),
-            spent: stream.spent(),
+            entries: stream.entries().cloned().collect(),
+            spent: stream.window().position().spent,
+            terms: Terms {
+                is_begun: |entry| entry.proof().is_some(),
+                ..stream.terms(self.limit(slot), true)
+            },
         });
+        let likely = streams().flat_map(|(_, stream)| stream.likely_picks());
         Snapshot {
             plan: self.plan.clone(),
             registry: self.registry,
-            settled: self.settled.clone(),
-            index: self.index.clone(),
+            settled: self.settled.iter().chain(self.settled_ahead.values()).cloned().collect(),
+            levels: if self.open.is_empty() { Vec::new() } else { self.claims.levels().to_vec() },
+            claims: Claims::default(),
             open: open.collect(),
+            unproven: likely.filter(|entry| entry.proof().is_none()).cloned().collect(),
         }
     }
 }
@@ -50,17 +61,9 @@ impl Planner {
 impl Snapshot {
     /// Proves whatever it picks, so it blocks.
     pub fn assemble(mut self) -> Campaign {
+        self.unproven.par_iter().for_each(|entry| _ = entry.prove());
+        self.levels.drain(..).for_each(|level| self.claims.settle(level, Seen::Not));
         let open = std::mem::take(&mut self.open);
-        let likely = open.iter().flat_map(|open| {
-            let levels = if open.slot.goal.hunt {
-                self.plan.chapter_of(&open.slot).requirements.levels
-            } else {
-                1
-            };
-            open.entries.iter().take(levels as usize)
-        });
-        likely.collect::<Vec<_>>().into_par_iter().for_each(|entry| _ = entry.prove());
-
         let mut made: Vec<_> =
             self.settled.iter().filter_map(|settled| settled.placed.clone()).collect();
         for open in &open {
@@ -79,46 +82,37 @@ impl Snapshot {
         campaign
     }
 
-    fn is_unlike(&self, entry: &Entry, slot: &Slot) -> bool {
-        self.index.lookalike(entry.sketch(), entry.chapter().standing(slot.number)).is_none()
-    }
-
-    fn place(&mut self, entry: &Entry, slot: &Slot) -> Option<Placed> {
-        let placed =
-            entry.placed(slot).filter(|placed| self.index.duplicate(&placed.key).is_none())?;
-        self.index.insert(
-            entry.sketch().clone(),
-            &placed.key,
-            entry.chapter().standing(slot.number),
-        );
+    fn place(&mut self, entry: &Entry, seen: Seen, open: &Open) -> Option<Placed> {
+        let placed = entry.placed(&open.slot).filter(|placed| !self.claims.has_key(&placed.key))?;
+        let (sketch, key) = (entry.sketch().clone(), placed.key.as_str().into());
+        self.claims.settle(Taken { sketch, key, standing: open.terms.standing }, seen);
         Some(placed)
     }
 
     /// An unsettled slot gets a level only once it has all its candidates, so that a snapshot
     /// without gaps is the campaign that the job will end in.
-    fn provisional(&mut self, Open { slot, entries, spent, limit }: &Open) -> Option<Placed> {
-        let counts =
-            |entry: &&Arc<Entry>| entry.spent_before() < *limit && self.is_unlike(entry, slot);
-        let entries: Vec<_> = entries.iter().filter(counts).cloned().collect();
-        let candidates = self.plan.chapter_of(slot).requirements.candidates as usize;
-        loop {
-            match choose(&entries, candidates, &self.index, spent >= limit, |entry| {
-                entry.proof().is_some()
-            }) {
-                Choice::Settle(pick, _) => return self.place(&*pick?, slot),
+    fn provisional(&mut self, open: &Open) -> Option<Placed> {
+        let mut field = Field::default();
+        open.entries.iter().for_each(|entry| field.push(entry.clone()));
+        let pick = loop {
+            match field.choose(open.terms, &mut self.claims, &mut Tally::default()) {
+                Choice::Settle(pick, _) => break pick,
                 Choice::Prove(entry) => _ = entry.prove(),
-                Choice::Wait | Choice::Search => return None,
+                Choice::Wait | Choice::Search(_) => break None,
             }
-        }
+        };
+        field.withdraw(&mut self.claims);
+        pick.and_then(|(entry, seen)| self.place(&entry, seen, open))
     }
 
-    fn deepest(&mut self, Open { slot, entries, .. }: &Open) -> Vec<Placed> {
+    fn deepest(&mut self, open: &Open) -> Vec<Placed> {
+        let Open { slot, entries, terms, .. } = open;
         let levels = self.plan.chapter_of(slot).requirements.levels as usize;
         let mut picks = Vec::new();
         for entry in entries {
-            if picks.len() < levels && self.is_unlike(entry, slot) {
+            if picks.len() < levels && !self.claims.is_like_a_level(entry.sketch(), terms.standing) {
                 entry.prove();
-                picks.extend(self.place(entry, slot));
+                picks.extend(self.place(entry, Seen::Not, open));
             }
         }
         picks.reverse();

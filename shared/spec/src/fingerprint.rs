@@ -92,6 +92,7 @@ fn answer(family: &dyn AnyFamily, registry: Registry) -> Result<String, String> 
         seed: 1,
         budget: BUDGET,
         wanted: 4,
+        surplus: 0,
         parent: None,
     };
     family.search(&request, &CancelToken::default()).map(|outcome| to_text(&outcome))

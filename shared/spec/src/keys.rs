@@ -45,6 +45,8 @@ pub struct ChapterKeys {
     pub depth: Option<Depth>,
     /// The most work to spend on one level. One unit is about a millisecond of one core.
     pub effort: Option<u64>,
+    /// The most threads that a hunt can keep busy. A narrower one builds on its records sooner.
+    pub hunt_width: Option<u32>,
     /// Each level is the best of this many.
     pub candidates: Option<u32>,
     /// The metrics that choose among candidates: the most, or with a leading `-` the least.

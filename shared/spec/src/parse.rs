@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use levelmill_family::{
     About,
-    chapter::{Chapter, Defect, Requirements, Similarity, name_defect, read_keys},
+    chapter::{Chapter, Defect, Depth, Requirements, Similarity, name_defect, read_keys},
     search::DEPTH,
 };
 use levelmill_kit::{limits, text};
@@ -241,6 +241,8 @@ fn filled(position: usize, keys: ChapterKeys, settings: Keys, about: &About) -> 
         track: keys.track.unwrap_or_else(|| about.name.into()),
         order_by: keys.order_by.unwrap_or_else(|| DEPTH.into()),
         effort: keys.effort,
+        // It may stand in `[defaults]`, and means nothing to other chapters.
+        hunt_width: keys.hunt_width.filter(|_| keys.depth == Some(Depth::Deepest)),
         candidates: keys.candidates.unwrap_or(1),
         prefer: keys.prefer,
         require: keys.require,

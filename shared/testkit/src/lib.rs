@@ -64,7 +64,7 @@ pub fn mill_with(registry: Registry, text: &str, files: &Files) -> (Campaign, Ve
     let plan = Arc::new(plan);
     let mut planner = Planner::new(plan.clone(), registry).expect("the plan was just built");
     while !planner.is_finished() {
-        if let Some(entry) = planner.next_proof() {
+        if let Some(entry) = planner.next_proof(|_| true) {
             entry.prove();
             planner.on_proved(entry.unit().slot);
         } else {
@@ -89,6 +89,7 @@ pub fn unit(registry: Registry, chapter: &Chapter, level: u32, seed: u64, budget
         seed,
         budget,
         wanted: 1,
+        surplus: 0,
         parent: None,
     };
     search(registry, &request)
@@ -102,7 +103,7 @@ pub fn search(registry: Registry, request: &WorkRequest) -> Outcome {
 /// What an honest worker sends for a unit.
 pub fn report(registry: Registry, planner: &Planner, unit: UnitId) -> Report {
     let Work { request, stamp } = planner.work(unit).expect("the unit is ready");
-    Report { unit, stamp, author: "test".into(), outcome: search(registry, &request) }
+    Report::new(unit, stamp, "test".into(), search(registry, &request))
 }
 
 /// The text with a few characters dropped, doubled or replaced by some of `scraps`.

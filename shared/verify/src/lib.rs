@@ -3,6 +3,7 @@
 //! This crate is internal to levelmill and has no stable interface.
 
 mod level;
+mod proof;
 mod sequence;
 
 use levelmill_campaign::{Campaign, CampaignChapter, Level};
@@ -13,7 +14,10 @@ use levelmill_spec::ramp_defects;
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use self::level::{Examined, confirm_depth};
+pub use self::{
+    level::{Examined, confirm_depth},
+    proof::ProofRequest,
+};
 
 /// One broken promise.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

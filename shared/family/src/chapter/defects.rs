@@ -6,6 +6,7 @@ use super::Chapter;
 use crate::{About, search::DEPTH};
 
 const MOST_PREFERRED: usize = 32;
+const HUNT_WIDTHS: Range = Range::new(4, 65_536);
 
 /// Something wrong with one key of a chapter.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +54,9 @@ impl Chapter {
             bounded("levels", asked.levels.into(), limits::LEVELS.into()),
             bounded("candidates", asked.candidates.into(), limits::CANDIDATES.into()),
             bounded("effort", asked.effort.unwrap_or(1), limits::EFFORT),
+            asked.hunt_width.and_then(|width| {
+                Defect::outside("hunt_width", Range::exactly(width.into()), HUNT_WIDTHS)
+            }),
             bounded("max_states", asked.max_states, limits::STATES),
             (asked.prefer.len() > MOST_PREFERRED).then(|| {
                 Defect::new(

@@ -40,6 +40,8 @@ pub struct Requirements {
     /// For a hunt, the effort that repeats it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effort: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hunt_width: Option<u32>,
     pub candidates: u32,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub prefer: Vec<String>,

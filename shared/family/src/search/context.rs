@@ -30,7 +30,9 @@ pub struct SearchContext<'a, F: Family> {
     pub budget: Budget<'a>,
     /// A puzzle to start from. It is valid, but it comes from a worker and may break the settings.
     pub parent: Option<F::Puzzle>,
+    /// How many candidates to find, and how many of the best to return.
     wanted: usize,
+    returned: usize,
     elite: Option<(i64, F::Puzzle)>,
     outcome: Outcome,
 }
@@ -48,7 +50,8 @@ impl<'a, F: Family> SearchContext<'a, F> {
             rng: Rng::new(request.seed),
             budget: Budget::new(request.budget, token),
             parent,
-            wanted: request.wanted.max(1) as usize,
+            wanted: request.wanted.max(1).saturating_add(request.surplus) as usize,
+            returned: request.wanted.max(1) as usize,
             elite: None,
             outcome: Outcome::default(),
         }
@@ -132,7 +135,12 @@ impl<'a, F: Family> SearchContext<'a, F> {
         }
     }
 
-    pub fn into_outcome(self) -> Outcome {
+    pub fn into_outcome(mut self) -> Outcome {
+        let found = &mut self.outcome.candidates;
+        if found.len() > self.returned {
+            found.sort_by_cached_key(|candidate| Reverse(candidate.merit(&self.config.prefer)));
+            self.outcome.surplus = found.drain(self.returned..).len() as u32;
+        }
         // A slot's next unit exists to find something else, so it does not start from a find.
         let worth_leaving = self.goal.hunt || self.outcome.candidates.is_empty();
         let elite = self.elite.filter(|_| worth_leaving);

@@ -32,6 +32,9 @@ pub struct WorkRequest {
     pub budget: u64,
     /// How many candidates to return. Except in a hunt, the unit ends when it has them.
     pub wanted: u32,
+    /// How many more to find, so that those returned are the best of a larger number.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub surplus: u32,
     /// A puzzle that an earlier unit left, to climb on from.
     pub parent: Option<Json>,
 }
@@ -41,13 +44,21 @@ impl WorkRequest {
     /// stamp came from another version of the search, or descends from a result that was invalidated.
     pub fn stamp(&self, search_version: u32) -> u64 {
         let parent = self.parent.as_ref().map_or("", Json::text);
-        Digest::of(&[&search_version.to_le_bytes(), parent.as_bytes()]).number()
+        let numbers = [search_version.into(), self.budget, self.wanted.into(), self.surplus.into()];
+        Digest::of(&[numbers.map(u64::to_le_bytes).as_flattened(), parent.as_bytes()]).number()
     }
+}
+
+fn is_zero(count: &u32) -> bool {
+    *count == 0
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     pub candidates: Vec<Candidate>,
+    /// How many more were found, and left out for being worse.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub surplus: u32,
     pub elite: Option<Elite>,
     /// The greatest depth that the search came upon, checked or not.
     pub deepest: u32,
@@ -88,6 +99,15 @@ impl Candidate {
     /// The depth or a metric.
     pub fn value(&self, name: &str) -> Option<u64> {
         depth_or_metric(name, self.depth, &self.metrics)
+    }
+
+    /// The preferred metrics, then the depth. More is better.
+    pub fn merit(&self, prefer: &[String]) -> Vec<i128> {
+        let score = |name: &String| match name.strip_prefix('-') {
+            Some(name) => self.value(name).map_or(i128::MIN, |value| -i128::from(value)),
+            None => self.value(name).map_or(i128::MIN, i128::from),
+        };
+        prefer.iter().map(score).chain([self.depth.into()]).collect()
     }
 }
 

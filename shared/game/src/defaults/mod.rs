@@ -30,7 +30,7 @@ pub(crate) use self::{likeness::tile_features, search::search};
 
 /// The version of the default search, climb and metrics. A game's own version is added to a
 /// thousand times this.
-const SEARCH_VERSION: u32 = 1;
+const SEARCH_VERSION: u32 = 2;
 
 struct Defaults<G>(PhantomData<G>);
 

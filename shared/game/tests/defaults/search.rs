@@ -61,6 +61,7 @@ fn a_unit_without_end_can_be_cancelled() {
         seed: 1,
         budget: u64::MAX,
         wanted: 1,
+        surplus: 0,
         parent: None,
     };
     std::thread::scope(|scope| {
@@ -106,7 +107,7 @@ fn a_hunt_goes_on_from_its_parents_and_its_levels_carry_no_tape() {
     let goal = Goal { window: chapter.depths(), hunt: true };
     let parent = first.elite.map(|elite| elite.puzzle);
     let request =
-        WorkRequest { chapter: Arc::new(chapter), goal, seed: 2, budget: 2, wanted: 1, parent };
+        WorkRequest { chapter: Arc::new(chapter), goal, seed: 2, budget: 2, wanted: 1, surplus: 0, parent };
     let second = testkit::search(registry, &request).candidates.remove(0);
     assert!(second.depth > first.candidates[0].depth);
     assert!(!second.puzzle.text().contains("tape"));

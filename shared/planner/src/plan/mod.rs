@@ -22,6 +22,7 @@ use levelmill_spec::{Spec, SpecError, ramp_defects};
 use serde::{Deserialize, Serialize};
 
 pub use self::authored::campaign_of;
+use crate::schedule::Schedule;
 
 /// The contents of the files that a spec names, by the path that it writes.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -232,6 +233,20 @@ impl Plan {
 
     pub fn is_hunt(&self, slot: u32) -> bool {
         self.slots.get(slot as usize).is_some_and(|slot| slot.goal.hunt)
+    }
+
+    pub(crate) fn schedule(&self, slot: &Slot, registry: Registry) -> Schedule {
+        let chapter = self.chapter_of(slot);
+        let family = registry.get(&chapter.family);
+        let typical = family.map_or(1, |family| family.typical_effort(chapter, slot.goal));
+        Schedule::new(&chapter.requirements, slot, typical)
+    }
+
+    /// The version of the search of a slot's family, or 0 if there is no such slot.
+    pub(crate) fn search_version(&self, slot: u32, registry: Registry) -> u32 {
+        let chapter = self.slots.get(slot as usize).map(|slot| self.chapter_of(slot));
+        let family = chapter.and_then(|chapter| registry.get(&chapter.family).ok());
+        family.map_or(0, |family| family.about().search_version)
     }
 
     pub fn chapter_of(&self, slot: &Slot) -> &Arc<Chapter> {

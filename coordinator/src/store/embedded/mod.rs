@@ -1,5 +1,7 @@
 //! The store for one coordinator: a redb file in a data folder.
 
+mod tables;
+
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -8,34 +10,20 @@ use std::{
 
 use async_trait::async_trait;
 use levelmill_planner::UnitId;
-use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition, WriteTransaction};
+use redb::{Database, ReadableDatabase, ReadableTable, WriteTransaction};
+use tracing::warn;
 
+use self::tables::{
+    Attempt, CONTROLS, CURSORS, KEYS, PLANS, RAMPS, RESULTS, SETTLED, SHUT_OUT, SUMMARIES, Texts,
+    clear_job, stamp_format, write_batch,
+};
 use super::{
-    Batch, Catalog, Cursor, FORMAT, PAGE, Page, Result, Rung, Store, StoreError, Written,
+    Batch, Catalog, Cursor, PAGE, Page, Result, Rung, Store, StoreError, Written,
     check_format,
 };
 
 const FILE: &str = "store.redb";
 const CACHE_BYTES: usize = 16 << 20;
-
-type Texts = TableDefinition<'static, &'static str, &'static str>;
-const META: Texts = TableDefinition::new("meta");
-const CONTROLS: Texts = TableDefinition::new("controls");
-const SHUT_OUT: Texts = TableDefinition::new("shut_out");
-const PLANS: Texts = TableDefinition::new("plans");
-/// Job → slots settled, results arrived.
-const CURSORS: TableDefinition<&str, (u32, u64)> = TableDefinition::new("cursors");
-/// Job, slot → chain, record.
-const SETTLED: TableDefinition<(&str, u32), (&str, &str)> = TableDefinition::new("settled");
-const KEYS: TableDefinition<(&str, &str), ()> = TableDefinition::new("keys");
-/// Job, track, number → value.
-const RAMPS: TableDefinition<(&str, u32, u32), u64> = TableDefinition::new("ramps");
-/// Job, arrival → record.
-const RESULTS: TableDefinition<(&str, u64), &str> = TableDefinition::new("results");
-/// Job, slot, index → arrival.
-const ARRIVALS: TableDefinition<(&str, u32, u32), u64> = TableDefinition::new("arrivals");
-
-type Attempt<T> = std::result::Result<T, redb::Error>;
 
 pub struct EmbeddedStore {
     path: PathBuf,
@@ -56,13 +44,13 @@ impl EmbeddedStore {
 
     async fn with<T: Send + 'static>(
         &self,
-        task: impl FnOnce(&Database) -> Attempt<T> + Send + 'static,
+        task: impl FnOnce(&mut Database) -> Attempt<T> + Send + 'static,
     ) -> Result<T> {
         let (path, slot) = (self.path.clone(), self.database.clone());
         let attempt = tokio::task::spawn_blocking(move || {
             let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
-            let database = slot.take().map_or_else(|| open_file(&path), Ok)?;
-            let value = task(&database)?;
+            let mut database = slot.take().map_or_else(|| open_file(&path), Ok)?;
+            let value = task(&mut database)?;
             *slot = Some(database);
             Ok(value)
         });
@@ -88,6 +76,15 @@ impl EmbeddedStore {
         let (key, value) = (key.to_owned(), value.to_owned());
         self.change(move |transaction| {
             Ok(transaction.open_table(table)?.insert(&*key, &*value).map(drop)?)
+        })
+        .await
+    }
+
+    async fn get(&self, table: Texts, key: &str) -> Result<Option<String>> {
+        let key = key.to_owned();
+        self.with(move |database| {
+            let table = database.begin_read()?.open_table(table)?;
+            Ok(table.get(&*key)?.map(|value| value.value().to_owned()))
         })
         .await
     }
@@ -125,109 +122,6 @@ fn open_file(path: &Path) -> Attempt<Database> {
         .set_cache_size(CACHE_BYTES)
         .set_check_integrity_on_open(true)
         .create(path)?)
-}
-
-/// The file's format. A new file gets this build's, and its tables.
-fn stamp_format(database: &Database) -> Attempt<String> {
-    let transaction = database.begin_write()?;
-    if let Some(format) = transaction.open_table(META)?.get("format")? {
-        return Ok(format.value().to_owned());
-    }
-    transaction.open_table(META)?.insert("format", &*FORMAT.to_string())?;
-    transaction.open_table(CONTROLS)?;
-    transaction.open_table(SHUT_OUT)?;
-    // Clearing opens the other tables, which creates them.
-    clear_job(&transaction, "")?;
-    transaction.commit()?;
-    Ok(FORMAT.to_string())
-}
-
-fn clear_job(transaction: &WriteTransaction, id: &str) -> Attempt<()> {
-    transaction.open_table(PLANS)?.remove(id)?;
-    transaction.open_table(CURSORS)?.remove(id)?;
-    transaction.open_table(SETTLED)?.retain_in((id, 0)..=(id, u32::MAX), |_, _| false)?;
-    transaction.open_table(KEYS)?.retain_in((id, "")..(id, "\u{10ffff}"), |_, _| false)?;
-    transaction.open_table(RESULTS)?.retain_in((id, 0)..=(id, u64::MAX), |_, _| false)?;
-    for table in [RAMPS, ARRIVALS] {
-        transaction
-            .open_table(table)?
-            .retain_in((id, 0, 0)..=(id, u32::MAX, u32::MAX), |_, _| false)?;
-    }
-    Ok(())
-}
-
-/// Adds a level to its track, or says why it cannot stand there.
-fn add_rung(transaction: &WriteTransaction, id: &str, rung: &Rung) -> Attempt<Option<String>> {
-    let (mut keys, mut ramps) = (transaction.open_table(KEYS)?, transaction.open_table(RAMPS)?);
-    if keys.get((id, &*rung.key))?.is_some() {
-        return Ok(Some(format!("level {} is a duplicate", rung.number)));
-    }
-    let place = (id, rung.track, rung.number);
-    let below = ramps
-        .range((id, rung.track, 0)..place)?
-        .next_back()
-        .transpose()?
-        .map(|(_, value)| value.value());
-    let above = ramps
-        .range(place..=(id, rung.track, u32::MAX))?
-        .next()
-        .transpose()?
-        .map(|(_, value)| value.value());
-    if below.is_some_and(|below| below > rung.value)
-        || above.is_some_and(|above| above < rung.value)
-    {
-        return Ok(Some(format!("level {} does not fit between its neighbours", rung.number)));
-    }
-    keys.insert((id, &*rung.key), ())?;
-    ramps.insert(place, rung.value)?;
-    Ok(None)
-}
-
-fn write_batch(transaction: &WriteTransaction, id: &str, batch: &Batch) -> Attempt<Written> {
-    let mut cursors = transaction.open_table(CURSORS)?;
-    let Some((settled, arrivals)) = cursors.get(id)?.map(|stored| stored.value()) else {
-        return Ok(Written::Missing);
-    };
-    let before = Cursor { settled, arrivals };
-    let mut settlements = transaction.open_table(SETTLED)?;
-    let last_known = batch.base.checked_sub(1).map(|slot| (slot, &batch.base_chain));
-    let refilled = (batch.base..settled).zip(batch.fills.iter().map(|fill| &fill.chain));
-    for (slot, chain) in last_known.into_iter().chain(refilled) {
-        if settlements.get((id, slot))?.is_none_or(|stored| stored.value().0 != chain) {
-            return Ok(Written::Diverged);
-        }
-    }
-    let (mut results, mut numbers) =
-        (transaction.open_table(RESULTS)?, transaction.open_table(ARRIVALS)?);
-    let (mut after, mut refusal) = (before, None);
-    for fill in batch.fills.iter().skip((settled - batch.base) as usize) {
-        refusal =
-            fill.rung.as_ref().map(|rung| add_rung(transaction, id, rung)).transpose()?.flatten();
-        if refusal.is_some() {
-            break;
-        }
-        let slot = after.settled;
-        settlements.insert((id, slot), (&*fill.chain, &*fill.record))?;
-        let mut stale = Vec::new();
-        numbers.retain_in((id, slot, 0)..=(id, slot, u32::MAX), |_, arrival| {
-            stale.push(arrival);
-            false
-        })?;
-        stale.into_iter().try_for_each(|arrival| results.remove((id, arrival)).map(drop))?;
-        after.settled += 1;
-    }
-    let open = after.settled;
-    for (unit, record) in
-        batch.results.iter().filter(|(unit, _)| refusal.is_none() && unit.slot >= open)
-    {
-        after.arrivals += 1;
-        if let Some(earlier) = numbers.insert((id, unit.slot, unit.index), after.arrivals)? {
-            results.remove((id, earlier.value()))?;
-        }
-        results.insert((id, after.arrivals), &**record)?;
-    }
-    cursors.insert(id, (after.settled, after.arrivals))?;
-    Ok(refusal.map_or(Written::Done { before, after }, Written::Refused))
 }
 
 #[async_trait]
@@ -271,12 +165,15 @@ impl Store for EmbeddedStore {
     }
 
     async fn plan(&self, id: &str) -> Result<Option<String>> {
-        let id = id.to_owned();
-        self.with(move |database| {
-            let plans = database.begin_read()?.open_table(PLANS)?;
-            Ok(plans.get(&*id)?.map(|plan| plan.value().to_owned()))
-        })
-        .await
+        self.get(PLANS, id).await
+    }
+
+    async fn set_summary(&self, id: &str, summary: &str) -> Result<()> {
+        self.put(SUMMARIES, id, summary).await
+    }
+
+    async fn summary(&self, id: &str) -> Result<Option<String>> {
+        self.get(SUMMARIES, id).await
     }
 
     async fn write(&self, id: &str, batch: Batch) -> Result<Written> {
@@ -284,7 +181,7 @@ impl Store for EmbeddedStore {
         self.with(move |database| {
             let transaction = database.begin_write()?;
             let written = write_batch(&transaction, &id, &batch)?;
-            if !batch.fills.is_empty() || !batch.results.is_empty() {
+            if !batch.is_empty() {
                 transaction.commit()?;
             }
             Ok(written)
@@ -330,7 +227,11 @@ impl Store for EmbeddedStore {
 
     async fn clear(&self, id: &str) -> Result<()> {
         let id = id.to_owned();
-        self.change(move |transaction| clear_job(transaction, &id)).await
+        self.change(move |transaction| clear_job(transaction, &id)).await?;
+        if let Err(error) = self.with(|database| Ok(database.compact(Default::default())?)).await {
+            warn!("the data folder keeps its size for now: {error}");
+        }
+        Ok(())
     }
 
     async fn shut_out(&self, name: &str, reason: &str) -> Result<()> {
