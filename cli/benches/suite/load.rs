@@ -14,7 +14,7 @@ use std::{
 };
 
 use levelmill_proto::{
-    HeartbeatRequest, JoinRequest, LeaseRequest, ReportRequest, UnitResult, unit_result,
+    HeartbeatRequest, JoinRequest, LeaseRequest, ReportRequest, UnitProgress, UnitResult, unit_result,
     work_client::WorkClient,
 };
 use levelmill_spec::Fingerprints;
@@ -28,9 +28,10 @@ use crate::{
     support::{Sandbox, cluster::Cluster, redis::Redis},
 };
 
-const WORKERS: u32 = 2_000;
-/// A little under a second, so that 2,000 results a second is not also the ceiling.
-const UNIT_TIME: Duration = Duration::from_millis(900);
+const WORKERS: u32 = 10_000;
+/// Twice a hunt's unit, so that two cores have room for the simulated workers too.
+const UNIT_TIME: Duration = Duration::from_secs(3);
+const HEARTBEAT_EVERY: Duration = Duration::from_secs(4);
 const BANK_LEVELS: usize = 6_000;
 const CHAPTER: &str = "[[chapter]]\ndepth = 12\nsize = [7, 7]";
 const SAMPLE_EVERY: Duration = Duration::from_secs(10);
@@ -111,13 +112,19 @@ async fn work(crowd: Arc<Crowd>, number: u32) -> Result<(), tonic::Status> {
         families: crowd.families.clone(),
     };
     let worker = client.join(joining).await?.into_inner().worker;
-    for round in number.. {
-        let units = client
-            .lease(LeaseRequest { worker, idle_threads: 1, effort: 0, wait_ms: 8_000 })
-            .await?
-            .into_inner()
-            .units;
+    let (mut units, mut last_beat) = (Vec::new(), due);
+    loop {
+        if units.is_empty() {
+            let request = LeaseRequest { worker, idle_threads: 1, effort: 0, wait_ms: 8_000 };
+            units = client.lease(request).await?.into_inner().units;
+        }
         due = (due + UNIT_TIME).max(tokio::time::Instant::now());
+        if due >= last_beat + HEARTBEAT_EVERY {
+            last_beat += HEARTBEAT_EVERY;
+            sleep_until(last_beat).await;
+            let held = units.iter().map(|unit| UnitProgress { key: unit.key.clone(), ticks: 1 });
+            client.heartbeat(HeartbeatRequest { worker, units: held.collect() }).await?;
+        }
         sleep_until(due).await;
         let answer = |unit: levelmill_proto::Unit| {
             let place = unit.key.as_ref().map_or(0, |key| key.slot + key.index) as usize;
@@ -127,11 +134,8 @@ async fn work(crowd: Arc<Crowd>, number: u32) -> Result<(), tonic::Status> {
         };
         let results: Vec<_> = units.into_iter().map(answer).collect();
         let count = results.len() as u64;
-        client.report(ReportRequest { worker, results }).await?;
+        let request = ReportRequest { worker, results, idle_threads: 1, effort: 0 };
+        units = client.report(request).await?.into_inner().units;
         crowd.results.fetch_add(count, Relaxed);
-        if round % 4 == 0 {
-            client.heartbeat(HeartbeatRequest { worker, units: Vec::new() }).await?;
-        }
     }
-    Ok(())
 }

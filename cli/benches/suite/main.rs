@@ -7,8 +7,11 @@ mod support;
 mod curve;
 mod load;
 mod measure;
+mod overhead;
 mod scaling;
 mod specs;
+mod virtual_clock;
+mod weekend;
 
 #[path = "../../src/families.rs"]
 mod families;
@@ -39,12 +42,18 @@ impl Options {
 fn main() {
     let options = Options::parse();
     specs::run(&options);
+    virtual_clock::speed_ups(&options);
     for (name, benchmark) in [
         ("threads", scaling::threads as fn(&Options)),
         ("growth", scaling::growth),
         ("memory", scaling::memory),
         ("load", load::run),
         ("curve", curve::run),
+        ("overhead", overhead::run),
+        ("weekend", weekend::run),
+        ("long-job", virtual_clock::long_job),
+        ("wide-hunt", virtual_clock::hunt),
+        ("throttled", virtual_clock::throttled),
     ] {
         if options.wants(name) {
             benchmark(&options);

@@ -1,8 +1,8 @@
 //! The time and memory of a process.
 
-use std::{fmt, fs, process::Command, time::Instant};
+use std::{fmt, fs, process::Command, time::{Duration, Instant}};
 
-use nix::sys::resource::{UsageWho, getrusage};
+use nix::{sys::resource::{UsageWho, getrusage}, time::ClockId};
 use serde_json::Value;
 
 use crate::support::{BINARY, Sandbox, levels, process::Process};
@@ -25,6 +25,13 @@ fn cpu_of_ended_children() -> f64 {
         .iter()
         .map(|time| time.tv_sec() as f64 + time.tv_usec() as f64 / 1e6)
         .sum()
+}
+
+/// With the CPU time that it took of this thread.
+pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let clock = || Duration::from(ClockId::CLOCK_THREAD_CPUTIME_ID.now().unwrap());
+    let began = clock();
+    (work(), clock() - began)
 }
 
 /// `VmRSS` is the memory now, `VmHWM` its peak.

@@ -56,7 +56,7 @@ pub struct Args {
     )]
     tls_key: Option<PathBuf>,
     /// Who proves the levels
-    #[arg(long, value_enum, default_value_t = Provers::Local, value_name = "WHO")]
+    #[arg(long, env = "LEVELMILL_PROOFS", hide_env_values = true, value_enum, default_value_t = Provers::Local, value_name = "WHO")]
     proofs: Provers,
     /// Listen off loopback with no token, open to anyone who can reach it
     #[arg(long)]
@@ -121,6 +121,7 @@ pub async fn run(args: Args) -> Result {
     };
     let (http, coordinator) = match http {
         Some((listener, address)) => {
+            tracing::info!("opening the store; /healthz answers on http://{address}");
             let (listener, started) =
                 alive_during(listener, starting).await.map_err(cannot_listen(address))?;
             (Some((listener, address)), started?)

@@ -2,14 +2,36 @@
 
 use std::{fs, io::Read, path::Path};
 
+use levelmill_kit::json::to_text;
+
 use crate::{
     REGISTRY,
+    impostor::{Impostor, brief_outcome},
     support::{Sandbox, cluster::Cluster, levels, redis::Redis},
 };
 
 fn fixture(name: &str) -> Vec<u8> {
-    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(name))
-        .unwrap()
+    fixture_in("format-1", name)
+}
+
+fn fixture_in(folder: &str, name: &str) -> Vec<u8> {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    let (bytes, mut plain) = (fs::read(fixtures.join(folder).join(name)).unwrap(), Vec::new());
+    if !name.ends_with(".gz") {
+        return bytes;
+    }
+    flate2::read::GzDecoder::new(&*bytes).read_to_end(&mut plain).unwrap();
+    plain
+}
+
+/// One command a line, as a JSON list of its words.
+fn redis_with(commands: &[u8]) -> Redis {
+    let redis = Redis::start();
+    for command in serde_json::Deserializer::from_slice(commands).into_iter() {
+        let words: Vec<String> = command.unwrap();
+        redis.command::<()>(&Vec::from_iter(words.iter().map(String::as_str)));
+    }
+    redis
 }
 
 #[test]
@@ -35,20 +57,13 @@ fn each_familys_campaign_verifies_and_its_spec_can_keep_it() {
 #[test]
 fn a_data_folder_opens_and_its_unfinished_job_keeps_its_settled_levels() {
     let sandbox = Sandbox::new();
-    let mut store = Vec::new();
-    flate2::read::GzDecoder::new(&*fixture("store.redb.gz")).read_to_end(&mut store).unwrap();
-    sandbox.write("data/store.redb", store);
+    sandbox.write("data/store.redb", fixture("store.redb.gz"));
     assert_resumes(&sandbox, &Cluster::start(&sandbox, "--data data"));
 }
 
 #[test]
 fn a_redis_opens_with_its_unfinished_job_and_its_shut_out_worker() {
-    let (sandbox, redis) = (Sandbox::new(), Redis::start());
-    // One command a line, as a JSON list of its words.
-    for command in serde_json::Deserializer::from_slice(&fixture("redis.jsonl")).into_iter() {
-        let words: Vec<String> = command.unwrap();
-        redis.command::<()>(&Vec::from_iter(words.iter().map(String::as_str)));
-    }
+    let (sandbox, redis) = (Sandbox::new(), redis_with(&fixture("redis.jsonl")));
     let cluster = Cluster::start(&sandbox, &format!("--redis {}", redis.url()));
     cluster.worker("liar").wait().exits(4).says(&["shut out", "false candidate"]);
     assert_resumes(&sandbox, &cluster);
@@ -67,4 +82,48 @@ fn assert_resumes(sandbox: &Sandbox, cluster: &Cluster) {
     cluster.spawn("submit spec.toml --out resumed").wait().exits(0);
     assert_eq!(levels(&sandbox.json("resumed/campaign.json"))[..old.len()], old);
     sandbox.run("verify resumed").exits(0);
+}
+
+#[test]
+fn hunts_in_a_data_folder_come_back_whole_and_go_on() {
+    let sandbox = Sandbox::new();
+    sandbox.write("data/store.redb", fixture_in("hunts", "store.redb.gz"));
+    assert_hunts_go_on(&sandbox, Cluster::start(&sandbox, "--data data"));
+}
+
+#[test]
+fn hunts_in_a_redis_come_back_whole_and_go_on() {
+    let (sandbox, redis) = (Sandbox::new(), redis_with(&fixture_in("hunts", "redis.jsonl.gz")));
+    assert_hunts_go_on(&sandbox, Cluster::start(&sandbox, &format!("--redis {}", redis.url())));
+    assert_eq!(redis.query::<u32>("GET levelmill:format"), 2);
+}
+
+/// Both stores hold the job of `finished.toml`, and that of `unfinished.toml` out of time.
+fn assert_hunts_go_on(sandbox: &Sandbox, mut cluster: Cluster) {
+    let status = cluster.wait_until("the loads", |status| status.jobs.iter().all(|job| job.complete));
+    assert_eq!(Vec::from_iter(status.jobs.iter().map(|job| &*job.state)), ["finished", "out_of_time"]);
+    let chapters = |campaign: serde_json::Value| campaign["chapters"].clone();
+    for (job, name) in status.jobs.iter().zip(["finished", "unfinished"]) {
+        cluster.spawn(&format!("fetch {} --out {name}", job.id)).wait().exits(0);
+        let old = serde_json::from_slice(&fixture_in("hunts", &format!("{name}.json"))).unwrap();
+        assert_eq!(chapters(sandbox.json(&format!("{name}/campaign.json"))), chapters(old), "{name}");
+    }
+
+    let (id, before) = (&status.jobs[1].id, &status.jobs[1].chapters[0]);
+    sandbox.write("spec.toml", fixture_in("hunts", "unfinished.toml"));
+    assert_eq!(&cluster.submit("spec.toml --time-limit 1h"), id);
+    let worker = Impostor::join(&cluster, "later").unwrap();
+    while cluster.status().unwrap().jobs[1].chapters[0].units < before.units + 6 {
+        let unit = worker.lease(1).remove(0);
+        assert!(u64::from(unit.key.as_ref().unwrap().index) >= before.units);
+        worker.report(&unit, to_text(&brief_outcome(&unit))).unwrap();
+    }
+    let from_old_elites = worker.lease(4).iter().map(brief_outcome).map(|it| it.deepest).max();
+    assert!(from_old_elites.unwrap() > before.best * 2 / 3, "no fresh start is so deep so soon");
+    cluster.coordinator.terminate();
+    cluster.restart();
+    cluster.spawn(&format!("fetch {id} --out later")).wait().exits(0);
+    sandbox.run("verify later").exits(0);
+    let after = &cluster.status().unwrap().jobs[1].chapters[0];
+    assert!(after.units == before.units + 6 && after.best >= before.best, "{after:?}");
 }

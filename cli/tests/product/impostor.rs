@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use levelmill_family::search::Outcome;
+use levelmill_family::search::{Outcome, WorkRequest};
 use levelmill_proto::{
     HeartbeatRequest, JoinRequest, LeaseRequest, ReportRequest, Unit, UnitProgress, UnitResult,
     unit_result, work_client::WorkClient,
@@ -67,11 +67,17 @@ impl<'a> Impostor<'a> {
             vec![UnitResult { key: unit.key.clone(), stamp: unit.stamp, result: Some(result) }];
         self.cluster
             .runtime
-            .block_on(self.client().report(ReportRequest { worker: self.worker, results }))
+            .block_on(self.client().report(ReportRequest { worker: self.worker, results, ..Default::default() }))
             .map(drop)
     }
 }
 
 pub fn honest_outcome(unit: &Unit) -> Outcome {
     levelmill_testkit::search(*REGISTRY, &serde_json::from_str(&unit.order).unwrap())
+}
+
+/// What a sliver of a unit's budget gives, so that a test can run hundreds.
+pub fn brief_outcome(unit: &Unit) -> Outcome {
+    let request = WorkRequest { budget: 2, ..serde_json::from_str(&unit.order).unwrap() };
+    levelmill_testkit::search(*REGISTRY, &request)
 }

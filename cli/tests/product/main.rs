@@ -8,9 +8,10 @@ mod cluster;
 mod compatibility;
 mod editions;
 mod faults;
-
 mod impostor;
+mod long_jobs;
 mod own_games;
+mod proofs;
 mod reading;
 mod rogue_workers;
 mod run;

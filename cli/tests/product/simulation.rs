@@ -33,6 +33,10 @@ const SPEC: &str = r#"
     candidates = 10
     prefer = ["-states"]
     [[chapter]]
+    family = "hexpack"
+    levels = 2
+    depth = 3
+    [[chapter]]
     levels = 2
     depth = "deepest"
     size = [4, 5]
@@ -58,7 +62,7 @@ impl World<'_> {
         let search = || testkit::search(*REGISTRY, &request);
         let outcome =
             self.outcomes.lock().unwrap().entry((unit, stamp)).or_insert_with(search).clone();
-        self.flying.push(Report { unit, stamp, author: "worker".into(), outcome });
+        self.flying.push(Report::new(unit, stamp, "worker".into(), outcome));
     }
 
     fn deliver(&mut self, report: Report) {
@@ -102,7 +106,7 @@ impl World<'_> {
                 self.planner
                     .on_arrival(Arrival::admit(report, self.planner.plan(), *REGISTRY).unwrap());
             }
-            41..60 => self.proving.extend(self.planner.next_proof()),
+            41..60 => self.proving.extend(self.planner.next_proof(|_| true)),
             60..80 if !self.proving.is_empty() => {
                 let entry = self.proving.swap_remove(rng.index(self.proving.len()));
                 entry.prove();

@@ -102,8 +102,8 @@ fn a_redis_that_could_lose_data_or_has_another_format_is_named() {
     let run = || sandbox.run(&format!("run spec.toml --out out --redis {}", redis.url()));
     redis.query::<()>("CONFIG SET appendonly no");
     run().exits(0).says(&["append-only"]);
-    redis.query::<()>("SET levelmill:format 2");
-    run().exits(4).says(&["format 2", "upgrade"]);
+    redis.query::<()>("SET levelmill:format 3");
+    run().exits(4).says(&["format 3", "upgrade"]);
     redis.query::<()>("CONFIG SET maxmemory-policy allkeys-lru maxmemory 1gb");
     run().exits(4).says(&["noeviction"]);
 }

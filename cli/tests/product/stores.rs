@@ -14,7 +14,7 @@ fn rung(key: &str, track: u32, number: u32, value: u64) -> Rung {
 /// Fills slot `base`, whose chain is the slot's own number.
 fn fill(base: u32, rung: Option<Rung>) -> Batch {
     let fills = vec![Fill { chain: base.to_string(), record: format!("slot {base}"), rung }];
-    Batch { base, base_chain: base.saturating_sub(1).to_string(), fills, results: Vec::new() }
+    Batch { base, base_chain: base.saturating_sub(1).to_string(), fills, ..Batch::default() }
 }
 
 fn results(units: impl IntoIterator<Item = (u32, u32)>) -> Batch {
@@ -79,6 +79,20 @@ async fn contract(store: &dyn Store) {
     let first = read(known).await;
     assert_eq!((first.results.len(), read(first.next).await.results.len()), (PAGE, 3));
 
+    let checkpoint = |index| {
+        let checkpoints = vec![(UnitId { slot: 9, index }, format!("up to {index}"))];
+        Batch { checkpoints, ..results([(9, 3), (9, 300)]) }
+    };
+    store.set_summary("job", "in short").await.unwrap();
+    write(Batch::default()).await;
+    assert_eq!(store.summary("job").await.unwrap().unwrap(), "in short");
+    for index in [100, 257, 200] {
+        write(checkpoint(index)).await;
+    }
+    assert_eq!(read(known).await.results, ["9.257", "9.258", "up to 257", "9.300"]);
+    assert_eq!(store.summary("job").await.unwrap(), None, "the job has changed");
+
+    store.set_summary("job", "in short").await.unwrap();
     store.set_control("job", "go").await.unwrap();
     store.shut_out("liar", "it lied").await.unwrap();
     store.clear("job").await.unwrap();
@@ -97,6 +111,8 @@ async fn contract(store: &dyn Store) {
         matches!(write(fill(0, Some(rung("kept", 0, 1, 99)))).await, Written::Done { .. }),
         "nothing is left over"
     );
+    write(results([(9, 0)])).await;
+    assert_eq!(read(Cursor::default()).await.results, ["9.0"], "nor is a checkpoint");
 }
 
 #[tokio::test]

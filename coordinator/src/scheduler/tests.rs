@@ -11,7 +11,8 @@ use super::*;
 
 const REGISTRY: Registry = Registry::new(&[levelmill_panels::FAMILY, levelmill_hexpack::FAMILY]);
 const BOXES: &str = "levels = 40; depth = [4, 6]";
-const ONE_BOX: &str = "levels = 1; depth = 4";
+/// Its effort is that of one unit.
+const ONE_BOX: &str = "levels = 1; depth = 4; effort = 20";
 const HEXES: &str = "family = 'hexpack'; levels = 40; depth = [3, 4]";
 
 struct Cluster {
@@ -22,7 +23,11 @@ struct Cluster {
 impl Cluster {
     /// The jobs are named "0", "1" and so on.
     fn with(jobs: &[&str]) -> Self {
-        let mut scheduler = Scheduler::default();
+        Self::proving(Proofs::Local, jobs)
+    }
+
+    fn proving(proofs: Proofs, jobs: &[&str]) -> Self {
+        let mut scheduler = Scheduler::new(proofs);
         for (number, keys) in jobs.iter().enumerate() {
             let spec = testkit::spec(REGISTRY, &testkit::chapter_spec(keys));
             let plan = Arc::new(Plan::build(&spec, &Files::new(), REGISTRY).unwrap());
@@ -61,6 +66,10 @@ impl Cluster {
         );
     }
 
+    fn found(&self) -> u32 {
+        self.scheduler.status(None, false, self.now).jobs[0].found()
+    }
+
     fn problem(&self, job: &str) -> Option<String> {
         self.scheduler.status(Some(job), false, self.now).jobs.remove(0).problem
     }
@@ -89,7 +98,7 @@ fn a_worker_gets_only_its_families_and_a_job_that_none_has_is_named() {
     cluster.wait(5, &[1, 2]);
     let leased = cluster.lease(2, 99);
     assert!(
-        leased.len() == 40 && leased.iter().all(|(job, _)| &**job == "1"),
+        leased.len() >= 40 && leased.iter().all(|(job, _)| &**job == "1"),
         "no overdue box either"
     );
     assert_eq!(cluster.problem("1"), None);
@@ -169,9 +178,108 @@ fn shutting_a_worker_out_reloads_only_the_jobs_that_read_its_results() {
     cluster.finish(1, &task);
     cluster.scheduler.shut_out("w1", "it lied".into(), cluster.now);
     assert_eq!(
-        Vec::from_iter(cluster.scheduler.jobs.values().map(|job| job.wants_reload)),
+        Vec::from_iter(cluster.scheduler.jobs.values().map(|job| job.recovery == Recovery::Due)),
         [true, false]
     );
     let again = cluster.scheduler.join(2, "w1", 1, vec!["panels"], cluster.now);
     assert_eq!(again, Err(Refusal::ShutOut("it lied".into())));
+}
+
+#[test]
+fn a_queue_takes_nothing_that_an_idle_thread_could_start() {
+    let queued = |workers| {
+        let mut cluster = Cluster::with(&[BOXES]);
+        (1..=workers).for_each(|id| cluster.join(id, &["panels"]));
+        cluster.scheduler.lease(1, Ask { idle_threads: 4, effort: 9_999 }, cluster.now).len() - 4
+    };
+    assert_eq!([queued(1), queued(10)], [18, 0]);
+}
+
+/// Worker 1 has found the one level, and worker 2 holds its proof.
+fn with_a_leased_proof() -> (Cluster, Task, Delivery) {
+    let mut cluster = Cluster::proving(Proofs::Workers, &[ONE_BOX]);
+    (1..=3).for_each(|id| cluster.join(id, &["panels"]));
+    let task = cluster.lease(1, 1).remove(0);
+    cluster.finish(1, &task);
+    assert_eq!(cluster.lease(1, 1), [], "not to the finder");
+    assert!(cluster.scheduler.next_proof(cluster.now).is_none());
+    let grant = cluster.scheduler.lease(2, Ask { idle_threads: 1, effort: 0 }, cluster.now).remove(0);
+    let Order::Proof(entry) = &grant.order else { panic!("it is no proof") };
+    let key = entry.proof_request().prove(REGISTRY).unwrap();
+    let delivery = Delivery::Proof { stamp: proving::stamp_of(entry), key };
+    (cluster, grant.task, delivery)
+}
+
+#[test]
+fn only_the_worker_that_holds_a_proof_can_answer_it() {
+    for (id, found) in [(1, 0), (3, 0), (2, 1)] {
+        let (mut cluster, task, delivery) = with_a_leased_proof();
+        cluster.scheduler.on_delivery(id, &task, delivery, cluster.now);
+        assert_eq!(cluster.found(), found, "worker {id}");
+    }
+}
+
+#[test]
+fn a_proof_that_fails_is_lost_or_answers_for_another_puzzle_is_run_here() {
+    let mishaps: [fn(&mut Cluster, &Task); 3] = [
+        |cluster, task| cluster.scheduler.on_delivery(2, task, Delivery::Failure("false".into()), cluster.now),
+        |cluster, _| cluster.wait(12, &[1, 3]),
+        |cluster, task| {
+            let stale = Delivery::Proof { stamp: 1, key: "0".repeat(32) };
+            cluster.scheduler.on_delivery(2, task, stale, cluster.now);
+        },
+    ];
+    for mishap in mishaps {
+        let (mut cluster, task, _) = with_a_leased_proof();
+        mishap(&mut cluster, &task);
+        let errand = cluster.scheduler.next_proof(cluster.now).unwrap();
+        cluster.scheduler.on_proved(&errand, errand.entry.prove(), Duration::ZERO, cluster.now);
+        assert_eq!((cluster.found(), cluster.scheduler.shut_out.len()), (1, 0));
+    }
+}
+
+#[test]
+fn a_proof_that_no_other_worker_asks_for_is_run_here() {
+    let mut cluster = Cluster::proving(Proofs::Workers, &[ONE_BOX]);
+    (1..=2).for_each(|id| cluster.join(id, &["panels"]));
+    let task = cluster.lease(1, 1).remove(0);
+    cluster.finish(1, &task);
+    cluster.wait(1, &[1, 2]);
+    assert!(!cluster.scheduler.has_local_proof(cluster.now));
+    cluster.wait(3, &[1, 2]);
+    assert!(cluster.scheduler.next_proof(cluster.now).is_some());
+}
+
+#[test]
+fn jobs_share_the_provers_by_cost() {
+    let mut cluster = Cluster::with(&[BOXES, HEXES]);
+    cluster.join(1, &["panels", "hexpack"]);
+    let tasks = cluster.lease(1, 256);
+    tasks.iter().filter(|task| task.1.index == 0).for_each(|task| cluster.finish(1, task));
+    let mut prove = || {
+        let errand = cluster.scheduler.next_proof(cluster.now).unwrap();
+        let cost = Duration::from_millis(if &*errand.job == "0" { 100 } else { 10 });
+        cluster.scheduler.on_proved(&errand, errand.entry.prove(), cost, cluster.now);
+        errand.job
+    };
+    assert_eq!((0..22).filter(|_| &*prove() == "0").count(), 2);
+}
+
+#[test]
+fn a_load_counts_only_while_it_is_the_latest_and_holds_up_no_other_job() {
+    let mut cluster = Cluster::with(&[BOXES, ONE_BOX]);
+    let (id, copy) = (JobId::from("0"), || Ok(Cluster::with(&[BOXES]).scheduler.forget("0").unwrap()));
+    cluster.join(1, &["panels"]);
+    let [old, new] = [(); 2].map(|()| cluster.scheduler.begin_load(&id, Control::default()));
+    cluster.scheduler.on_loaded(&id, old, copy());
+    assert_eq!(Vec::from_iter(cluster.lease(1, 4).iter().map(|task| &*task.0)), ["1"]);
+
+    cluster.scheduler.jobs.get_mut("0").unwrap().recovery.reload();
+    cluster.scheduler.on_loaded(&id, new, copy());
+    assert_eq!(cluster.scheduler.jobs["0"].recovery, Recovery::Due, "it came due meanwhile");
+
+    let last = cluster.scheduler.begin_load(&id, Control::default());
+    cluster.scheduler.forget("0");
+    cluster.scheduler.on_loaded(&id, last, copy());
+    assert!(!cluster.scheduler.knows("0"), "it was deleted meanwhile");
 }
