@@ -29,7 +29,8 @@ pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
         Settings { kind: Some(kind), radius: Some(grid.radius() as u64), pieces: Some(pieces) };
     let mut defects = metric_defects(config, &settings);
     if defects.is_empty() {
-        defects.extend(windows(config).find_map(|window| window_defect(config, &settings, window)));
+        defects
+            .extend(config.windows().find_map(|window| window_defect(config, &settings, window)));
     }
     if config.minimal && kind == Kind::Packed {
         let cause = "a packed board is built to be crowded, so it cannot be minimal";
@@ -61,12 +62,6 @@ fn metric_defects(config: &ChapterConfig<Settings>, settings: &Resolved) -> Vec<
         ),
     ];
     config.out_of_reach(possible)
-}
-
-/// The windows of the chapter's levels, each once.
-fn windows(config: &ChapterConfig<Settings>) -> impl Iterator<Item = Range> {
-    let mut last = None;
-    config.windows().filter(move |&window| last.replace(window) != Some(window))
 }
 
 fn window_defect(

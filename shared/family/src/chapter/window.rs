@@ -24,13 +24,28 @@ impl Chapter {
 }
 
 impl<S> ChapterConfig<S> {
-    /// The window of each level, in the metric that orders the chapter. A hunt has one.
+    /// The windows of the levels, each once, in the metric that orders the chapter. A hunt has one.
     pub fn windows(&self) -> impl Iterator<Item = Range> + use<S> {
         let by_metric = self.require.get(&self.order_by).filter(|_| self.order_by != DEPTH);
         let (ramp, levels) =
             (*by_metric.unwrap_or(&self.depth), if self.hunt { 1 } else { self.levels });
-        (0..levels).map(move |index| window_on(ramp, levels, index))
+        distinct_windows(ramp, levels)
     }
+}
+
+/// Levels with one window stand in a row, so bisection skips them however many they are.
+fn distinct_windows(ramp: Range, levels: u32) -> impl Iterator<Item = Range> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let window = (next < levels).then(|| window_on(ramp, levels, next))?;
+        let (mut same, mut other) = (next, levels);
+        while other - same > 1 {
+            let middle = same.midpoint(other);
+            if window_on(ramp, levels, middle) == window { same = middle } else { other = middle }
+        }
+        next = other;
+        Some(window)
+    })
 }
 
 fn window_on(ramp: Range, levels: u32, index: u32) -> Range {
@@ -53,6 +68,17 @@ mod tests {
 
     fn windows(min: u64, max: u64, levels: u32) -> Vec<[u64; 2]> {
         (0..levels).map(|index| window_on(Range::new(min, max), levels, index).into()).collect()
+    }
+
+    #[test]
+    fn skipping_leaves_out_only_repeats() {
+        for (max, levels) in (3..20).flat_map(|max| (0..70).map(move |levels| (max, levels))) {
+            let mut expected = windows(3, max, levels);
+            expected.dedup();
+            let found = distinct_windows(Range::new(3, max), levels).map(<[u64; 2]>::from);
+            assert_eq!(Vec::from_iter(found), expected);
+        }
+        assert_eq!(distinct_windows(Range::new(3, 5), u32::MAX).count(), 5);
     }
 
     #[test]
