@@ -4,7 +4,7 @@ use std::{any::Any, marker::PhantomData, sync::Arc};
 
 use levelmill_family::{
     About, Export, Family, Formats, Play, Reading,
-    chapter::{Chapter, ChapterConfig, Defect, read_keys},
+    chapter::{Chapter, Defect},
     search::{Goal, Outcome, SearchContext, WorkRequest},
     tagged,
 };
@@ -12,7 +12,10 @@ use levelmill_kit::{budget::CancelToken, json::Json};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value};
 
-use crate::{AnyPuzzle, ErasedPuzzle};
+use crate::{
+    AnyPuzzle, ErasedPuzzle,
+    config::{causes, config},
+};
 
 pub trait AnyFamily: Send + Sync {
     fn about(&self) -> &'static About;
@@ -44,18 +47,6 @@ pub struct ErasedFamily<F>(PhantomData<F>);
 
 impl<F> ErasedFamily<F> {
     pub const FAMILY: Self = Self(PhantomData);
-}
-
-pub(crate) fn config<F: Family>(
-    chapter: &Chapter,
-) -> Result<ChapterConfig<F::Settings>, Vec<Defect>> {
-    let mut config = chapter.config(read_keys(&chapter.requirements.settings)?);
-    let defects = if config.authored { Vec::new() } else { (F::ENGINE.resolve)(&mut config) };
-    if defects.is_empty() { Ok(config) } else { Err(defects) }
-}
-
-pub(crate) fn causes(defects: Vec<Defect>) -> String {
-    defects.into_iter().map(|defect| defect.cause).collect::<Vec<_>>().join("; ")
 }
 
 impl<F: Family + Formats + Play> AnyFamily for ErasedFamily<F> {

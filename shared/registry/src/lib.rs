@@ -3,6 +3,7 @@
 //! This crate is internal to levelmill and has no stable interface.
 
 pub mod collection;
+mod config;
 mod family;
 mod puzzle;
 

@@ -14,7 +14,7 @@ use levelmill_kit::{
 };
 use levelmill_play::{AnyPlay, Playable};
 
-use crate::family::{causes, config};
+use crate::config::{causes, config};
 
 /// A valid puzzle of some family.
 pub trait AnyPuzzle: Any + Send + Sync {

@@ -1,5 +1,7 @@
 //! Small games that implement little more than they must.
 
+use std::cell::Cell;
+
 use levelmill_game::{Colour, Game, Invalid, Picture, Shape, StateBudget, Tile};
 use levelmill_kit::{
     grid::{Cells, Direction},
@@ -134,6 +136,11 @@ impl Default for Road {
     }
 }
 
+thread_local! {
+    /// How often this thread has validated a `Road`.
+    pub static VALIDATIONS: Cell<u32> = const { Cell::new(0) };
+}
+
 impl<const FLAW: u8> Game for Tolls<FLAW> {
     const NAME: &'static str = "tolls";
     const STARTER: Option<&'static str> =
@@ -170,6 +177,7 @@ impl<const FLAW: u8> Game for Tolls<FLAW> {
     }
 
     fn validate_settings(road: &Road) -> Result<(), Invalid> {
+        VALIDATIONS.set(VALIDATIONS.get() + 1);
         if road.length < 2 { Err(Invalid::new("length", "a road has two ends")) } else { Ok(()) }
     }
 

@@ -18,7 +18,7 @@ use levelmill_testkit::{
 use serde_json::json;
 
 use crate::{
-    games::{Lights, Pegs, Tolls, flaw, press},
+    games::{Lights, Pegs, Tolls, VALIDATIONS, flaw, press},
     registry,
 };
 
@@ -189,4 +189,19 @@ fn a_search_that_max_states_holds_back_says_so() {
         5,
     );
     assert_eq!(outcome.turned_away.ranked()[0].0, "max_states");
+}
+
+#[test]
+fn a_chapter_is_resolved_once_however_often_it_is_used() {
+    let registry = registry::<Tolls>();
+    let chapters = [7, 8]
+        .map(|length| chapter(registry, &format!("levels = 1; depth = 3; length = {length}")));
+    let before = VALIDATIONS.get();
+    for (seed, (chapter, length)) in (0..6).zip(chapters.iter().zip([7, 8]).cycle()) {
+        let level = testkit::unit(registry, chapter, 0, seed, 1_000_000).candidates.remove(0);
+        assert_eq!(level.puzzle.parse::<Tolls>().unwrap().tolls.len(), length);
+        registry.puzzle(&level.puzzle).unwrap().appraise(chapter).unwrap();
+    }
+    // Reading the spec resolved them as they were written, which may be with fewer keys.
+    assert!(before >= 2 && VALIDATIONS.get() - before <= 2);
 }
