@@ -1,12 +1,13 @@
 //! How alike two puzzles are, and an index that finds a puzzle's lookalikes.
 
+mod holders;
+
 use std::sync::Arc;
 
 use levelmill_kit::digest::Digest;
 use rustc_hash::FxHashMap;
 
-/// Counting a hit costs far less than comparing two puzzles, so it pays to ask for several.
-const MOST_HITS_NEEDED: usize = 8;
+use self::holders::{Holders, find_in_most};
 
 /// A puzzle as a set of features, once under each of its symmetries.
 ///
@@ -80,18 +81,27 @@ pub struct Lookalike {
 #[derive(Clone, Debug, Default)]
 pub struct LikenessIndex {
     entries: Vec<(Arc<Sketch>, Standing)>,
-    postings: FxHashMap<(u64, u32), Vec<u32>>,
+    classes: FxHashMap<u64, Class>,
     keys: FxHashMap<String, u32>,
     /// For each `max_similarity` in use, the highest number that has it.
     last_with_limit: FxHashMap<u32, u32>,
 }
 
+/// The puzzles that can be like each other.
+#[derive(Clone, Debug, Default)]
+struct Class {
+    /// The position of each, and how many features it has.
+    members: Vec<(u32, u32)>,
+    holders: FxHashMap<u32, Holders>,
+}
+
 impl LikenessIndex {
     pub fn insert(&mut self, sketch: Arc<Sketch>, key: &str, standing: Standing) {
-        let position = self.entries.len() as u32;
-        for &feature in &sketch.images[0] {
-            self.postings.entry((sketch.class, feature)).or_default().push(position);
+        let (class, features) = (self.classes.entry(sketch.class).or_default(), &sketch.images[0]);
+        for &feature in features {
+            class.holders.entry(feature).or_default().add(class.members.len());
         }
+        class.members.push((self.entries.len() as u32, features.len() as u32));
         self.entries.push((sketch, standing));
         self.keys.entry(key.to_owned()).or_insert(standing.number);
         let last = self.last_with_limit.entry(standing.max_similarity).or_default();
@@ -122,45 +132,39 @@ impl LikenessIndex {
     ) -> Option<Lookalike> {
         let later = self.last_with_limit.iter().filter(|(_, last)| **last > standing.number);
         let strictest = later.map(|(limit, _)| *limit).fold(standing.max_similarity, u32::min);
-        let mut hits = vec![0u8; self.entries.len()];
-        let mut lists: Vec<&[u32]> = Vec::new();
-        for image in &sketch.images {
-            let least_shared = ((strictest as usize + 1) * image.len()).div_ceil(1000);
-            let Some(may_miss) = image.len().checked_sub(least_shared) else { continue };
-            lists.clear();
-            lists.extend(image.iter().map(|&feature| self.holders(sketch.class, feature)));
-            lists.sort_unstable_by_key(|list| list.len());
-            // A lookalike misses few features, so it has some of the rarest. Those lists are short.
-            lists.truncate(may_miss + MOST_HITS_NEEDED);
-            let needed = (lists.len() - may_miss) as u8;
-            hits.fill(0);
-            for &position in lists.iter().copied().flatten() {
-                let seen = &mut hits[position as usize];
-                *seen = seen.saturating_add(1);
-                if *seen != needed {
-                    continue;
+        let class = self.classes.get(&sketch.class)?;
+        let least_shared = |features: usize| ((strictest as usize + 1) * features).div_ceil(1000);
+        let mut sets = Vec::new();
+        sketch.images.iter().find_map(|image| {
+            let needed = least_shared(image.len());
+            if needed > image.len() {
+                return None;
+            }
+            sets.clear();
+            sets.extend(image.iter().filter_map(|feature| class.holders.get(feature)));
+            find_in_most(&mut sets, needed, |member| {
+                let (position, features) = class.members[member];
+                // A far larger puzzle can hold all of this one, and still be unlike it.
+                if least_shared(features as usize) > image.len() {
+                    return None;
                 }
                 let (other, theirs) = &self.entries[position as usize];
                 let later = if theirs.number > standing.number { theirs } else { &standing };
-                if share(image, &other.images[0]) > later.max_similarity && is_wanted(position) {
-                    return Some(Lookalike {
-                        position,
-                        number: theirs.number,
-                        likeness: sketch.likeness(other),
-                    });
-                }
-            }
-        }
-        None
-    }
-
-    fn holders(&self, class: u64, feature: u32) -> &[u32] {
-        self.postings.get(&(class, feature)).map_or(&[], Vec::as_slice)
+                let is_alike = share(image, &other.images[0]) > later.max_similarity;
+                (is_alike && is_wanted(position)).then(|| Lookalike {
+                    position,
+                    number: theirs.number,
+                    likeness: sketch.likeness(other),
+                })
+            })
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
     use levelmill_kit::rng::Rng;
 
@@ -174,24 +178,32 @@ mod tests {
     fn the_index_agrees_with_comparing_every_pair() {
         let mut rng = Rng::new(3);
         let mut found = 0;
-        for _ in 0..40 {
+        for size in [50; 40].into_iter().chain([1_200]) {
             let mut index = LikenessIndex::default();
             let mut all: Vec<(Sketch, Standing)> = Vec::new();
-            for _ in 0..50 {
+            for _ in 0..size {
                 let sketch = mirrored(&mut rng);
                 let max_similarity = *rng.pick(&[300, 500, 666, 700, 1000]).unwrap();
                 let standing = Standing { number: rng.below(1000), max_similarity };
-                let expected = all.iter().any(|(other, theirs)| {
+                let is_alike = |&position: &u32| {
+                    let (other, theirs) = &all[position as usize];
                     let later = if theirs.number > standing.number { theirs } else { &standing };
                     sketch.likeness(other) > later.max_similarity
+                };
+                let expected = BTreeSet::from_iter((0..all.len() as u32).filter(is_alike));
+                let mut shown = BTreeSet::new();
+                index.find_lookalike(&sketch, standing, |position| {
+                    shown.insert(position);
+                    false
                 });
-                assert_eq!(index.lookalike(&sketch, standing).is_some(), expected);
-                found += usize::from(expected);
+                assert_eq!(shown, expected);
+                assert_eq!(index.lookalike(&sketch, standing).is_none(), expected.is_empty());
+                found += usize::from(!expected.is_empty());
                 index.insert(Arc::new(sketch.clone()), "", standing);
                 all.push((sketch, standing));
             }
         }
-        assert!((200..1800).contains(&found), "both answers must occur: {found}");
+        assert!((200..3000).contains(&found), "both answers must occur: {found}");
     }
 
     #[test]
