@@ -1,6 +1,6 @@
 //! The designer's own puzzles, proven like the rest.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use levelmill_campaign::{Campaign, Level};
 use levelmill_family::{
@@ -102,6 +102,7 @@ fn describe(chapter: &mut Chapter, levels: &[Proven]) {
 /// Given levels cannot be swapped for others, so two that are alike are the designer's to mend.
 pub(super) fn check_given(plan: &Plan, registry: Registry) -> Result<(), (usize, Defect)> {
     let mut index = LikenessIndex::default();
+    let rejected: BTreeSet<_> = plan.rejected.iter().map(|rejected| &rejected.id).collect();
     for placed in &plan.given {
         let (level, position) = (&placed.level, placed.chapter as usize);
         let title = level.name.as_ref().map_or(String::new(), |name| format!(" (puzzle {name})"));
@@ -114,7 +115,7 @@ pub(super) fn check_given(plan: &Plan, registry: Registry) -> Result<(), (usize,
         let Ok(puzzle) = registry.puzzle(&level.puzzle) else { continue };
         let sketch = Arc::new(puzzle.sketch());
         let standing = plan.chapters[position].standing(level.number);
-        if plan.rejected.iter().any(|rejected| rejected.id == level.id) {
+        if rejected.contains(&level.id) {
             return wrong(
                 "is rejected, but it is one of your own".into(),
                 "take it out of the file or of `reject`",

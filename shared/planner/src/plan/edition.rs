@@ -1,6 +1,9 @@
 //! Later editions: the levels that are kept, and those that are avoided.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use levelmill_campaign::{Campaign, CampaignChapter, Level, Rejected};
 use levelmill_family::{chapter::Defect, search::Goal};
@@ -32,18 +35,14 @@ pub(super) fn keep(
     if let Some(finding) = findings.first() {
         return Err(unusable(finding.to_string(), "only a campaign that verifies can be kept"));
     }
-    for earlier in &kept.rejected {
-        plan.rejected.retain(|rejected| rejected.id != earlier.id);
-        plan.rejected.push(Rejected {
-            id: earlier.id.clone(),
-            puzzle: earlier.puzzle.as_ref().map(Json::compact),
-        });
-    }
-    plan.rejected.sort_by(|a, b| a.id.cmp(&b.id));
+    let own = plan.rejected.drain(..).map(|rejected| (rejected.id, rejected.puzzle));
+    let earlier = (kept.rejected.iter())
+        .map(|earlier| (earlier.id.clone(), earlier.puzzle.as_ref().map(Json::compact)));
+    let mut rejected: BTreeMap<_, _> = own.chain(earlier).collect();
 
     let mut keys =
         examined.into_iter().map(|Examined(known)| known.map(|(_, key)| key).unwrap_or_default());
-    let mut filled = BTreeSet::new();
+    let (mut filled, mut replaced) = (BTreeSet::new(), BTreeMap::new());
     for (chapter, position) in kept.chapters.iter().zip(0..) {
         let own_keys: Vec<_> = keys.by_ref().take(chapter.levels.len()).collect();
         if plan.chapters[position as usize].requirements.authored {
@@ -56,12 +55,9 @@ pub(super) fn keep(
                 solution: level.solution.compact(),
                 ..level.clone()
             };
-            if let Some(rejected) =
-                plan.rejected.iter_mut().find(|rejected| rejected.id == level.id)
-            {
-                rejected.puzzle = Some(level.puzzle);
-                let slot = plan.slots.iter_mut().find(|slot| slot.number == level.number);
-                slot.into_iter().for_each(|slot| slot.replaces = Some(level.id.clone()));
+            if let Some(puzzle) = rejected.get_mut(&level.id) {
+                *puzzle = Some(level.puzzle);
+                replaced.insert(level.number, level.id);
             } else {
                 filled.insert(level.number);
                 plan.given.push(Placed { chapter: position, key, level });
@@ -69,6 +65,8 @@ pub(super) fn keep(
         }
     }
     plan.slots.retain(|slot| !filled.contains(&slot.number));
+    plan.slots.iter_mut().for_each(|slot| slot.replaces = replaced.remove(&slot.number));
+    plan.rejected = rejected.into_iter().map(|(id, puzzle)| Rejected { id, puzzle }).collect();
     plan.given.sort_by_key(|placed| placed.level.number);
     let shunned =
         plan.rejected.iter().filter_map(|rejected| Some((rejected.puzzle.as_ref()?, None)));
@@ -107,7 +105,9 @@ fn match_chapters(
         }
         let new = &plan.chapters[position];
         let Some(mut asked) = old.chapter() else { continue };
-        let own = plan.given.iter().filter(|placed| placed.chapter as usize == position);
+        let before = plan.given.partition_point(|placed| (placed.chapter as usize) < position);
+        let own =
+            plan.given[before..].iter().take_while(|placed| placed.chapter as usize == position);
         let same_puzzles = !new.requirements.authored
             || own.map(|placed| &placed.level.id).eq(old.levels.iter().map(|level| &level.id));
         if registry.resolve(&mut asked).is_ok()
@@ -127,19 +127,21 @@ fn match_chapters(
 
 /// A kept hunt is not run again. It becomes plain slots, each at or a little below its old depth.
 fn pin_hunt(plan: &mut Plan, kept: &CampaignChapter, position: u32) {
-    let hunt = plan.slots.iter().position(|slot| slot.chapter == position && slot.goal.hunt);
-    let Some(hunt) = hunt.filter(|_| !kept.levels.is_empty()).map(|at| plan.slots.remove(at))
-    else {
+    if kept.levels.is_empty() || !plan.chapters[position as usize].is_hunt() {
         return;
-    };
+    }
+    let hunt = plan.slots.iter().position(|slot| slot.chapter == position && slot.goal.hunt);
+    let Some(hunt) = hunt.map(|at| plan.slots.remove(at)) else { return };
     let asked = &mut Arc::make_mut(&mut plan.chapters[position as usize]).requirements;
     let recorded = kept.requirements.as_ref().and_then(|asked| asked.effort);
     let effort = Some(asked.effort.max(recorded).unwrap_or(0).max(LEAST_REPLACEMENT_EFFORT));
     asked.effort = recorded;
     let mut stood = hunt.goal.window.min;
+    let mut levels = kept.levels.iter().peekable();
     for index in 0..kept.slots() {
         let number = hunt.number + index;
-        let level = kept.levels.iter().find(|level| level.number == number);
+        // The campaign has been verified, so its numbers rise.
+        let level = levels.next_if(|level| level.number == number);
         let depth = level.map_or(stood, |level| u64::from(level.depth));
         let window = Range::new(stood.max(depth - depth / 10).min(depth), depth);
         plan.slots.push(Slot {
