@@ -21,7 +21,11 @@ impl Json {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, String> {
-        // Through a value, so that errors cite no position in a text that the user never saw.
+        parse_plain(self.text()).map_or_else(|| self.parse_by_value(), Ok)
+    }
+
+    /// Its errors cite no position in a text that the user never saw.
+    pub fn parse_by_value<T: DeserializeOwned>(&self) -> Result<T, String> {
         let value = serde_json::from_str(self.text()).map_err(|error| error.to_string())?;
         serde_json::from_value(value).map_err(|error| error.to_string())
     }
@@ -30,6 +34,35 @@ impl Json {
     pub fn compact(&self) -> Self {
         self.parse::<serde_json::Value>().map_or_else(|_| self.clone(), |value| Self::of(&value))
     }
+}
+
+/// A short cut past a `Value`. With `None`, only [`Json::parse_by_value`] can tell.
+pub fn parse_plain<T: DeserializeOwned>(text: &str) -> Option<T> {
+    is_plain(text).then(|| serde_json::from_str(text).ok())?
+}
+
+/// Whether it has no escape, exponent, long number or deep nesting. A `Value` can refuse those,
+/// where a direct reader would skip them in a field that it does not know.
+fn is_plain(text: &str) -> bool {
+    const DEEPEST: u32 = 64;
+    const MOST_DIGITS: u32 = 18;
+    if text.contains('\\') {
+        return false;
+    }
+    let (mut bytes, mut depth, mut digits) = (text.bytes(), 0u32, 0);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => _ = bytes.find(|&byte| byte == b'"'),
+            b'[' | b'{' if depth == DEEPEST => return false,
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            b'e' | b'E' if digits > 0 => return false,
+            b'0'..=b'9' if digits == MOST_DIGITS => return false,
+            _ => {}
+        }
+        digits = if byte.is_ascii_digit() { digits + 1 } else { 0 };
+    }
+    true
 }
 
 /// The compact JSON text of plain data.
@@ -54,5 +87,28 @@ impl JsonSchema for Json {
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         true.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Move {
+        to: u8,
+    }
+
+    #[test]
+    fn the_short_cut_changes_no_answer_and_no_error() {
+        let (deep, long) = ("[".repeat(200) + &"]".repeat(200), "9".repeat(400));
+        let extras = ["1", "true", "1e9", "1e999", r#""\ud800""#, r#""]1e\"""#, &deep, &long];
+        let extended = extras.map(|extra| format!(r#"{{"to":1,"other":{extra}}}"#));
+        let odd = [r#"{"to":1,"to":2}"#, r#"{"to":256}"#, r#"{"to":-0}"#, "{}", "[3]", "[3,4]"];
+        for text in extended.iter().map(String::as_str).chain(odd) {
+            let json: Json = serde_json::from_str(text).unwrap();
+            assert_eq!(json.parse::<Move>(), json.parse_by_value(), "{text}");
+        }
+        assert_eq!(parse_plain(r#"{"to": 1, "1e": [true]}"#), Some(Move { to: 1 }));
     }
 }

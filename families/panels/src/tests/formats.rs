@@ -4,7 +4,7 @@ use levelmill_family::{Formats, SolveOptions};
 use levelmill_kit::json::to_text;
 use levelmill_testkit::{mangle, property};
 
-use super::{drawn, pinned, random_box};
+use super::{REGISTRY, drawn, pinned, random_box};
 use crate::{Panels, puzzle::Puzzle, solver};
 
 const GRID: &str = "oooQ\nAAoQ\noooo\nxoCC\n";
@@ -120,4 +120,19 @@ fn mangled_input_is_refused_or_is_a_valid_box() {
         }
     });
     assert!(taken > 500, "{taken}");
+}
+
+#[test]
+fn a_box_reads_alike_wherever_its_family_stands() {
+    let read = |text: String| {
+        let json = serde_json::from_str(&text).ok()?;
+        Some(REGISTRY.puzzle(&json).map(|puzzle| puzzle.id()))
+    };
+    property(500, |rng| {
+        let keys = serde_json::to_string(&random_box(rng)).unwrap();
+        let scraps = ["9", "-", "e", r#""width":4,"#, r#""other":1,"#];
+        let keys = mangle(&keys[1..keys.len() - 1], &scraps, rng);
+        let first = read(format!(r#"{{"family":"panels",{keys}}}"#));
+        assert_eq!(first, read(format!(r#"{{{keys},"family":"panels"}}"#)), "{keys}");
+    });
 }
