@@ -49,28 +49,31 @@ impl Direction {
     pub const BOTH: [Self; 2] = [Self::Back, Self::Forth];
 }
 
-/// A box in one arrangement, with what stands on each cell.
+/// A box in one arrangement.
 pub struct Position<'a> {
     puzzle: &'a Puzzle,
     arrangement: Arrangement,
-    /// The panel on each cell, by row.
-    grid: [[Option<u8>; 8]; 8],
+    /// The cells under a wall or a panel.
+    taken: Cells,
 }
 
 impl<'a> Position<'a> {
     pub fn new(puzzle: &'a Puzzle, arrangement: Arrangement) -> Self {
-        let mut grid = [[None; 8]; 8];
+        let mut taken = puzzle.walls;
         for (index, panel) in puzzle.panels.iter().enumerate() {
-            for (x, y) in panel.cells(arrangement.stop(index)).iter() {
-                grid[usize::from(y)][usize::from(x)] = Some(index as u8);
-            }
+            taken |= panel.cells(arrangement.stop(index));
         }
-        Self { puzzle, arrangement, grid }
+        Self { puzzle, arrangement, taken }
     }
 
+    #[inline(always)]
     pub fn at(&self, x: u8, y: u8) -> Option<Obstacle> {
-        let wall = self.puzzle.walls.meets(Cells::at(x, y)).then_some(Obstacle::Wall { x, y });
-        self.grid[usize::from(y)][usize::from(x)].map(Obstacle::Panel).or(wall)
+        let cell = Cells::at(x, y);
+        self.taken.meets(cell).then(|| {
+            let mut panels = self.puzzle.panels.iter().enumerate();
+            let on = panels.find(|(at, panel)| panel.cells(self.arrangement.stop(*at)).meets(cell));
+            on.map_or(Obstacle::Wall { x, y }, |(index, _)| Obstacle::Panel(index as u8))
+        })
     }
 
     /// Can this panel, having slid as far as `stop`, go one more? If so, the stop it comes to.
