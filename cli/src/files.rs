@@ -48,7 +48,7 @@ pub fn read_campaign(path: &Path) -> Result<Campaign> {
         return Err(Failure::input(format!("{}: {cause}", path.display())));
     }
     let path = campaign_path(path);
-    Campaign::parse(&read(&path, limits::FILE_BYTES)?)
+    Campaign::parse(&read(&path, limits::CAMPAIGN_BYTES)?)
         .map_err(|cause| Failure::input(format!("{}: {cause}", path.display())))
 }
 

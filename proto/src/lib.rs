@@ -21,7 +21,7 @@ mod generated {
 /// For server reflection.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
-/// The largest submission: a spec and the files that it names.
-pub const SUBMIT_BYTES: usize = 128 << 20;
+/// The largest submission: a spec and the files that it names, which can be the largest campaign.
+pub const SUBMIT_BYTES: usize = 514 << 20;
 /// The largest message to or from a worker.
 pub const WORK_BYTES: usize = 4 << 20;

@@ -16,6 +16,9 @@ use levelmill_spec::Spec;
 
 use crate::{connection::Client, console, exit::Result, files, program::registry};
 
+// Beside the files, a submission holds the spec and their names.
+const _: () = assert!(limits::CAMPAIGN_BYTES + 2 * limits::SPEC_BYTES <= SUBMIT_BYTES);
+
 #[derive(clap::Args)]
 pub struct SpecArgs {
     /// The spec, a TOML file; `levelmill init` prints one to start from
@@ -53,10 +56,13 @@ impl Submission {
         let beside = |path: &str| args.spec.parent().unwrap_or(Path::new("")).join(path);
         let campaign_at = |path: &str| files::campaign_path(&beside(path));
         let mut contents = Files::new();
-        let mut room = SUBMIT_BYTES - 2 * limits::SPEC_BYTES;
+        let mut room = limits::CAMPAIGN_BYTES;
         for (chapter, key, path) in spec.files() {
-            let file = if chapter.is_none() { campaign_at(path) } else { beside(path) };
-            let bytes = files::read_plainly(&file, room).map_err(|cause| {
+            let (file, most) = match chapter {
+                None => (campaign_at(path), room),
+                Some(_) => (beside(path), room.min(limits::FILE_BYTES)),
+            };
+            let bytes = files::read_plainly(&file, most).map_err(|cause| {
                 spec.places
                     .error(chapter, Defect::new(key, cause, "paths are relative to the spec"))
             })?;

@@ -197,3 +197,18 @@ fn families_mix_in_one_campaign() {
         assert!(levels.iter().any(|level| level["puzzle"]["family"] == family.about().name));
     }
 }
+
+#[test]
+fn a_campaign_larger_than_a_puzzle_file_is_verified_and_kept() {
+    let sandbox = Sandbox::new();
+    let first = made(&sandbox, "first", SHORT_SPEC);
+    let padding = " ".repeat(levelmill_kit::limits::FILE_BYTES);
+    sandbox.write("large.json", sandbox.read("first/campaign.json") + &padding);
+    sandbox.run("verify large.json").exits(0);
+    assert!(sandbox.run("solve large.json").exits(2).stderr.contains("larger than the limit"));
+
+    sandbox.write("second.toml", format!("keep = 'large.json'\n{SHORT_SPEC}"));
+    let cluster = Cluster::start(&sandbox, "--data data");
+    cluster.spawn("submit second.toml --out second").wait().exits(0);
+    assert_eq!(levels(&sandbox.json("second/campaign.json")), first);
+}

@@ -16,7 +16,9 @@ pub const CANDIDATES: u32 = 10_000;
 pub const EFFORT: u64 = 1_000_000_000_000;
 /// Bytes in a spec.
 pub const SPEC_BYTES: usize = 1 << 20;
-/// Bytes in a campaign or puzzle file.
+/// Bytes in a campaign file: 5 KiB for each of the most levels.
+pub const CAMPAIGN_BYTES: usize = 512 << 20;
+/// Bytes in a puzzle file.
 pub const FILE_BYTES: usize = 256 << 20;
 /// Lines in a puzzle file. Each can be a puzzle, which takes far more memory than its text.
 pub const FILE_LINES: usize = 4_000_000;

@@ -57,6 +57,9 @@ fn plain_lines(text: &str) -> Result<String, String> {
                     save the file as UTF-8"
             .into());
     }
+    if !text.contains('\r') && !text.contains('\u{feff}') {
+        return Ok(text.into());
+    }
     // Line ends may have been converted twice, and joined files keep their byte order marks.
     let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
     Ok(text.replace('\r', "\n").replace("\n\u{feff}", "\n"))
