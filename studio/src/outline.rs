@@ -21,7 +21,19 @@ pub enum Entry<'a> {
     },
 }
 
-impl Entry<'_> {
+impl<'a> Entry<'a> {
+    /// That of its first slot.
+    pub fn number(self) -> u64 {
+        match self {
+            Self::Level(level) => level.number.into(),
+            Self::Gap { first, .. } => first,
+        }
+    }
+
+    pub fn level(self) -> Option<&'a Level> {
+        if let Self::Level(level) = self { Some(level) } else { None }
+    }
+
     pub fn slots(self) -> u64 {
         match self {
             Self::Level(_) => 1,

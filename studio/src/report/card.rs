@@ -1,31 +1,72 @@
 //! One slot of the report.
 
 use levelmill_campaign::Level;
-use levelmill_kit::text::grouped;
+use levelmill_kit::text::count;
 use levelmill_registry::Registry;
 use maud::{Markup, PreEscaped, html};
 
 use super::Home;
-use crate::page::{depth_text, metrics, own_name, reject_button};
+use crate::{
+    outline::Entry,
+    page::{depth_text, metrics, own_name, reject_button},
+};
 
-/// Later pictures wait as text until they are scrolled to, which spares a browser most of its work.
-const DRAWN_AT_ONCE: u32 = 200;
-/// With more pictures than this, the file would be too big for a browser.
-const DRAWN_AT_ALL: u32 = 10_000;
+#[derive(Clone, Copy)]
+pub enum Card<'a> {
+    Level(&'a Level),
+    /// Of the slots from `first` to `last`, `missing` have no level.
+    Gaps {
+        first: u64,
+        last: u64,
+        missing: u64,
+    },
+}
 
-pub fn level(level: &Level, registry: Registry, home: Home) -> Markup {
+impl<'a> From<Entry<'a>> for Card<'a> {
+    fn from(entry: Entry<'a>) -> Self {
+        match entry {
+            Entry::Level(level) => Self::Level(level),
+            Entry::Gap { first, count } => {
+                Self::Gaps { first, last: first + count - 1, missing: count }
+            }
+        }
+    }
+}
+
+impl<'a> Card<'a> {
+    pub fn level(self) -> Option<&'a Level> {
+        if let Self::Level(level) = self { Some(level) } else { None }
+    }
+
+    /// The number in its anchor.
+    pub fn number(self) -> u64 {
+        match self {
+            Self::Level(level) => level.number.into(),
+            Self::Gaps { first, .. } => first,
+        }
+    }
+
+    /// Pictures past level `drawn` wait as text until they are scrolled to, which spares a browser
+    /// most of its work.
+    pub fn render(self, drawn: u32, registry: Registry, home: Home) -> Markup {
+        match self {
+            Self::Level(own) => level(own, drawn, registry, home),
+            Self::Gaps { first, last, missing } => gaps(first, last, missing),
+        }
+    }
+}
+
+fn level(level: &Level, drawn: u32, registry: Registry, home: Home) -> Markup {
     let number = level.number;
     let puzzle = match registry.puzzle(&level.puzzle) {
         Ok(puzzle) => puzzle,
         Err(cause) => return broken(level, &cause),
     };
     let picture = html! {
-        @if number <= DRAWN_AT_ONCE {
+        @if number <= drawn {
             (PreEscaped(puzzle.play().picture()))
-        } @else if number <= DRAWN_AT_ALL {
-            noscript { (PreEscaped(puzzle.play().picture())) }
         } @else {
-            p.aside { "Only the first " (grouped(DRAWN_AT_ALL.into())) " levels are drawn here." }
+            noscript { (PreEscaped(puzzle.play().picture())) }
         }
     };
     html! {
@@ -65,11 +106,18 @@ fn broken(level: &Level, cause: &str) -> Markup {
     }
 }
 
-pub fn gap(first: u64, count: u64) -> Markup {
+fn gaps(first: u64, last: u64, missing: u64) -> Markup {
     html! {
         article.card.gap id={ "level-" (first) } {
-            h3 { (first) @if count > 1 { " to " (first + count - 1) } }
-            p { strong { "Gap." } " No level was found. Allow more time or effort, or ask for less." }
+            h3 { (first) @if last > first { " to " (last) } }
+            p {
+                @if first + missing > last {
+                    strong { "Gap." } " No level was found."
+                } @else {
+                    strong { (count(missing, "gap")) } " among these levels."
+                }
+                " Allow more time or effort, or ask for less."
+            }
         }
     }
 }

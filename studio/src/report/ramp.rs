@@ -8,6 +8,7 @@ use levelmill_kit::text::grouped;
 use levelmill_registry::Registry;
 use maud::{Markup, html};
 
+use super::stretch;
 use crate::{
     outline::{Entry, Section},
     page::depth_text,
@@ -17,6 +18,11 @@ use crate::{
 const HUES: usize = 6;
 /// With more slots than this, the spaces between bars would be thinner than a pixel.
 const SPACED_SLOTS: u64 = 200;
+/// About how many bars the charts of a large campaign have together.
+const STRETCHES: u64 = 500;
+
+/// The address of a slot's card, or of one near it, in a report that leaves cards out.
+pub type Link<'a> = &'a dyn Fn(&Section, u64) -> String;
 
 pub fn hue(section: &Section) -> String {
     format!("hue{}", (section.position - 1) % HUES)
@@ -36,7 +42,8 @@ fn values(section: &Section) -> impl Iterator<Item = u64> {
     section.chapter.levels.iter().filter_map(|level| level.value(section.order_by()))
 }
 
-pub fn charts(sections: &[Section], registry: Registry) -> Markup {
+/// With a `link`, a bar stands for a stretch of slots.
+pub fn charts(sections: &[Section], link: Option<Link>, registry: Registry) -> Markup {
     let mut tracks: Vec<Vec<&Section>> = Vec::new();
     for section in sections {
         match tracks.iter_mut().find(|track| track[0].track() == section.track()) {
@@ -44,12 +51,13 @@ pub fn charts(sections: &[Section], registry: Registry) -> Markup {
             None => tracks.push(vec![section]),
         }
     }
-    html! { div.ramps { @for track in &tracks { (chart(track, tracks.len() > 1, registry)) } } }
+    html! { div.ramps { @for track in &tracks { (chart(track, tracks.len(), link, registry)) } } }
 }
 
-fn chart(track: &[&Section], is_named: bool, registry: Registry) -> Markup {
+fn chart(track: &[&Section], tracks: usize, link: Option<Link>, registry: Registry) -> Markup {
     let top = round_up(track.iter().flat_map(|section| values(section)).max().unwrap_or(0));
-    let is_spaced = track.iter().map(|section| section.slots()).sum::<u64>() <= SPACED_SLOTS;
+    let slots: u64 = track.iter().map(|section| section.slots()).sum();
+    let width = slots.div_ceil(STRETCHES.div_ceil(tracks as u64));
     let unit = match (track[0].order_by(), registry.get(&track[0].chapter.family)) {
         (DEPTH, Ok(family)) => format!("depth in {}", family.about().depth_unit[1]),
         (metric, _) => metric.replace('_', " "),
@@ -57,14 +65,17 @@ fn chart(track: &[&Section], is_named: bool, registry: Registry) -> Markup {
     html! {
         figure.ramp.card {
             figcaption {
-                strong { @if is_named { "Track " bdi { (track[0].track()) } } @else { "The ramp" } }
+                strong { @if tracks > 1 { "Track " bdi { (track[0].track()) } } @else { "The ramp" } }
                 span { (unit) }
             }
             div.plot {
                 div.axis { @for mark in [top, top / 2, 0] { span { (grouped(mark)) } } }
                 @for section in track {
                     div.band.(hue(section)) style={ "flex-grow:" (section.slots()) } {
-                        (bars(section, top, is_spaced, registry))
+                        @match link {
+                            Some(link) => (stretch::bars(section, top, width, |at| link(section, at))),
+                            None => (bars(section, top, slots <= SPACED_SLOTS, registry)),
+                        }
                         a href={ "#chapter-" (section.position) } title=(section.chapter.name) {
                             b { (section.position) } " " bdi { (section.chapter.name) }
                         }
@@ -82,10 +93,7 @@ fn bars(section: &Section, top: u64, is_spaced: bool, registry: Registry) -> Mar
         *before += entry.slots();
         Some((entry, x, entry.slots() * 10 - 2 * margin))
     });
-    let height = |level: &Level| {
-        let value = level.value(section.order_by()).unwrap_or(0);
-        (u128::from(value) * 1000 / u128::from(top)).max(8)
-    };
+    let height = |level: &Level| bar_height(level.value(section.order_by()).unwrap_or(0), top);
     let about = registry.get(&section.chapter.family).map(|family| family.about());
     let label = |level: &Level| match (section.order_by(), &about) {
         (DEPTH, Ok(about)) => depth_text(about, level),
@@ -108,6 +116,11 @@ fn bars(section: &Section, top: u64, is_spaced: bool, registry: Registry) -> Mar
             }
         }
     }
+}
+
+/// In thousandths of the chart's.
+pub fn bar_height(value: u64, top: u64) -> u128 {
+    (u128::from(value) * 1000 / u128::from(top)).max(8)
 }
 
 /// A round number, at least `value`, whose half is whole too.

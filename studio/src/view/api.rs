@@ -102,8 +102,8 @@ pub async fn map(
     .await
 }
 
-/// Runs work that may search, off the threads that serve.
-async fn search<T: Send + 'static>(
+/// Runs work that may search or take long, off the threads that serve.
+pub async fn search<T: Send + 'static>(
     site: Arc<Site>,
     work: impl FnOnce(&Site) -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {

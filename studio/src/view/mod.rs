@@ -1,6 +1,7 @@
 //! The server behind `view`. The page holds no rules: it sends gestures, and gets pictures.
 
 mod api;
+mod cards;
 mod chart;
 mod guard;
 mod player;
@@ -22,7 +23,7 @@ use tokio::{net::TcpListener, sync::Semaphore};
 
 use crate::{
     pick::{Pick, find},
-    report::{Home, PICTURES_SCRIPT, REJECT_SCRIPT, render},
+    report::{Home, PICTURES_SCRIPT, REJECT_SCRIPT, Report, pages, render},
 };
 
 const BODY_BYTES: usize = 64 << 10;
@@ -42,6 +43,8 @@ struct Site {
     campaign: Campaign,
     registry: Registry,
     report: Bytes,
+    /// Whether the report has every card.
+    is_whole: bool,
     games: api::Games,
     searches: Arc<Semaphore>,
 }
@@ -55,11 +58,20 @@ pub async fn serve(
     campaign: Campaign,
     registry: Registry,
 ) -> io::Result<()> {
-    let report = render(&campaign, registry, Home::Server).into();
+    let Report { text, is_whole } = render(&campaign, registry, Home::Server);
     let searches = Arc::new(Semaphore::new(SEARCHES));
-    let site = Site { campaign, registry, report, games: api::Games::default(), searches };
+    let site = Site {
+        campaign,
+        registry,
+        report: text.into(),
+        is_whole,
+        games: api::Games::default(),
+        searches,
+    };
     let router = Router::new()
         .route("/", get(overview))
+        .route("/cards", get(cards::locate))
+        .route("/cards/{page}", get(cards::page))
         .route("/play/{level}", get(play))
         .route("/play/{level}/{name}", get(board_script))
         .route("/assets/{name}", get(script))
@@ -95,7 +107,10 @@ async fn overview(State(site): State<Arc<Site>>) -> Html<Bytes> {
 async fn play(State(site): State<Arc<Site>>, Path(level): Path<String>) -> Response {
     match site.pick(&level) {
         Ok((position, pick)) => {
-            Html(player::render(&site.campaign, position, &pick)).into_response()
+            let number = pick.level.number.into();
+            let card =
+                if site.is_whole { format!("/#level-{number}") } else { pages::link(number) };
+            Html(player::render(&site.campaign, position, &pick, &card)).into_response()
         }
         Err(refusal) => player::missing(refusal).into_response(),
     }

@@ -12,14 +12,15 @@ use crate::{
 
 const STYLE: &str = include_str!("../assets/play.css");
 
-pub fn render(campaign: &Campaign, position: usize, pick: &Pick) -> String {
+/// `card` is the address of the level's card.
+pub fn render(campaign: &Campaign, position: usize, pick: &Pick, card: &str) -> String {
     let Pick { chapter, level, puzzle } = pick;
     let at = |position: usize| campaign.levels().nth(position).map(|(_, level)| level);
     let (previous, next) = (position.checked_sub(1).and_then(at), at(position + 1));
     let [unit, units] = puzzle.about().depth_unit;
     let body = html! {
         nav.top {
-            a.back href={ "/#level-" (level.number) } { "← " bdi { (campaign.name) } }
+            a.back href=(card) { "← " bdi { (campaign.name) } }
             (neighbour(previous, "prev", "‹ Previous"))
             (neighbour(next, "next", "Next ›"))
         }
