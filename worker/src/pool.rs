@@ -132,7 +132,9 @@ fn run(unit: &Unit, registry: Registry, token: &CancelToken) -> Result<String, S
     let unreadable = |error| format!("the order is unreadable: {error}");
     let attempt = catch_unwind(AssertUnwindSafe(|| {
         if unit.is_proof {
-            return serde_json::from_str::<ProofRequest>(&unit.order).map_err(unreadable)?.prove(registry);
+            return serde_json::from_str::<ProofRequest>(&unit.order)
+                .map_err(unreadable)?
+                .prove(registry);
         }
         let request: WorkRequest = serde_json::from_str(&unit.order).map_err(unreadable)?;
         let outcome = registry.get(&request.chapter.family)?.search(&request, token)?;

@@ -156,7 +156,8 @@ impl WorkerLoop {
 
     /// What to ask for now, unless a call under way asks already.
     fn ask(&mut self, worker: u64, wants_work: bool) -> Option<LeaseRequest> {
-        let asks = |call: &Call| *call == Call::Lease || (*call == Call::Report && self.report_asks);
+        let asks =
+            |call: &Call| *call == Call::Lease || (*call == Call::Report && self.report_asks);
         let is_free = wants_work && !self.under_way.iter().any(asks);
         let request = is_free.then(|| self.lease_request(worker))??;
         self.topped_up = true;

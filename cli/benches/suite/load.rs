@@ -14,8 +14,8 @@ use std::{
 };
 
 use levelmill_proto::{
-    HeartbeatRequest, JoinRequest, LeaseRequest, ReportRequest, UnitProgress, UnitResult, unit_result,
-    work_client::WorkClient,
+    HeartbeatRequest, JoinRequest, LeaseRequest, ReportRequest, UnitProgress, UnitResult,
+    unit_result, work_client::WorkClient,
 };
 use levelmill_spec::Fingerprints;
 use serde_json::json;

@@ -1,8 +1,15 @@
 //! The time and memory of a process.
 
-use std::{fmt, fs, process::Command, time::{Duration, Instant}};
+use std::{
+    fmt, fs,
+    process::Command,
+    time::{Duration, Instant},
+};
 
-use nix::{sys::resource::{UsageWho, getrusage}, time::ClockId};
+use nix::{
+    sys::resource::{UsageWho, getrusage},
+    time::ClockId,
+};
 use serde_json::Value;
 
 use crate::support::{BINARY, Sandbox, levels, process::Process};

@@ -10,11 +10,9 @@ const CHEAP: &str = "levels = 100\ndepth = [4, 8]\ncandidates = 1000\nprefer = [
 const BOXES: &str = "levels = 2000\ndepth = [18, 24]\npins = [1, 2]\nshort_grooves = [0, 3]";
 
 pub fn run(_: &Options) {
-    for (name, keys, proofs) in [
-        ("best of 1,000", CHEAP, "local"),
-        ("boxes", BOXES, "local"),
-        ("boxes", BOXES, "workers"),
-    ] {
+    for (name, keys, proofs) in
+        [("best of 1,000", CHEAP, "local"), ("boxes", BOXES, "local"), ("boxes", BOXES, "workers")]
+    {
         let sandbox = Sandbox::with_spec(&format!("[[chapter]]\n{keys}"));
         let cluster = Cluster::start(&sandbox, &format!("--data data --proofs {proofs}"));
         let workers = ["a", "b"].map(|name| cluster.worker(name));

@@ -8,7 +8,9 @@ use std::{fs, time::Instant};
 use levelmill_coordinator::store::{Batch, Cursor, EmbeddedStore, Store};
 use levelmill_kit::json::to_text;
 use levelmill_planner::UnitId;
-use levelmill_proto::{JoinRequest, ReportRequest, Unit, UnitResult, unit_result, work_client::WorkClient};
+use levelmill_proto::{
+    JoinRequest, ReportRequest, Unit, UnitResult, unit_result, work_client::WorkClient,
+};
 use levelmill_spec::Fingerprints;
 use levelmill_testkit as testkit;
 use rayon::prelude::*;
@@ -64,7 +66,8 @@ fn feed(cluster: &Cluster, outcomes: &[String], last: u32) {
     cluster.wait_until("the job", |status| status.jobs[0].state == "running");
     let mut client = WorkClient::new(cluster.channel.clone());
     let families = Fingerprints::of(BUILT_IN).unwrap().listed();
-    let joining = JoinRequest { name: "many".into(), threads: THREADS, families, ..Default::default() };
+    let joining =
+        JoinRequest { name: "many".into(), threads: THREADS, families, ..Default::default() };
     let worker = cluster.runtime.block_on(client.join(joining)).unwrap().into_inner().worker;
     let index = |unit: &Unit| unit.key.as_ref().unwrap().index;
     let mut units = Vec::new();

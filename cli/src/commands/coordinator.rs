@@ -1,6 +1,8 @@
 use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
-use levelmill_coordinator::{Access, Coordinator, Options, Proofs, SHELVE_AFTER, Tls, alive_during};
+use levelmill_coordinator::{
+    Access, Coordinator, Options, Proofs, SHELVE_AFTER, Tls, alive_during,
+};
 use levelmill_spec::Fingerprints;
 use tokio::net::{TcpListener, TcpSocket};
 

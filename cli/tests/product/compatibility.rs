@@ -100,13 +100,21 @@ fn hunts_in_a_redis_come_back_whole_and_go_on() {
 
 /// Both stores hold the job of `finished.toml`, and that of `unfinished.toml` out of time.
 fn assert_hunts_go_on(sandbox: &Sandbox, mut cluster: Cluster) {
-    let status = cluster.wait_until("the loads", |status| status.jobs.iter().all(|job| job.complete));
-    assert_eq!(Vec::from_iter(status.jobs.iter().map(|job| &*job.state)), ["finished", "out_of_time"]);
+    let status =
+        cluster.wait_until("the loads", |status| status.jobs.iter().all(|job| job.complete));
+    assert_eq!(
+        Vec::from_iter(status.jobs.iter().map(|job| &*job.state)),
+        ["finished", "out_of_time"]
+    );
     let chapters = |campaign: serde_json::Value| campaign["chapters"].clone();
     for (job, name) in status.jobs.iter().zip(["finished", "unfinished"]) {
         cluster.spawn(&format!("fetch {} --out {name}", job.id)).wait().exits(0);
         let old = serde_json::from_slice(&fixture_in("hunts", &format!("{name}.json"))).unwrap();
-        assert_eq!(chapters(sandbox.json(&format!("{name}/campaign.json"))), chapters(old), "{name}");
+        assert_eq!(
+            chapters(sandbox.json(&format!("{name}/campaign.json"))),
+            chapters(old),
+            "{name}"
+        );
     }
 
     let (id, before) = (&status.jobs[1].id, &status.jobs[1].chapters[0]);

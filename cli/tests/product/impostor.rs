@@ -67,7 +67,11 @@ impl<'a> Impostor<'a> {
             vec![UnitResult { key: unit.key.clone(), stamp: unit.stamp, result: Some(result) }];
         self.cluster
             .runtime
-            .block_on(self.client().report(ReportRequest { worker: self.worker, results, ..Default::default() }))
+            .block_on(self.client().report(ReportRequest {
+                worker: self.worker,
+                results,
+                ..Default::default()
+            }))
             .map(drop)
     }
 }

@@ -13,7 +13,8 @@ use crate::{
     support::{Sandbox, cluster::Cluster, redis::Redis, wait_for},
 };
 
-const HUNT: &str = "[[chapter]]\nlevels = 3\ndepth = \"deepest\"\neffort = 100000000\nhunt_width = 16";
+const HUNT: &str =
+    "[[chapter]]\nlevels = 3\ndepth = \"deepest\"\neffort = 100000000\nhunt_width = 16";
 const HOPELESS: &str = "[[chapter]]\nlevels = 1\ndepth = 60\neffort = 100000000";
 
 fn units_read(cluster: &Cluster) -> u64 {
@@ -89,14 +90,17 @@ fn a_finished_campaign_leaves_memory_and_is_loaded_only_for_its_file() {
         let coordinator = Coordinator::start(store, options).await.unwrap();
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let address = listener.local_addr().unwrap();
-        tokio::spawn(levelmill_coordinator::serve(&coordinator, listener, &Access::default(), None).unwrap());
+        tokio::spawn(
+            levelmill_coordinator::serve(&coordinator, listener, &Access::default(), None).unwrap(),
+        );
         address
     });
     let spawn = |command: &str| sandbox.spawn(&format!("{command} --coordinator http://{address}"));
     let _worker = spawn("worker --threads 1");
     let id = spawn("submit spec.toml --out out").wait().exits(0).stdout.trim().to_owned();
     let summary = format!("levelmill:{{{id}}}:summary");
-    let wait_for_shelving = || wait_for("the summary", || redis.query::<Option<String>>(&format!("GET {summary}")));
+    let wait_for_shelving =
+        || wait_for("the summary", || redis.query::<Option<String>>(&format!("GET {summary}")));
     wait_for_shelving();
     redis.query::<()>(&format!("DEL {summary}"));
     spawn(&format!("fetch {id} --out again")).wait().exits(0);
@@ -113,7 +117,8 @@ fn a_finished_campaign_leaves_memory_and_is_loaded_only_for_its_file() {
 
 #[test]
 fn deleting_a_campaign_shrinks_the_data_folder() {
-    let sandbox = Sandbox::with_spec("[[chapter]]\nfamily = \"hexpack\"\nlevels = 1500\ndepth = [3, 6]");
+    let sandbox =
+        Sandbox::with_spec("[[chapter]]\nfamily = \"hexpack\"\nlevels = 1500\ndepth = [3, 6]");
     let cluster = Cluster::start(&sandbox, "--data data");
     let _worker = cluster.spawn("worker");
     let id = cluster.spawn("submit spec.toml --out out").wait().exits(0).stdout.trim().to_owned();
@@ -127,8 +132,10 @@ fn deleting_a_campaign_shrinks_the_data_folder() {
 fn the_liveness_check_answers_while_the_store_is_opened() {
     let (sandbox, mut redis) = (Sandbox::new(), Redis::start());
     redis.process.signal(Signal::SIGSTOP);
-    let mut coordinator =
-        sandbox.spawn(&format!("coordinator --listen 127.0.0.1:0 --http 127.0.0.1:0 --redis {}", redis.url()));
+    let mut coordinator = sandbox.spawn(&format!(
+        "coordinator --listen 127.0.0.1:0 --http 127.0.0.1:0 --redis {}",
+        redis.url()
+    ));
     let url = coordinator.line_after("opening the store; /healthz answers on ");
     let get = |path: &str| ureq::get(format!("{url}{path}")).call();
     get("/healthz").unwrap();

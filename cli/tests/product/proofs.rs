@@ -45,16 +45,22 @@ fn a_real_worker_finds_a_false_candidate_and_its_finder_is_shut_out() {
 #[test]
 fn a_prover_cannot_frame_the_finder_or_spoil_a_level_by_a_bad_answer() {
     let answers: [fn(&Impostor, &Unit); 2] = [
-        |prover, proof| prover.send(proof, unit_result::Result::Failure("it is false".into())).unwrap(),
         |prover, proof| {
-            assert_eq!(prover.report(proof, "no key".into()).unwrap_err().code(), Code::PermissionDenied)
+            prover.send(proof, unit_result::Result::Failure("it is false".into())).unwrap()
+        },
+        |prover, proof| {
+            assert_eq!(
+                prover.report(proof, "no key".into()).unwrap_err().code(),
+                Code::PermissionDenied
+            )
         },
     ];
     for answer in answers {
         let sandbox = Sandbox::with_spec(ONE_LEVEL);
         let cluster = Cluster::start(&sandbox, "--data data --proofs workers");
         cluster.submit("spec.toml");
-        let [finder, prover] = ["finder", "prover"].map(|name| Impostor::join(&cluster, name).unwrap());
+        let [finder, prover] =
+            ["finder", "prover"].map(|name| Impostor::join(&cluster, name).unwrap());
         let unit = finder.lease(1).remove(0);
         finder.report(&unit, to_text(&honest_outcome(&unit))).unwrap();
         assert_eq!(finder.lease(1), []);

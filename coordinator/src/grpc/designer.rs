@@ -101,7 +101,8 @@ impl Designer for Service {
         })?;
         {
             let scheduler = self.0.scheduler();
-            if scheduler.jobs.len() + scheduler.resting.len() >= MOST_JOBS && !scheduler.knows(&id) {
+            if scheduler.jobs.len() + scheduler.resting.len() >= MOST_JOBS && !scheduler.knows(&id)
+            {
                 return Err(Status::resource_exhausted(format!(
                     "it holds {MOST_JOBS} campaigns; delete some first"
                 )));

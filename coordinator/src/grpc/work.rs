@@ -180,7 +180,8 @@ impl Work for Service {
             }
         })?;
         let ask = Ask { idle_threads, effort: effort.into() };
-        let units = if idle_threads > 0 || effort > 0 { self.grant(worker, ask).await? } else { None };
+        let units =
+            if idle_threads > 0 || effort > 0 { self.grant(worker, ask).await? } else { None };
         Ok(Response::new(Directions { units: units.unwrap_or_default(), ..directions }))
     }
 

@@ -66,20 +66,31 @@ impl Coordinator {
 
     /// Starts or resumes a plan that this process has built, and so need not be proven again.
     /// Returns the job's id.
-    pub async fn open_own(self: &Arc<Self>, plan: &Plan, time_limit_ms: Option<u64>) -> Result<String> {
+    pub async fn open_own(
+        self: &Arc<Self>,
+        plan: &Plan,
+        time_limit_ms: Option<u64>,
+    ) -> Result<String> {
         let (id, control) = (plan.job_id(), Control::from_now(time_limit_ms));
         self.open_job(&JobId::from(&*id), Arc::new(plan.clone()), control).await?;
         Ok(id)
     }
 
     /// Stores a job unless it is there already, and takes it up.
-    pub(crate) async fn open_job(self: &Arc<Self>, id: &JobId, plan: Arc<Plan>, control: Control) -> Result<()> {
+    pub(crate) async fn open_job(
+        self: &Arc<Self>,
+        id: &JobId,
+        plan: Arc<Plan>,
+        control: Control,
+    ) -> Result<()> {
         let (text, rungs) = blocking(move || (to_text(&plan), rungs_of(&plan))).await;
         // The first load may be what finds that its rules have changed.
         for is_second_try in [false, true] {
             let store_lock = self.store_lock.lock().await;
-            let is_stale =
-                matches!(self.scheduler().resting.get(id), Some(Resting::Unusable(Unusable::OtherRules)));
+            let is_stale = matches!(
+                self.scheduler().resting.get(id),
+                Some(Resting::Unusable(Unusable::OtherRules))
+            );
             if is_stale {
                 warn!(job = &**id, "the game's rules have changed, so its campaign starts afresh");
                 self.store.clear(id).await?;

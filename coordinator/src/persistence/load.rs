@@ -107,14 +107,18 @@ impl Coordinator {
             let (coordinator, job) = (self.clone(), id.clone());
             let loaded = tokio::spawn(async move { coordinator.read_job(&job).await }).await;
             match loaded.unwrap_or_else(|_| Ok(Some(Err("loading it failed".to_owned().into())))) {
-                Ok(loaded) => self.update(|scheduler, _| match (loaded, scheduler.jobs.get_mut(&id)) {
-                    (Some(loaded), _) => scheduler.on_loaded(&id, ticket, loaded),
-                    // The store has lost it since it was saved.
-                    (None, Some(job)) => job.recovery = Recovery::Due,
-                    (None, None) => {
-                        scheduler.on_loaded(&id, ticket, Err("its plan is missing".to_owned().into()))
-                    }
-                }),
+                Ok(loaded) => {
+                    self.update(|scheduler, _| match (loaded, scheduler.jobs.get_mut(&id)) {
+                        (Some(loaded), _) => scheduler.on_loaded(&id, ticket, loaded),
+                        // The store has lost it since it was saved.
+                        (None, Some(job)) => job.recovery = Recovery::Due,
+                        (None, None) => scheduler.on_loaded(
+                            &id,
+                            ticket,
+                            Err("its plan is missing".to_owned().into()),
+                        ),
+                    })
+                }
                 // Saving reports the outage.
                 Err(_) => tokio::time::sleep(RETRY_AFTER).await,
             }
@@ -124,7 +128,10 @@ impl Coordinator {
     }
 
     /// Waits until there is something to take, which a load may bring about.
-    pub(crate) async fn until<T>(&self, mut take: impl FnMut(&mut Scheduler) -> Option<T>) -> Result<T> {
+    pub(crate) async fn until<T>(
+        &self,
+        mut take: impl FnMut(&mut Scheduler) -> Option<T>,
+    ) -> Result<T> {
         loop {
             let loaded = self.job_loaded.notified();
             {

@@ -49,11 +49,15 @@ impl Coordinator {
         let was_troubled =
             std::mem::replace(&mut self.scheduler().store_problem, problem.clone()).is_some();
         match problem {
-            Some(problem) if !was_troubled => error!("{problem}. Work waits until the store is back"),
+            Some(problem) if !was_troubled => {
+                error!("{problem}. Work waits until the store is back")
+            }
             None if was_troubled => info!("the store is back"),
             _ => return,
         }
-        self.update(|scheduler, _| scheduler.jobs.values_mut().for_each(|job| job.recovery.on_outage()));
+        self.update(|scheduler, _| {
+            scheduler.jobs.values_mut().for_each(|job| job.recovery.on_outage())
+        });
         self.job_loaded.notify_waiters();
     }
 

@@ -46,12 +46,13 @@ impl Coordinator {
         });
         let Some((draft, known)) = taken else { return Ok(false) };
         let extent = draft.extent();
-        let batch = if extent.is_empty() { draft.finish() } else { blocking(|| draft.finish()).await };
+        let batch =
+            if extent.is_empty() { draft.finish() } else { blocking(|| draft.finish()).await };
         match self.store.write(id, batch).await? {
             Written::Done { before, after } if before.arrivals >= known.arrivals => {
                 let cursor = self.with_job(id, |job| {
                     job.ledger.on_written(extent);
-job.recovery.on_written();
+                    job.recovery.on_written();
                     if before.arrivals == known.arrivals {
                         job.ledger.stored.arrivals = after.arrivals;
                     }

@@ -13,7 +13,9 @@ use crate::{
 impl Coordinator {
     pub(super) async fn shelve_a_job(&self) -> Result<()> {
         let is_due = |job: &Job| {
-            job.unused_for >= self.options.shelve_after && !job.is_running(Now::read()) && job.is_saved()
+            job.unused_for >= self.options.shelve_after
+                && !job.is_running(Now::read())
+                && job.is_saved()
         };
         let (id, control, status, ramps) = {
             let scheduler = self.scheduler();

@@ -83,7 +83,10 @@ pub enum Recovery {
     /// It has read results that were struck, or the store differs. It is to be saved, then loaded.
     Due,
     /// Nothing is saved meanwhile. `again` if it has come due once more.
-    Loading { ticket: Ticket, again: bool },
+    Loading {
+        ticket: Ticket,
+        again: bool,
+    },
     /// The store would not take what the planner settled, so the job cannot go on.
     Refused(String),
 }
@@ -281,7 +284,8 @@ impl Job {
     }
 
     pub(super) fn sweep(&mut self, now: Now, elapsed: Duration) {
-        self.unused_for = if self.is_running(now) { Duration::ZERO } else { self.unused_for + elapsed };
+        self.unused_for =
+            if self.is_running(now) { Duration::ZERO } else { self.unused_for + elapsed };
         self.unit_rate.pass(elapsed);
         self.effort_rate.pass(elapsed);
         self.failures.retain(|&unit, _| self.planner.matters(unit));

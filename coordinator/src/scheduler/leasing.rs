@@ -150,7 +150,9 @@ impl Scheduler {
         let assigned = worker.assigned.remove(task);
         worker.on_progress(now);
         // Nobody answers for a proof that was leased to another.
-        let Some(job) = self.jobs.get_mut(&task.0).filter(|_| assigned.is_some() || !is_proof(task.1)) else {
+        let Some(job) =
+            self.jobs.get_mut(&task.0).filter(|_| assigned.is_some() || !is_proof(task.1))
+        else {
             return;
         };
         let charged = assigned.map_or(0, |assigned| assigned.likely_effort);

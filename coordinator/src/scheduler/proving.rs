@@ -77,7 +77,8 @@ impl Job {
         number: u32,
         now: Now,
     ) -> Option<(UnitId, Arc<Entry>)> {
-        let suits = |entry: &Entry| entry.author() != &*worker.name && worker.serves(entry.about().name);
+        let suits =
+            |entry: &Entry| entry.author() != &*worker.name && worker.serves(entry.about().name);
         let Errands { waiting, leased, .. } = &mut self.errands;
         let mut found = waiting.iter().position(|(entry, _)| suits(entry));
         while found.is_none() && waiting.len() < MOST_WAITING {
@@ -111,8 +112,10 @@ impl Scheduler {
         let has_provers = self.has_provers();
         loop {
             let due = self.jobs.iter_mut().filter(|(_, job)| job.has_local_proof(has_provers, now));
-            let (id, Job { planner, errands, .. }) = due.min_by_key(|(_, job)| job.errands.served)?;
-            let Some(entry) = errands.local.pop_front().or_else(|| planner.next_proof(|_| true)) else {
+            let (id, Job { planner, errands, .. }) =
+                due.min_by_key(|(_, job)| job.errands.served)?;
+            let Some(entry) = errands.local.pop_front().or_else(|| planner.next_proof(|_| true))
+            else {
                 continue;
             };
             errands.served = errands.served.max(self.proof_clock.saturating_sub(CATCH_UP));
@@ -130,7 +133,14 @@ impl Scheduler {
         self.conclude(&errand.job, &errand.entry, proof, now);
     }
 
-    pub(super) fn on_proof_delivered(&mut self, id: &str, unit: UnitId, stamp: u64, key: String, now: Now) {
+    pub(super) fn on_proof_delivered(
+        &mut self,
+        id: &str,
+        unit: UnitId,
+        stamp: u64,
+        key: String,
+        now: Now,
+    ) {
         let Some(Job { errands, .. }) = self.jobs.get_mut(id) else { return };
         let Some(entry) = errands.leased.remove(&unit.index) else { return };
         if stamp == stamp_of(&entry) {

@@ -13,7 +13,10 @@ use super::{Control, Job, JobId, Recovery, Scheduler, State, Track};
 pub type Ticket = u64;
 
 pub enum Resting {
-    Loading { ticket: Ticket, control: Control },
+    Loading {
+        ticket: Ticket,
+        control: Control,
+    },
     /// It has stopped, and is loaded when somebody needs more than its status.
     Shelved(Arc<Summary>),
     Unusable(Unusable),

@@ -110,9 +110,7 @@ impl Job {
             id: id.into(),
             name: plan.name.clone(),
             state: self.state(now).name().into(),
-            complete: progress
-                .iter()
-                .all(|chapter| chapter.found == chapter.wanted),
+            complete: progress.iter().all(|chapter| chapter.found == chapter.wanted),
             chapters: plan
                 .chapters
                 .iter()
@@ -128,9 +126,9 @@ impl Job {
                 .filter(|_| running)
                 .map(f64::ceil),
             problem: match &self.recovery {
- Recovery::Refused(cause) => Some(format!("the store refused a level: {cause}")),
- _ => self.failure(),
- },
+                Recovery::Refused(cause) => Some(format!("the store refused a level: {cause}")),
+                _ => self.failure(),
+            },
         }
     }
 

@@ -203,7 +203,8 @@ fn with_a_leased_proof() -> (Cluster, Task, Delivery) {
     cluster.finish(1, &task);
     assert_eq!(cluster.lease(1, 1), [], "not to the finder");
     assert!(cluster.scheduler.next_proof(cluster.now).is_none());
-    let grant = cluster.scheduler.lease(2, Ask { idle_threads: 1, effort: 0 }, cluster.now).remove(0);
+    let grant =
+        cluster.scheduler.lease(2, Ask { idle_threads: 1, effort: 0 }, cluster.now).remove(0);
     let Order::Proof(entry) = &grant.order else { panic!("it is no proof") };
     let key = entry.proof_request().prove(REGISTRY).unwrap();
     let delivery = Delivery::Proof { stamp: proving::stamp_of(entry), key };
@@ -222,7 +223,9 @@ fn only_the_worker_that_holds_a_proof_can_answer_it() {
 #[test]
 fn a_proof_that_fails_is_lost_or_answers_for_another_puzzle_is_run_here() {
     let mishaps: [fn(&mut Cluster, &Task); 3] = [
-        |cluster, task| cluster.scheduler.on_delivery(2, task, Delivery::Failure("false".into()), cluster.now),
+        |cluster, task| {
+            cluster.scheduler.on_delivery(2, task, Delivery::Failure("false".into()), cluster.now)
+        },
         |cluster, _| cluster.wait(12, &[1, 3]),
         |cluster, task| {
             let stale = Delivery::Proof { stamp: 1, key: "0".repeat(32) };
@@ -268,7 +271,8 @@ fn jobs_share_the_provers_by_cost() {
 #[test]
 fn a_load_counts_only_while_it_is_the_latest_and_holds_up_no_other_job() {
     let mut cluster = Cluster::with(&[BOXES, ONE_BOX]);
-    let (id, copy) = (JobId::from("0"), || Ok(Cluster::with(&[BOXES]).scheduler.forget("0").unwrap()));
+    let (id, copy) =
+        (JobId::from("0"), || Ok(Cluster::with(&[BOXES]).scheduler.forget("0").unwrap()));
     cluster.join(1, &["panels"]);
     let [old, new] = [(); 2].map(|()| cluster.scheduler.begin_load(&id, Control::default()));
     cluster.scheduler.on_loaded(&id, old, copy());

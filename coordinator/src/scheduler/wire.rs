@@ -18,7 +18,10 @@ pub enum Delivery {
     /// With the record for the store.
     Result(Box<Arrival>, String),
     /// A proof held.
-    Proof { stamp: u64, key: String },
+    Proof {
+        stamp: u64,
+        key: String,
+    },
     Failure(String),
     /// The unit no longer mattered, so its result was not read.
     Unread,

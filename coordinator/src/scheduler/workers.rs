@@ -135,9 +135,11 @@ impl Scheduler {
     pub fn jobs_running_for(&self, id: WorkerId, now: Now) -> usize {
         let Some(worker) = self.workers.get(&id) else { return 0 };
         // A job that is about to be loaded again may have work that its planner no longer shows.
-        let can_help =
-            |job: &Job| !job.recovery.is_current() || job.planner.open_families().any(|it| worker.serves(it));
-        self.jobs.values().filter(|job| job.is_running(now) && can_help(job)).count() + self.jobs_loading()
+        let can_help = |job: &Job| {
+            !job.recovery.is_current() || job.planner.open_families().any(|it| worker.serves(it))
+        };
+        self.jobs.values().filter(|job| job.is_running(now) && can_help(job)).count()
+            + self.jobs_loading()
     }
 
     /// Notes that a worker is alive, and returns its name.

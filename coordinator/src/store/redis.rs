@@ -13,8 +13,8 @@ use tokio::sync::Mutex;
 use tracing::warn;
 
 use super::{
-    Batch, CHECKPOINT, Catalog, Cursor, FIRST_FORMAT, FORMAT, PAGE, Page, Result, Rung, Store, StoreError, Written,
-    check_format,
+    Batch, CHECKPOINT, Catalog, Cursor, FIRST_FORMAT, FORMAT, PAGE, Page, Result, Rung, Store,
+    StoreError, Written, check_format,
 };
 
 const TIMEOUT: Duration = Duration::from_secs(5);

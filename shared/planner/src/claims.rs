@@ -20,9 +20,14 @@ pub(crate) enum Seen {
     #[default]
     Not,
     /// It was unlike all levels when there were this many.
-    Claimed { position: u32, levels: usize },
+    Claimed {
+        position: u32,
+        levels: usize,
+    },
     /// It is like the claim of an earlier slot.
-    Rivalled { by: u32 },
+    Rivalled {
+        by: u32,
+    },
     LikeALevel,
 }
 

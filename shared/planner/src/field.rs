@@ -75,7 +75,11 @@ impl Field {
             let is_full = count >= terms.candidates;
             if !is_full && !terms.is_exhausted {
                 let is_stuck = in_doubt >= MOST_IN_DOUBT;
-                break if is_stuck { Choice::Wait } else { Choice::Search(terms.candidates - count) };
+                break if is_stuck {
+                    Choice::Wait
+                } else {
+                    Choice::Search(terms.candidates - count)
+                };
             }
             let merit = |&place: &usize| Reverse(self.0[running[place]].0.merit());
             let Some(best) = (0..running.len()).min_by_key(merit) else {

@@ -8,8 +8,12 @@ use std::collections::BTreeSet;
 pub(crate) enum Want {
     /// Its result will be read.
     Needed,
-    Hunt { begun: u32 },
-    Spare { remoteness: u32 },
+    Hunt {
+        begun: u32,
+    },
+    Spare {
+        remoteness: u32,
+    },
 }
 
 pub(crate) struct Lane {
@@ -50,7 +54,8 @@ impl Lane {
 
     /// The next slot to open, unless that is too far ahead.
     pub fn unopened(&self) -> Option<u32> {
-        let (&(slot, held), &(_, behind)) = self.slots.get(self.opened).zip(self.slots.get(self.settled))?;
+        let (&(slot, held), &(_, behind)) =
+            self.slots.get(self.opened).zip(self.slots.get(self.settled))?;
         (held - behind < LOOKAHEAD).then_some(slot)
     }
 

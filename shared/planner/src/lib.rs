@@ -191,7 +191,8 @@ impl Planner {
     /// The effort after which an open slot gives up. Only at its lane's frontier is it final.
     fn limit(&self, slot: u32) -> u64 {
         let lane = &self.lanes[self.lane_at(slot)];
-        let is_near = lane.frontier().map(|next| self.chapter_at(next)) == Some(self.chapter_at(slot));
+        let is_near =
+            lane.frontier().map(|next| self.chapter_at(next)) == Some(self.chapter_at(slot));
         let gaps = if is_near { lane.gaps_in_a_row } else { 0 };
         self.open[&slot].stream.schedule().limit(self.timed, gaps)
     }

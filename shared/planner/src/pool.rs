@@ -9,7 +9,7 @@ use levelmill_family::likeness::Sketch;
 use levelmill_kit::{json::Json, rng::Rng};
 use serde::{Deserialize, Serialize};
 
-use crate::schedule::LAG;
+use crate::schedule::HUNT_LAG;
 
 const POOL_SIZE: usize = 24;
 /// Elites more alike than this, in thousandths, share a niche, of which only the best is kept.
@@ -17,7 +17,7 @@ const SAME_NICHE: u32 = 600;
 const ISLANDS: usize = 8;
 /// An island starts afresh after this many units, and this many epochs, without a gain.
 const ISLAND_TRIES: u32 = 3;
-const ISLAND_EPOCHS: u32 = 2 * LAG;
+const ISLAND_EPOCHS: u32 = 2 * HUNT_LAG;
 
 /// An elite whose puzzle is valid, with its sketch.
 pub(crate) struct ParsedElite {

@@ -119,7 +119,13 @@ impl Tallies {
         self.chapters[chapter].progress.stats.absorb(stats);
     }
 
-    pub fn on_review(&mut self, chapter: usize, had_enough: bool, has_enough: bool, dropped: &Stats) {
+    pub fn on_review(
+        &mut self,
+        chapter: usize,
+        had_enough: bool,
+        has_enough: bool,
+        dropped: &Stats,
+    ) {
         self.absorb(chapter, dropped);
         let supplied = &mut self.chapters[chapter].supplied;
         *supplied = *supplied + u32::from(has_enough) - u32::from(had_enough);
@@ -155,7 +161,11 @@ impl Planner {
         let hunts = self.open.range(self.first_hunt..).map(|(_, hunt)| {
             hunt.stream.likely_picks().map(|entry| entry.candidate().depth).collect()
         });
-        Depths { plan: self.plan.clone(), slots: self.tallies.marks.clone(), hunts: hunts.collect() }
+        Depths {
+            plan: self.plan.clone(),
+            slots: self.tallies.marks.clone(),
+            hunts: hunts.collect(),
+        }
     }
 
     /// A guess at the effort that a unit will take, which is often far below its budget.

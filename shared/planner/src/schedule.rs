@@ -1,35 +1,32 @@
 //! The shape of a slot's endless stream of units: their budgets, and how far they may overlap.
 //!
-//! Units come in epochs. Those of one epoch draw their parents from the pool as it stood when the
-//! epoch [`LAG`] before was read to its end, so that many epochs can run side by side.
+//! Units come in epochs. Those of one epoch draw their parents from the pool as it stood a fixed
+//! number of epochs before, the lag, so that many epochs can run side by side.
 
 use levelmill_family::chapter::Requirements;
 use serde::{Deserialize, Serialize};
 
 use crate::plan::Slot;
 
-pub(crate) const LAG: u32 = 4;
+pub(crate) const HUNT_LAG: u32 = 4;
+/// A slot's first units are the ones that count, and each more lineage among them costs a climb.
+const SLOT_LAG: u32 = 2;
 /// The most units that a hunt or a slot has under way, unless `hunt_width` says otherwise.
 const WIDTH: u32 = 2_048;
 /// A few CPU seconds, so that little is lost with a worker.
 const SLOT_CEILING: u64 = 2_000;
 const HUNT_CEILING: u64 = 1_500;
 const LONGEST_DEFAULT: u64 = 120_000;
-/// A unit is asked for as many candidates as typically take this much effort.
+/// A unit is asked for no more candidates than typically take this much effort.
 const BATCH_EFFORT: u64 = 500;
+/// A unit of this effort is not worth splitting.
+const SHORT_UNIT: u64 = 100;
 const LARGEST_BATCH: u32 = 256;
 /// Of a batch, this many are sent: the best, and others in case it is a lookalike.
 const BEST_FEW: u32 = 3;
 const HUNT_FINDS: u32 = 8;
 /// The most candidates in one result.
 pub(crate) const MOST_SENT: u32 = 32;
-
-pub(crate) fn knob(name: &str, default: u64) -> u64 {
-    static KNOBS: std::sync::LazyLock<Vec<(String, u64)>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
-    });
-    KNOBS.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Schedule {
@@ -65,32 +62,47 @@ impl Schedule {
     /// The epoch that begins at a unit, once the units read have found this many candidates.
     /// Epochs grow with the search, so a long one can keep many threads busy.
     pub fn shape(self, start: u32, found: u32) -> Shape {
-        let longest = (self.width / LAG).max(1);
+        let longest = (self.width / self.lag()).max(1);
         if self.hunt {
             // Stored hunts of earlier versions are read with these budgets too.
             let budget = (100 << (start / 3).min(8)).min(HUNT_CEILING);
             let (units, wanted) = ((start / 24).clamp(1, longest), self.levels.min(HUNT_FINDS));
             return Shape { units, budget, wanted, surplus: 0 };
         }
-        // A slot that reads on with enough candidates has met lookalikes, and gets more each time.
-        let retries = found.saturating_add(1).saturating_sub(self.candidates).saturating_mul(2);
+        // A slot that reads on with enough candidates has met lookalikes. It asks for more each
+        // time: of each unit if they are cheap, and else of more units.
+        let retries = found.saturating_add(1).saturating_sub(self.candidates).min(WIDTH);
         let batch = self.batch();
-        let wanted = retries.clamp(batch.min(BEST_FEW), MOST_SENT);
+        let wanted =
+            (2 * retries).min(self.within(SHORT_UNIT)).clamp(batch.min(BEST_FEW), MOST_SENT);
         let surplus = batch.saturating_sub(wanted);
-        let for_candidates = self.candidates.div_ceil(batch).div_ceil(LAG);
-        let first = (self.typical * knob("A", 100) / 100).clamp(knob("MIN", 20), knob("MAX", 100));
-        let grown = first * (knob("G", 32) + u64::from(start)) / knob("G", 32);
-        let for_batch = 2 * u64::from(wanted + surplus - 1) * self.typical.max(10).min(first);
+        let for_retries = (4 * retries / wanted).min(start.saturating_add(4));
+        let for_candidates = self.candidates.div_ceil(batch).div_ceil(SLOT_LAG);
+        // Cheap levels come of many short climbs, which lose nothing by being split. Dear ones come
+        // of a few long climbs, which do.
+        let first = (self.typical.pow(2) / 600).clamp(60, 1_000);
+        let grown = first * (32 + u64::from(start)) / 32;
+        let for_batch = 2 * u64::from(wanted + surplus - 1) * self.typical.clamp(10, first);
         Shape {
-            units: (start / knob("D", 8) as u32).max(for_candidates).min(longest),
+            units: (start / 3).max(for_candidates).max(for_retries).min(longest),
             budget: (grown + for_batch).min(SLOT_CEILING),
             wanted,
             surplus,
         }
     }
 
+    pub fn lag(self) -> u32 {
+        if self.hunt { HUNT_LAG } else { SLOT_LAG }
+    }
+
+    /// How many candidates typically take this much effort.
+    fn within(self, effort: u64) -> u32 {
+        (effort / self.typical) as u32
+    }
+
     fn batch(self) -> u32 {
-        ((BATCH_EFFORT / self.typical) as u32).clamp(1, self.candidates.clamp(1, LARGEST_BATCH))
+        let share = (self.candidates / 4).max(self.within(SHORT_UNIT));
+        share.min(self.within(BATCH_EFFORT)).min(self.candidates).clamp(1, LARGEST_BATCH)
     }
 
     /// How many candidates a slot holds once it has enough.
@@ -142,7 +154,7 @@ mod tests {
     fn a_longer_search_has_longer_epochs_up_to_its_width() {
         assert_eq!([0, 47, 480, 1 << 30].map(|at| HUNT.shape(at, 0).units), [1, 1, 20, 512]);
         assert_eq!(Schedule { width: 64, ..HUNT }.shape(1 << 30, 0).units, 16);
-        assert!(LAG * SLOT.shape(800, 0).units >= 200);
+        assert_eq!([0, 5, 600].map(|at| SLOT.shape(at, 0).units), [1, 1, 200]);
         assert_eq!(SLOT.shape(u32::MAX, 0).budget, SLOT_CEILING);
     }
 
@@ -152,8 +164,8 @@ mod tests {
             let shape = Schedule { typical, candidates: 1_000, ..SLOT }.shape(0, found);
             (shape.units, shape.wanted, shape.surplus)
         };
-        assert_eq!([asked(2, 0), asked(900, 0)], [(1, 3, 247), (250, 1, 0)]);
-        assert_eq!(asked(2, 2_000), (1, 32, 218), "after lookalikes");
+        assert_eq!([asked(2, 0), asked(900, 0)], [(2, 3, 247), (500, 1, 0)]);
+        assert_eq!(asked(2, 2_000), (4, 32, 218), "after lookalikes");
     }
 
     #[test]

@@ -72,7 +72,8 @@ impl Planner {
                 self.claims.settle(Taken { sketch, key, standing }, seen);
                 Some(placed)
             });
-            let (mut stats, passed_over) = (stream.stats().clone(), Stats { turned_away, ..Stats::default() });
+            let (mut stats, passed_over) =
+                (stream.stats().clone(), Stats { turned_away, ..Stats::default() });
             stats.absorb(&passed_over);
             self.tallies.absorb(self.chapter_at(slot), &passed_over);
             self.close(slot, Settlement { placed, stats });
@@ -81,7 +82,8 @@ impl Planner {
 
     /// Settles the slot at a lane's frontier.
     pub(crate) fn close(&mut self, slot: u32, settlement: Settlement) {
-        let (chapter, at, open) = (self.chapter_at(slot), self.lane_at(slot), self.open.remove(&slot));
+        let (chapter, at, open) =
+            (self.chapter_at(slot), self.lane_at(slot), self.open.remove(&slot));
         let lane = &mut self.lanes[at];
         lane.refile(slot, open.as_ref().and_then(|open| open.want), None);
         lane.unproven.remove(&slot);

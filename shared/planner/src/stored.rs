@@ -105,7 +105,8 @@ impl Planner {
         let is_news =
             self.is_unsettled(slot) && self.stream(slot).window().read() < stream.window().read();
         if is_news {
-            let (chapter, old) = (self.chapter_at(slot), std::mem::replace(self.stream(slot), stream));
+            let (chapter, old) =
+                (self.chapter_at(slot), std::mem::replace(self.stream(slot), stream));
             let before = old.stats().clone();
             old.withdraw(&mut self.claims);
             self.stream(slot).take_over(old);

@@ -80,7 +80,9 @@ impl Planner {
 
     /// A unit that was out will not arrive, and is to be run again.
     pub fn on_lost(&mut self, unit: UnitId) {
-        if let Some(open) = self.open.get_mut(&unit.slot).filter(|open| open.stream.awaits(unit.index)) {
+        if let Some(open) =
+            self.open.get_mut(&unit.slot).filter(|open| open.stream.awaits(unit.index))
+        {
             open.stream.lose(unit.index);
             self.review(unit.slot);
         }

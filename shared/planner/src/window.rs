@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     pool::Parents,
-    schedule::{LAG, Schedule, Shape},
+    schedule::{Schedule, Shape},
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -79,7 +79,7 @@ impl Window {
 
     /// Fixes the requests of further epochs, from the pool and the finds as they are now.
     pub fn extend(&mut self, parents: &Parents, found: u32, has_result: impl Fn(u32) -> bool) {
-        while self.position.epochs.len() < LAG as usize {
+        while self.position.epochs.len() < self.schedule.lag() as usize {
             let (start, last) = (self.end(), self.position.epochs.back());
             let spent_before = last.map_or(self.position.spent, |last| last.spent_at(start));
             let shape = self.schedule.shape(start, found);
@@ -91,7 +91,8 @@ impl Window {
 
     /// A unit's epoch and budget, if it is in the window and within the slot's effort.
     pub fn unit(&self, index: u32) -> Option<(&Epoch, u64)> {
-        let holds = |epoch: &&Arc<Epoch>| (epoch.start.max(self.read())..epoch.end()).contains(&index);
+        let holds =
+            |epoch: &&Arc<Epoch>| (epoch.start.max(self.read())..epoch.end()).contains(&index);
         let epoch = self.position.epochs.iter().find(holds)?;
         let left = self.schedule.effort().saturating_sub(epoch.spent_at(index));
         (left > 0).then(|| (&**epoch, epoch.shape.budget.min(left)))
@@ -109,7 +110,8 @@ impl Window {
     /// The first unit that would begin at or past a limit on effort.
     fn end_within(&self, limit: u64) -> u32 {
         let within = |epoch: &Arc<Epoch>| {
-            let units = limit.saturating_sub(epoch.spent_before).div_ceil(epoch.shape.budget.max(1));
+            let units =
+                limit.saturating_sub(epoch.spent_before).div_ceil(epoch.shape.budget.max(1));
             (units < epoch.shape.units.into()).then(|| epoch.start.saturating_add(units as u32))
         };
         self.position.epochs.iter().find_map(within).unwrap_or(self.end())

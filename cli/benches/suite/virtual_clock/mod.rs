@@ -51,9 +51,11 @@ fn show(name: &str, tape: &Tape, setup: Setup) -> f64 {
 }
 
 pub fn speed_ups(options: &Options) {
-    for (name, spec) in
-        [("cluster-boxes", BOXES), ("cluster-daily-sokoban", DAILY_SOKOBAN), ("cluster-long-climb", LONG_CLIMB)]
-    {
+    for (name, spec) in [
+        ("cluster-boxes", BOXES),
+        ("cluster-daily-sokoban", DAILY_SOKOBAN),
+        ("cluster-long-climb", LONG_CLIMB),
+    ] {
         if !options.wants(name) {
             continue;
         }
@@ -73,8 +75,13 @@ pub fn long_job(_: &Options) {
     let pace = Tape::record(LONG_CLIMB, 0);
     let times = LONG_JOB.div_duration_f64(pace.cpu()).ceil() as usize;
     let levels = times * pace.plan.slots.len();
-    let bank = format!("[[chapter]]\nlevels = {levels}\ndepth = 10\nsize = [7, 7]\neffort = 100000000");
-    show(&format!("long-job of {levels} levels"), &Tape::record(&bank, 0).paced_as(&pace), THOUSAND);
+    let bank =
+        format!("[[chapter]]\nlevels = {levels}\ndepth = 10\nsize = [7, 7]\neffort = 100000000");
+    show(
+        &format!("long-job of {levels} levels"),
+        &Tape::record(&bank, 0).paced_as(&pace),
+        THOUSAND,
+    );
     println!();
 }
 
@@ -90,7 +97,9 @@ pub fn hunt(options: &Options) {
             let ending = simulate(&tape, Setup { workers, threads_each, time_limit, ..widest });
             ending.campaign.chapters[0].levels.last().unwrap().depth
         });
-        println!("wide-hunt, seed {seed}: in {time_limit:.1?}, 2, 16 and 256 threads reach {depths:?}");
+        println!(
+            "wide-hunt, seed {seed}: in {time_limit:.1?}, 2, 16 and 256 threads reach {depths:?}"
+        );
     }
     println!();
 }
@@ -120,5 +129,7 @@ pub fn throttled(_: &Options) {
     let wall = began.elapsed();
     assert!(sandbox.read("out/campaign.json").as_bytes() == tape.campaign.to_bytes());
     let real = tape.cpu().div_duration_f64(wall) * WORKERS as f64;
-    println!("throttled: real workers took {wall:.1?}, {real:.1} times as fast as one; the virtual clock says {foreseen:.1}\n");
+    println!(
+        "throttled: real workers took {wall:.1?}, {real:.1} times as fast as one; the virtual clock says {foreseen:.1}\n"
+    );
 }

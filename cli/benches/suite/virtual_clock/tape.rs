@@ -81,7 +81,8 @@ impl Tape {
         let plan = Arc::new(Plan::build(&spec, &Files::new(), BUILT_IN).unwrap());
         let urgency = if plan.is_hunt(0) { Urgency::Spare } else { Urgency::Needed };
         let planner = Planner::new(plan.clone(), BUILT_IN).unwrap();
-        let shared = Mutex::new(Recording { planner, runs: HashMap::new(), proofs: HashMap::new() });
+        let shared =
+            Mutex::new(Recording { planner, runs: HashMap::new(), proofs: HashMap::new() });
         let changed = Condvar::new();
         std::thread::scope(|scope| {
             for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
@@ -89,7 +90,8 @@ impl Tape {
             }
         });
         let Recording { planner, mut runs, proofs } = shared.into_inner().unwrap();
-        let of_slot = |slot| (0..).map_while(|index| runs.remove(&UnitId { slot, index })).collect();
+        let of_slot =
+            |slot| (0..).map_while(|index| runs.remove(&UnitId { slot, index })).collect();
         let slots = (0..plan.slots.len() as u32).map(of_slot).collect();
         Self { plan, campaign: planner.snapshot().assemble(), slots, proofs }
     }

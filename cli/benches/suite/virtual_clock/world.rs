@@ -149,7 +149,10 @@ impl World<'_> {
         match event {
             Event::Work(at) => self.work(at),
             Event::Beat(at) => {
-                self.at(self.clock + LATENCY, Event::Arrive(at, self.machines[at].heartbeat(self.clock)));
+                self.at(
+                    self.clock + LATENCY,
+                    Event::Arrive(at, self.machines[at].heartbeat(self.clock)),
+                );
                 self.at(self.clock + self.heartbeat_every(), Event::Beat(at));
             }
             Event::Arrive(at, call) => self.arrive(at, call),
@@ -192,7 +195,8 @@ impl World<'_> {
             Call::Lease(ask) => (Vec::new(), Asked { is_report: false, units: Some(ask) }),
             Call::Report(results, units) => (results, Asked { is_report: true, units }),
             Call::Heartbeat(units) => {
-                let units = units.into_iter().map(|(key, ticks)| (task_of(Some(key)).unwrap(), ticks));
+                let units =
+                    units.into_iter().map(|(key, ticks)| (task_of(Some(key)).unwrap(), ticks));
                 let directions = self.locked(|scheduler, now| {
                     scheduler.greet(at as u64, now).unwrap();
                     let cancel = scheduler.on_heartbeat(at as u64, units.collect(), now);
@@ -206,7 +210,8 @@ impl World<'_> {
         let author = format!("w{at}").into();
         let admit = |mut result: UnitResult| {
             let task = task_of(result.key.take()).unwrap();
-            let admit = |plan: std::sync::Arc<_>| Delivery::admit(result, task.1, &author, &plan, BUILT_IN);
+            let admit =
+                |plan: std::sync::Arc<_>| Delivery::admit(result, task.1, &author, &plan, BUILT_IN);
             let delivery = self.scheduler.plan_for(&task).map_or(Ok(Delivery::Unread), admit);
             (task, delivery.unwrap())
         };

@@ -18,8 +18,7 @@ use self::tables::{
     clear_job, stamp_format, write_batch,
 };
 use super::{
-    Batch, Catalog, Cursor, PAGE, Page, Result, Rung, Store, StoreError, Written,
-    check_format,
+    Batch, Catalog, Cursor, PAGE, Page, Result, Rung, Store, StoreError, Written, check_format,
 };
 
 const FILE: &str = "store.redb";

@@ -106,8 +106,15 @@ fn a_hunt_goes_on_from_its_parents_and_its_levels_carry_no_tape() {
     let first = testkit::unit(registry, &chapter, 0, 1, 2);
     let goal = Goal { window: chapter.depths(), hunt: true };
     let parent = first.elite.map(|elite| elite.puzzle);
-    let request =
-        WorkRequest { chapter: Arc::new(chapter), goal, seed: 2, budget: 2, wanted: 1, surplus: 0, parent };
+    let request = WorkRequest {
+        chapter: Arc::new(chapter),
+        goal,
+        seed: 2,
+        budget: 2,
+        wanted: 1,
+        surplus: 0,
+        parent,
+    };
     let second = testkit::search(registry, &request).candidates.remove(0);
     assert!(second.depth > first.candidates[0].depth);
     assert!(!second.puzzle.text().contains("tape"));

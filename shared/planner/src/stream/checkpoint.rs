@@ -114,7 +114,15 @@ impl Restored {
             let origin = stream.origin(
                 UnitId { slot: stored.slot, index },
                 entry.author,
-                WorkRequest { chapter: chapter.clone(), goal, seed, budget, wanted, surplus, parent },
+                WorkRequest {
+                    chapter: chapter.clone(),
+                    goal,
+                    seed,
+                    budget,
+                    wanted,
+                    surplus,
+                    parent,
+                },
                 entry.spent_before,
                 entry.is_inherited || is_inherited,
             );

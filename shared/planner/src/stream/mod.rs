@@ -8,8 +8,8 @@ use levelmill_family::{chapter::Chapter, likeness::Sketch, search::WorkRequest};
 use levelmill_kit::{digest::Digest, json::Json, rng::Rng};
 use levelmill_registry::{AnyFamily, Registry};
 
-pub use self::checkpoint::{Checkpoint, Restored};
 use self::checkpoint::Checkpoints;
+pub use self::checkpoint::{Checkpoint, Restored};
 use crate::{
     Arrival, Entry, Stats, UnitId,
     claims::Claims,
@@ -125,7 +125,8 @@ impl Stream {
     }
 
     fn plan_units(&mut self) {
-        self.window.extend(self.pool.parents(), self.found, |index| self.early.contains_key(&index));
+        self.window
+            .extend(self.pool.parents(), self.found, |index| self.early.contains_key(&index));
     }
 
     pub fn request(&self, index: u32) -> Option<(WorkRequest, Source)> {
@@ -162,10 +163,14 @@ impl Stream {
         if ahead * u64::from(each) < u64::from(lacking) {
             return Some(Want::Needed);
         }
+        // Results that wait may well be enough, unless the slot has met lookalikes before.
         let is_past_early = self.early.last_key_value().is_none_or(|(&last, _)| last < index);
+        let is_covered = is_past_early
+            && self.found_early >= lacking.into()
+            && self.found < self.chapter().requirements.candidates;
         // The longer a slot has failed, the likelier it is to need the units that are ahead.
         let remoteness = (1_024 * ahead / (u64::from(read) + 1)) as u32;
-        (self.found_early < lacking.into() || !is_past_early).then_some(Want::Spare { remoteness })
+        (!is_covered).then_some(Want::Spare { remoteness })
     }
 
     pub fn take(&mut self, index: u32) {
@@ -223,7 +228,8 @@ impl Stream {
     }
 
     fn read_next(&mut self, arrival: Arrival, request: WorkRequest, source: Source) -> Stats {
-        let Arrival { unit, author, mut finds, surplus, is_inherited, elite, mut stats, .. } = arrival;
+        let Arrival { unit, author, mut finds, surplus, is_inherited, elite, mut stats, .. } =
+            arrival;
         finds.truncate(request.wanted as usize);
         let sent = finds.len() as u32;
         let found = if sent == request.wanted { sent + surplus.min(request.surplus) } else { sent };
@@ -235,7 +241,8 @@ impl Stream {
         let origin = self.origin(unit, author, request, self.window.spent(), is_inherited);
         let most_alike = self.chapter().requirements.max_similarity.0;
         for (find, place) in finds.into_iter().zip(0..) {
-            let is_like = |(_, shunned): &(Json, Arc<Sketch>)| shunned.likeness(&find.sketch) > most_alike;
+            let is_like =
+                |(_, shunned): &(Json, Arc<Sketch>)| shunned.likeness(&find.sketch) > most_alike;
             if self.plan.rejected.binary_search_by(|rejected| rejected.id.cmp(&find.id)).is_ok() {
                 if self.shunned.iter().all(|(puzzle, _)| *puzzle != find.candidate.puzzle) {
                     self.shunned.push((find.candidate.puzzle, find.sketch));

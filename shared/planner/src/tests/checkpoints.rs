@@ -19,11 +19,14 @@ struct Store {
 impl Store {
     /// Runs units in any order, each for a sliver of its budget, and says whether there were any.
     fn work(&mut self, planner: &mut Planner, rng: &mut Rng) -> bool {
-        let mut units = Vec::from_iter((0..rng.between(1, 20)).map_while(|_| planner.next_unit(Urgency::Spare, |_| true)));
+        let mut units = Vec::from_iter(
+            (0..rng.between(1, 20)).map_while(|_| planner.next_unit(Urgency::Spare, |_| true)),
+        );
         rng.shuffle(&mut units);
         for &unit in &units {
             let Some(Work { request, stamp }) = planner.work(unit) else { continue };
-            let (family, request) = (REGISTRY.get("panels").unwrap(), WorkRequest { budget: 1, ..request });
+            let (family, request) =
+                (REGISTRY.get("panels").unwrap(), WorkRequest { budget: 1, ..request });
             let outcome = family.search(&request, &CancelToken::default()).unwrap();
             let report = Report::new(unit, stamp, "worker".into(), outcome);
             let (arrival, record) = Arrival::admit_new(report, &planner.plan, REGISTRY).unwrap();
@@ -42,7 +45,10 @@ impl Store {
     fn load(&self, plan: &Arc<Plan>) -> Planner {
         let mut planner = Planner::new(plan.clone(), REGISTRY).unwrap();
         for record in self.results.iter().map(|(_, record)| record).chain(&self.checkpoint) {
-            Stored::read(record, plan, REGISTRY).unwrap().into_iter().for_each(|it| _ = planner.on_stored(it));
+            Stored::read(record, plan, REGISTRY)
+                .unwrap()
+                .into_iter()
+                .for_each(|it| _ = planner.on_stored(it));
         }
         planner
     }
@@ -52,7 +58,8 @@ impl Store {
 fn a_long_search_keeps_few_results_and_ends_alike_through_restarts() {
     for keys in [LONG_HUNT, LONG_SLOT] {
         let run = |seed| {
-            let (mut planner, mut store, mut rng) = (planner(&[keys]), Store::default(), Rng::new(seed));
+            let (mut planner, mut store, mut rng) =
+                (planner(&[keys]), Store::default(), Rng::new(seed));
             while store.work(&mut planner, &mut rng) {
                 if seed > 0 && rng.chance(1, 6) && !planner.is_finished() {
                     store.results.retain(|_| rng.chance(9, 10));
@@ -81,7 +88,9 @@ fn a_hunt_of_another_version_keeps_its_levels_and_goes_on_and_a_slot_starts_agai
             store.work(&mut planner, &mut rng);
         }
         let version = format!("\"search\":{}", planner.plan.search_version(0, REGISTRY));
-        for record in store.results.iter_mut().map(|(_, record)| record).chain(&mut store.checkpoint) {
+        for record in
+            store.results.iter_mut().map(|(_, record)| record).chain(&mut store.checkpoint)
+        {
             *record = record.replace(&version, "\"search\":1");
         }
         let mut upgraded = store.load(&planner.plan);
@@ -109,7 +118,9 @@ fn a_hunts_ranking_is_that_of_comparing_every_pair() {
     for record in results.values() {
         for candidate in serde_json::from_str::<Report>(record).unwrap().outcome.candidates {
             let sketch = REGISTRY.puzzle(&candidate.puzzle).unwrap().sketch();
-            let is_alike = |other: &(_, _, levelmill_family::likeness::Sketch)| other.2.likeness(&sketch) > most_alike;
+            let is_alike = |other: &(_, _, levelmill_family::likeness::Sketch)| {
+                other.2.likeness(&sketch) > most_alike
+            };
             let place = best.partition_point(|other| other.0 >= candidate.depth);
             if !best[..place].iter().any(is_alike) {
                 best.retain(|other| !is_alike(other));

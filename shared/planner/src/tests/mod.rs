@@ -153,7 +153,8 @@ fn a_lookalike_of_an_earlier_pick_sends_its_slot_back_to_search_before_either_se
         let mut planner = planner(&["levels = 3; depth = 4"]);
         let units = planner.hand_out(Urgency::Needed, &["panels"]);
         let [first, second] = [0, 1].map(|slot| planner.honest(units[slot]));
-        let mut twins = [Report { outcome: second.outcome.clone(), ..planner.empty(units[2]) }, second];
+        let mut twins =
+            [Report { outcome: second.outcome.clone(), ..planner.empty(units[2]) }, second];
         if !is_later_first {
             twins.reverse();
         }
@@ -213,7 +214,10 @@ fn of_many_candidates_only_the_best_few_are_sent_and_the_best_is_taken() {
         (request.wanted, request.surplus) = (request.wanted + request.surplus, 0);
         let all = REGISTRY.get("panels").unwrap().search(&request, &CancelToken::default());
         let all = all.unwrap().candidates;
-        assert_eq!((report.outcome.candidates.len(), report.outcome.surplus as usize), (3, all.len() - 3));
+        assert_eq!(
+            (report.outcome.candidates.len(), report.outcome.surplus as usize),
+            (3, all.len() - 3)
+        );
         found += all.len();
         most = all.iter().map(|candidate| candidate.metrics["states"]).fold(most, u64::max);
         planner.deliver(report);
