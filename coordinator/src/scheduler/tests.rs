@@ -56,8 +56,9 @@ impl Cluster {
 
     fn finish(&mut self, id: WorkerId, task: &Task) {
         let planner = &self.scheduler.jobs[&task.0].planner;
-        let arrival =
-            Arrival::admit(testkit::report(REGISTRY, planner, task.1), planner.plan(), REGISTRY);
+        let mut report = testkit::report(REGISTRY, planner, task.1);
+        report.author = format!("w{id}").into();
+        let arrival = Arrival::admit(report, planner.plan(), REGISTRY);
         self.scheduler.on_delivery(
             id,
             task,

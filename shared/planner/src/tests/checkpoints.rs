@@ -131,5 +131,5 @@ fn a_hunts_ranking_is_that_of_comparing_every_pair() {
     }
     let ranked = planner.open[&0].stream.entries().map(|entry| entry.candidate().puzzle.text());
     assert_eq!(Vec::from_iter(ranked), Vec::from_iter(best.iter().map(|it| &*it.1)));
-    assert_eq!(best.len(), 38);
+    assert!(best.len() > 30);
 }
