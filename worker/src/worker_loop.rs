@@ -21,6 +21,9 @@ const CALL_TIMEOUT: Duration = Duration::from_secs(20);
 /// For the last report and the goodbye: preemption does not wait.
 const PARTING_TIMEOUT: Duration = Duration::from_secs(2);
 const LONG_POLL: Duration = Duration::from_secs(8);
+/// While its queue is well filled, a worker gathers results for this long. Calls are most of what
+/// cheap units cost the coordinator.
+const GATHER: Duration = Duration::from_millis(150);
 const RESULTS_PER_REPORT: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,6 +52,8 @@ pub struct WorkerLoop {
     under_way: Vec<Call>,
     /// Results stay here until the coordinator has confirmed them.
     outbox: VecDeque<UnitResult>,
+    /// When the oldest of them is to be sent at the latest.
+    report_at: Instant,
     backoff: Backoff,
     retry_at: Option<Instant>,
     heartbeat_every: Duration,
@@ -72,6 +77,7 @@ impl WorkerLoop {
             calls: JoinSet::new(),
             under_way: Vec::new(),
             outbox: VecDeque::new(),
+            report_at: Instant::now(),
             backoff: Backoff::default(),
             retry_at: None,
             heartbeat_every: Duration::from_secs(1),
@@ -96,9 +102,14 @@ impl WorkerLoop {
                 self.make_calls(ending == Stop::No);
             }
             let beating = self.id.is_some() && !self.under_way.contains(&Call::Heartbeat);
-            let alarm = self.retry_at.or(beating.then_some(self.heartbeat_at));
+            let gathering = self.id.is_some() && self.has_unsent();
+            let due = [beating.then_some(self.heartbeat_at), gathering.then_some(self.report_at)];
+            let alarm = self.retry_at.or(due.into_iter().flatten().min());
             tokio::select! {
                 result = self.pool.finished() => {
+                    if self.outbox.is_empty() {
+                        self.report_at = Instant::now() + GATHER;
+                    }
                     self.outbox.push_back(result);
                     self.topped_up = false;
                 }
@@ -130,7 +141,8 @@ impl WorkerLoop {
             };
             return self.call(Call::Join, async move { client.join(request).await }, Reply::Joined);
         };
-        if !self.outbox.is_empty() && !self.under_way.contains(&Call::Report) {
+        let is_well_stocked = self.pool.idle_threads() == 0 && self.room() < self.queue_size() / 2;
+        if self.has_unsent() && (!is_well_stocked || Instant::now() >= self.report_at) {
             let (mut client, results) = (client.clone(), self.next_batch());
             let count = results.len();
             let ask = self.ask(worker, wants_work).unwrap_or_default();
@@ -154,6 +166,19 @@ impl WorkerLoop {
         }
     }
 
+    fn has_unsent(&self) -> bool {
+        !self.outbox.is_empty() && !self.under_way.contains(&Call::Report)
+    }
+
+    /// In effort.
+    fn queue_size(&self) -> u32 {
+        self.queue_effort.saturating_mul(self.options.threads as u32)
+    }
+
+    fn room(&self) -> u32 {
+        self.queue_size().saturating_sub(self.pool.queued_effort())
+    }
+
     /// What to ask for now, unless a call under way asks already.
     fn ask(&mut self, worker: u64, wants_work: bool) -> Option<LeaseRequest> {
         let asks =
@@ -167,15 +192,15 @@ impl WorkerLoop {
     /// Asks when a thread is idle, and before the queue runs dry.
     fn lease_request(&self, worker: u64) -> Option<LeaseRequest> {
         let idle_threads = self.pool.idle_threads() as u32;
-        let full = self.queue_effort.saturating_mul(self.options.threads as u32);
-        let effort = full.saturating_sub(self.pool.queued_effort());
+        let effort = self.room();
         let wait = match self.options.exit_when_idle {
             _ if idle_threads == 0 => Duration::ZERO,
             Some(patience) => patience.clamp(Duration::from_millis(200), Duration::from_secs(1)),
             None => LONG_POLL,
         };
         let backed_up = self.outbox.len() > 4 * RESULTS_PER_REPORT;
-        let due = idle_threads > 0 || (effort > full / 2 && !self.topped_up);
+        let due =
+            idle_threads > 0 || (effort >= self.queue_size() / 2 && effort > 0 && !self.topped_up);
         (due && !backed_up).then_some(LeaseRequest {
             worker,
             idle_threads,

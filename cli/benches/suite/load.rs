@@ -1,8 +1,8 @@
 //! Thousands of simulated workers against one real coordinator and Redis.
 //!
 //! Each has its own connection and speaks the real protocol. In place of searching, it waits and
-//! answers with a real candidate from a campaign made beforehand, so the coordinator replays,
-//! screens, stores and proves as it always does.
+//! answers with a real level from a campaign made beforehand. As in a job that is worth so many
+//! workers, that is now and then a candidate, and else the best that the unit climbed to.
 
 use std::{
     collections::HashMap,
@@ -13,12 +13,13 @@ use std::{
     time::{Duration, Instant},
 };
 
+use levelmill_kit::rng::Rng;
 use levelmill_proto::{
     HeartbeatRequest, JoinRequest, LeaseRequest, ReportRequest, UnitProgress, UnitResult,
     unit_result, work_client::WorkClient,
 };
 use levelmill_spec::Fingerprints;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::sleep_until;
 
 use crate::{
@@ -33,13 +34,15 @@ const WORKERS: u32 = 10_000;
 const UNIT_TIME: Duration = Duration::from_secs(3);
 const HEARTBEAT_EVERY: Duration = Duration::from_secs(4);
 const BANK_LEVELS: usize = 6_000;
+const UNITS_PER_FIND: u32 = 20;
 const CHAPTER: &str = "[[chapter]]\ndepth = 12\nsize = [7, 7]";
 const SAMPLE_EVERY: Duration = Duration::from_secs(10);
 
 struct Crowd {
     url: String,
     families: HashMap<String, String>,
-    outcomes: Vec<String>,
+    /// For each level, the outcome of a unit that fails and of one that finds it.
+    outcomes: Vec<[String; 2]>,
     results: AtomicU64,
 }
 
@@ -47,18 +50,19 @@ pub fn run(options: &Options) {
     rlimit::increase_nofile_limit(1 << 16).unwrap();
     let sandbox = Sandbox::with_spec(&format!("{CHAPTER}\nlevels = {BANK_LEVELS}"));
     cost_of(&sandbox, "run spec.toml --out out");
-    let outcome = |level| {
-        json!({"candidates": [level], "deepest": 12, "turned_away": {}, "ticks": 90_000_000})
-            .to_string()
+    let outcome = |level: Value| {
+        let elite = json!({"score": level["metrics"]["states"], "puzzle": level["puzzle"]});
+        [(json!([]), elite), (json!([level]), Value::Null)].map(|(candidates, elite)| {
+            let ticks = 90_000_000;
+            json!({"candidates": candidates, "elite": elite, "deepest": 12, "turned_away": {}, "ticks": ticks})
+                .to_string()
+        })
     };
     let outcomes = levels_made(&sandbox).into_iter().map(outcome).collect();
 
     let redis = Redis::start();
     let cluster = Cluster::start(&sandbox, &format!("--redis {} --log-level warn", redis.url()));
-    sandbox.write(
-        "load.toml",
-        format!("{CHAPTER}\nlevels = {BANK_LEVELS}\ncandidates = 100\neffort = 100000000"),
-    );
+    sandbox.write("load.toml", format!("{CHAPTER}\nlevels = {BANK_LEVELS}\neffort = 100000000"));
     cluster.submit("load.toml");
     let crowd = Arc::new(Crowd {
         url: cluster.url.clone(),
@@ -84,10 +88,9 @@ pub fn run(options: &Options) {
         let (after, status) = (counts(), cluster.status().unwrap());
         let [results, coordinator, store] = [0, 1, 2].map(|at| after[at] - before[at]);
         println!(
-            "load: {} workers, {:.0} results/s, {} levels; a result costs the coordinator {:.0} µs and Redis {:.0} µs; they hold {:.0} and {:.0} MiB",
+            "load: {} workers, {:.0} results/s; a result costs the coordinator {:.0} µs and Redis {:.0} µs; they hold {:.0} and {:.0} MiB",
             status.workers_connected,
             results / began.elapsed().as_secs_f64(),
-            status.jobs[0].chapters[0].found,
             1e6 * coordinator / results,
             1e6 * store / results,
             mib(&cluster.coordinator, "VmRSS"),
@@ -127,9 +130,12 @@ async fn work(crowd: Arc<Crowd>, number: u32) -> Result<(), tonic::Status> {
         }
         sleep_until(due).await;
         let answer = |unit: levelmill_proto::Unit| {
-            let place = unit.key.as_ref().map_or(0, |key| key.slot + key.index) as usize;
-            let result =
-                Some(unit_result::Result::Outcome(crowd.outcomes[place % BANK_LEVELS].clone()));
+            let (slot, index) = unit.key.as_ref().map_or((0, 0), |key| (key.slot, key.index));
+            let finds =
+                Rng::new(u64::from(slot) << 32 | u64::from(index)).chance(1, UNITS_PER_FIND);
+            let place = slot as usize + if finds { 0 } else { index as usize };
+            let outcome = crowd.outcomes[place % BANK_LEVELS][usize::from(finds)].clone();
+            let result = Some(unit_result::Result::Outcome(outcome));
             UnitResult { key: unit.key, stamp: unit.stamp, result }
         };
         let results: Vec<_> = units.into_iter().map(answer).collect();

@@ -76,7 +76,8 @@ fn a_redis_that_comes_back_empty_is_given_a_hunts_best() {
 
 #[test]
 fn a_finished_campaign_leaves_memory_and_is_loaded_only_for_its_file() {
-    let (sandbox, redis) = (Sandbox::with_spec(SHORT_SPEC), Redis::start());
+    let hunt = "[[chapter]]\nlevels = 1\ndepth = \"deepest\"\neffort = 300";
+    let (sandbox, redis) = (Sandbox::with_spec(&format!("{SHORT_SPEC}{hunt}")), Redis::start());
     let runtime = tokio::runtime::Runtime::new().unwrap();
     let address = runtime.block_on(async {
         let options = Options {
@@ -103,15 +104,16 @@ fn a_finished_campaign_leaves_memory_and_is_loaded_only_for_its_file() {
         || wait_for("the summary", || redis.query::<Option<String>>(&format!("GET {summary}")));
     wait_for_shelving();
     redis.query::<()>(&format!("DEL {summary}"));
-    spawn(&format!("fetch {id} --out again")).wait().exits(0);
+    let again = spawn(&format!("fetch {id} --out again")).wait();
+    assert!(!again.exits(0).stderr.contains("has not ended"));
     assert_eq!(sandbox.read("again/campaign.json"), sandbox.read("out/campaign.json"));
     wait_for_shelving();
 
     // Only a load would notice this.
     redis.query::<()>(&format!("SET levelmill:{{{id}}}:plan rubbish"));
     let later = Cluster::start(&sandbox, &format!("--redis {}", redis.url()));
-    later.spawn("status").wait().exits(0).says(&["10/10 levels, complete"]);
-    spawn("status").wait().exits(0).says(&["10/10 levels, complete"]);
+    later.spawn("status").wait().exits(0).says(&["11/11 levels, complete"]);
+    spawn("status").wait().exits(0).says(&["11/11 levels, complete"]);
     spawn(&format!("fetch {id} --out never")).wait().exits(4).says(&["cannot be loaded"]);
 }
 

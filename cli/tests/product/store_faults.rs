@@ -2,10 +2,12 @@
 
 use std::fs;
 
+use levelmill_kit::{digest::Digest, json::to_text};
 use nix::sys::signal::Signal;
 
 use crate::{
     LONG_SPEC, SHORT_SPEC, assert_calm,
+    impostor::{Impostor, honest_outcome},
     support::{BINARY, Sandbox, cluster::Cluster, process::Process, redis::Redis, wait_for},
 };
 
@@ -160,4 +162,37 @@ fn a_full_disk_is_named_and_the_run_resumes() {
     assert_eq!(sandbox.read("out/campaign.json"), campaign);
     sandbox.run("run spec.toml --out out").exits(0);
     assert_calm(&sandbox, "out");
+}
+
+#[test]
+fn a_store_that_has_settled_another_level_has_its_way() {
+    let (sandbox, redis) = (Sandbox::with_spec(SHORT_SPEC), Redis::start());
+    let cluster = Cluster::start(&sandbox, &format!("--redis {}", redis.url()));
+    let id = cluster.submit("spec.toml");
+    let worker = Impostor::join(&cluster, "first").unwrap();
+    let unit = worker.lease(1).remove(0);
+    worker.report(&unit, to_text(&honest_outcome(&unit))).unwrap();
+    wait_for("a stored level", || (stored_levels(&redis, &id) == 1).then_some(()));
+    // As another coordinator would have stored a gap there.
+    let gap = r#"{"placed":null,"stats":{"units":1,"ticks":1,"deepest":0,"turned_away":{}}}"#;
+    redis.command::<()>(&["LSET", &format!("levelmill:{{{id}}}:settled"), "0", gap]);
+    let chain = Digest::of(&[b"", b""]).hex(16);
+    redis.query::<()>(&format!("LSET levelmill:{{{id}}}:chains 0 {chain}"));
+    cluster.wait_until("the gap", |status| status.jobs[0].chapters[0].gaps == 1);
+    let _worker = cluster.worker("second");
+    cluster.spawn("submit spec.toml --out out").wait().exits(3);
+}
+
+#[test]
+fn a_job_that_the_store_will_not_give_is_named_and_can_be_deleted() {
+    let (sandbox, redis) = (Sandbox::with_spec(SHORT_SPEC), Redis::start());
+    let mut cluster = Cluster::start(&sandbox, &format!("--redis {}", redis.url()));
+    let id = cluster.submit("spec.toml");
+    cluster.coordinator.kill();
+    redis.query::<()>(&format!("SET levelmill:{{{id}}}:settled rubbish"));
+    cluster.restart();
+    cluster.spawn("status").wait().exits(0).says(&["loading", "WRONGTYPE"]);
+    cluster.spawn(&format!("fetch {id} --out out")).wait().exits(4).says(&["WRONGTYPE"]);
+    cluster.spawn(&format!("delete {id}")).wait().exits(0);
+    assert_eq!(cluster.status().unwrap().jobs, []);
 }

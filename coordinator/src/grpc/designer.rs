@@ -125,7 +125,8 @@ impl Designer for Service {
             self.find(id).await?;
             let loaded = self.0.until(|scheduler| (!scheduler.is_loading(id)).then_some(()));
             // If it takes longer, or the store is away, the reply says so.
-            if let Ok(Err(_)) = tokio::time::timeout(LONGEST_WAIT, loaded).await {
+            _ = tokio::time::timeout(LONGEST_WAIT, loaded).await;
+            if matches!(self.0.scheduler().resting.get(id), Some(Resting::Loading { .. })) {
                 tokio::time::sleep(Duration::from_millis(wait_ms.into()).min(LONGEST_WAIT)).await;
             }
             let stopped = self.0.job_stopped.notified();
@@ -157,12 +158,17 @@ impl Designer for Service {
     ) -> Result<Response<Self::FetchStream>, Status> {
         let id = JobId::from(request.into_inner().id);
         self.find(&id).await?;
+        // A hunt that is loaded again looks unfinished until its picks are proven again.
+        let shelved = match self.0.scheduler().resting.get(&id) {
+            Some(Resting::Shelved(summary)) => Some(summary.status.clone()),
+            _ => None,
+        };
         let size = |job: &mut Job| job.planner.plan().slots.len() + job.planner.plan().given.len();
         let _turn = self.take_turn(self.with_job(&id, size).await? > LIGHT_LEVELS).await;
         let take = |job: &mut Job| (job.planner.snapshot(), job.status(&id, Now::read()));
         let (snapshot, status) = self.with_job(&id, take).await?;
         let bytes = blocking(move || snapshot.assemble().to_bytes()).await;
-        let mut status = Some(status);
+        let mut status = shelved.or(Some(status));
         let chunks = (0..bytes.len()).step_by(CHUNK_BYTES).map(move |start| {
             Ok(FetchChunk {
                 data: bytes[start..bytes.len().min(start + CHUNK_BYTES)].to_vec(),

@@ -3,14 +3,14 @@
 use std::{sync::Arc, time::Duration};
 
 use levelmill_planner::{Planner, Settlement, Stored, Unusable, plan::Plan};
+use levelmill_proto::Backoff;
+use tracing::warn;
 
 use crate::{
     Coordinator, blocking,
     scheduler::{Control, Job, JobId, Recovery, Resting, Scheduler, Ticket},
     store::{Cursor, Page, Result, StoreError},
 };
-
-const RETRY_AFTER: Duration = Duration::from_millis(200);
 
 /// The outer error of a load is the store's, and passes. This one is the job's, and stays.
 type Loaded<T> = std::result::Result<T, Unusable>;
@@ -88,7 +88,7 @@ impl Coordinator {
         self.save_jobs().await?;
         for (id, control) in due {
             // A save that found the store changed has started over, and is not done.
-            if self.with_job(&id, |job| job.ledger.has_written(&job.planner)) == Some(true) {
+            if self.with_job(&id, |job| job.ledger.may_reload(&job.planner)) == Some(true) {
                 self.load(&mut self.scheduler(), &id, control);
             }
         }
@@ -102,6 +102,7 @@ impl Coordinator {
     }
 
     async fn finish_load(self: Arc<Self>, id: JobId, ticket: Ticket) {
+        let mut backoff = Backoff::default();
         while self.scheduler().awaits(&id, ticket).is_some() {
             // Apart, so that a panic in a game's code is the job's problem.
             let (coordinator, job) = (self.clone(), id.clone());
@@ -119,8 +120,14 @@ impl Coordinator {
                         ),
                     })
                 }
-                // Saving reports the outage.
-                Err(_) => tokio::time::sleep(RETRY_AFTER).await,
+                Err(StoreError(cause)) => {
+                    if !backoff.is_failing() {
+                        warn!(job = &*id, cause, "a stored job cannot be read just now");
+                    }
+                    self.scheduler().on_load_failed(&id, cause);
+                    self.job_loaded.notify_waiters();
+                    tokio::time::sleep(backoff.next_wait()).await;
+                }
             }
         }
         self.job_loaded.notify_waiters();
@@ -155,15 +162,19 @@ impl Coordinator {
         self.until(|scheduler| {
             if let Some(job) = scheduler.jobs.get_mut(id) {
                 job.unused_for = Duration::ZERO;
-                return Some(Some(using(job)));
+                return Some(Ok(Some(using(job))));
             }
-            if let Some(Resting::Shelved(summary)) = scheduler.resting.get(id) {
-                let control = summary.control;
-                self.load(scheduler, id, control);
+            match scheduler.resting.get(id) {
+                Some(Resting::Shelved(summary)) => {
+                    let control = summary.control;
+                    self.load(scheduler, id, control);
+                    None
+                }
+                Some(Resting::Loading { problem, .. }) => problem.clone().map(StoreError).map(Err),
+                _ => Some(Ok(None)),
             }
-            (!scheduler.is_loading(id)).then_some(None)
         })
-        .await
+        .await?
     }
 
     /// `None` if the store has no such job.

@@ -37,13 +37,7 @@ impl Coordinator {
 
     /// Returns whether there is more to write.
     async fn save_batch(&self, id: &JobId) -> Result<bool> {
-        let taken = self.with_job(id, |job| {
-            // A copy that is to be replaced may have read what must not be kept.
-            if job.recovery.is_current() {
-                job.ledger.note_checkpoints(job.planner.take_checkpoints());
-            }
-            (job.ledger.next_batch(&job.planner), job.ledger.stored)
-        });
+        let taken = self.with_job(id, |job| (job.next_batch(), job.ledger.stored));
         let Some((draft, known)) = taken else { return Ok(false) };
         let extent = draft.extent();
         let batch =
@@ -63,9 +57,12 @@ impl Coordinator {
                 }
                 return Ok(extent.is_full());
             }
-            Written::Done { .. } | Written::Diverged => {
+            written @ (Written::Done { .. } | Written::Diverged) => {
                 warn!(job = &**id, "the store has lost or changed part of a job; loading it again");
-                self.with_job(id, Job::rewrite);
+                self.with_job(id, |job| {
+                    job.ledger.divergences += u32::from(written == Written::Diverged);
+                    job.rewrite();
+                });
             }
             // Whether it was deleted or lost, the catalog tells.
             Written::Missing => _ = self.with_job(id, |job| job.recovery.reload()),

@@ -1,7 +1,7 @@
 //! One job in memory: its planner, and who holds its units.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashSet, VecDeque},
+    collections::{BTreeMap, BTreeSet, HashSet},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -10,16 +10,17 @@ use levelmill_planner::{Planner, UnitId};
 use levelmill_proto::state;
 use serde::{Deserialize, Serialize};
 
-use super::{Now, Rate, Ticket, WorkerId, ledger::Ledger, proving::Errands};
+use super::{
+    Now, Rate, Ticket, WorkerId,
+    ledger::{Draft, Ledger},
+    proving::Errands,
+};
 
 /// A unit that has failed on this many workers is not tried again until its job is submitted anew.
 const MOST_FAILURES: usize = 3;
 /// How long a unit is left to the coordinator that claimed it.
 const CLAIM_PATIENCE: Duration = Duration::from_secs(1);
 
-/// How many of a hunt's latest results are invalidated when their worker is shut out, unless a
-/// checkpoint covers them. Its picks are proven in any case, and one bad result must not cost it a weekend.
-const INVALIDATED_IN_HUNTS: usize = 4_096;
 /// Stored in place of a result. It does not parse, so the unit is run again.
 const INVALIDATED: &str = "struck";
 
@@ -129,8 +130,9 @@ pub struct Job {
     pub ledger: Ledger,
     /// Workers whose results for slots this copy has read.
     pub authors: HashSet<Arc<str>>,
-    /// The last results of hunts, and whose they were.
-    recent: VecDeque<(UnitId, Arc<str>)>,
+    /// The results of hunts that no checkpoint covers, and whose they were. Only these go when their
+    /// worker is shut out: picks are proven in any case, and one bad result must not cost a weekend.
+    recent: BTreeMap<UnitId, Arc<str>>,
     pub recovery: Recovery,
     /// Another coordinator writes to it too, so units have to be claimed.
     pub is_shared: bool,
@@ -153,7 +155,7 @@ impl Job {
             planner,
             ledger: Ledger::default(),
             authors: HashSet::new(),
-            recent: VecDeque::new(),
+            recent: BTreeMap::new(),
             recovery: Recovery::Sound,
             is_shared: false,
             unused_for: Duration::ZERO,
@@ -191,14 +193,26 @@ impl Job {
 
     /// Notes whose result the planner has taken.
     pub fn credit(&mut self, unit: UnitId, author: Arc<str>) {
-        if !self.planner.plan().is_hunt(unit.slot) {
+        if self.planner.plan().is_hunt(unit.slot) {
+            self.recent.insert(unit, author);
+        } else {
             self.authors.insert(author);
-            return;
         }
-        if self.recent.len() == INVALIDATED_IN_HUNTS {
-            self.recent.pop_front();
+    }
+
+    /// What to write next.
+    pub fn next_batch(&mut self) -> Draft {
+        // A copy that is to be replaced may have read what must not be kept.
+        if self.recovery.is_current() {
+            let checkpoints = self.planner.take_checkpoints();
+            for end in checkpoints.iter().map(|checkpoint| checkpoint.unit()) {
+                let covered = self.recent.range(UnitId { index: 0, ..end }..end);
+                let covered = Vec::from_iter(covered.map(|(unit, _)| *unit));
+                covered.iter().for_each(|unit| drop(self.recent.remove(unit)));
+            }
+            self.ledger.note_checkpoints(checkpoints);
         }
-        self.recent.push_back((unit, author));
+        self.ledger.next_batch(&self.planner)
     }
 
     /// Has the job loaded again without a worker's results for slots, and its latest for hunts.
@@ -210,11 +224,11 @@ impl Job {
         if self.authors.contains(name) {
             self.recovery.reload();
         }
-        for (unit, _) in self.recent.iter().filter(|(_, author)| &**author == name) {
+        for (unit, _) in self.recent.iter().filter(|(_, author)| &***author == name) {
             self.ledger.note(*unit, INVALIDATED.into());
             self.recovery.reload();
         }
-        self.recent.retain(|(_, author)| &**author != name);
+        self.recent.retain(|_, author| &**author != name);
     }
 
     /// Has its settled levels and its hunts written again, and the job then loaded from the store.

@@ -23,6 +23,8 @@ pub struct Ledger {
     chains: Vec<String>,
     pub(super) unsaved: VecDeque<(UnitId, String)>,
     checkpoints: BTreeMap<u32, Arc<Checkpoint>>,
+    /// How often the store has said that its settlements are others.
+    pub divergences: u32,
 }
 
 /// A batch that is yet to be put into words, which takes too long to do under the scheduler's lock.
@@ -76,7 +78,7 @@ impl Ledger {
         self.unsaved.push_back((unit, record));
     }
 
-    pub fn note_checkpoints(&mut self, checkpoints: Vec<Arc<Checkpoint>>) {
+    pub(super) fn note_checkpoints(&mut self, checkpoints: Vec<Arc<Checkpoint>>) {
         self.checkpoints.extend(checkpoints.into_iter().map(|it| (it.unit().slot, it)));
     }
 
@@ -86,8 +88,14 @@ impl Ledger {
     }
 
     /// Whether the store has the settled levels and the checkpoints that were noted.
-    pub fn has_written(&self, planner: &Planner) -> bool {
+    fn has_written(&self, planner: &Planner) -> bool {
         self.checkpoints.is_empty() && self.stored.settled as usize >= planner.settled().len()
+    }
+
+    /// Whether a load would lose no level that could be saved. A store that still differs when it is
+    /// offered everything has other levels, and those stand.
+    pub fn may_reload(&self, planner: &Planner) -> bool {
+        self.has_written(planner) || self.divergences > 1
     }
 
     pub(super) fn is_saved(&self, planner: &Planner) -> bool {
@@ -98,7 +106,7 @@ impl Ledger {
         self.unsaved.len()
     }
 
-    pub fn next_batch(&mut self, planner: &Planner) -> Draft {
+    pub(super) fn next_batch(&mut self, planner: &Planner) -> Draft {
         let (settled, base) = (planner.settled(), self.stored.settled as usize);
         for settlement in settled.iter().take(base + PAGE).skip(self.chains.len()) {
             let id = settlement.placed.as_ref().map_or("", |placed| &placed.level.id);

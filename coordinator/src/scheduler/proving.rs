@@ -16,6 +16,8 @@ use super::{Job, JobId, Now, Scheduler, workers::Worker};
 const PROOF_SLOT: u32 = u32::MAX;
 /// A proof that no worker has taken for this long is the coordinator's.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// So is one that a worker has held for this long, since a proof shows no progress.
+const LONGEST_LEASE: Duration = Duration::from_secs(15);
 /// How many proofs are set aside for workers other than the one that asks.
 const MOST_WAITING: usize = 256;
 /// How much proving time a job that had nothing to prove may catch up on.
@@ -33,7 +35,7 @@ pub enum Proofs {
 #[derive(Default)]
 pub(super) struct Errands {
     waiting: VecDeque<(Arc<Entry>, Instant)>,
-    leased: BTreeMap<u32, Arc<Entry>>,
+    leased: BTreeMap<u32, (Arc<Entry>, Instant)>,
     local: VecDeque<Arc<Entry>>,
     /// The time that it has had of the coordinator's provers, with a guess for each proof under
     /// way. The job with the least goes next.
@@ -64,7 +66,7 @@ impl Errands {
 
     pub fn take_back(&mut self, unit: UnitId) {
         if is_proof(unit) {
-            self.local.extend(self.leased.remove(&unit.index));
+            self.local.extend(self.leased.remove(&unit.index).map(|(entry, _)| entry));
         }
     }
 }
@@ -87,7 +89,7 @@ impl Job {
             waiting.push_back((entry, now.steady));
         }
         let (entry, _) = waiting.remove(found?)?;
-        leased.insert(number, entry.clone());
+        leased.insert(number, (entry.clone(), now.steady));
         Some((UnitId { slot: PROOF_SLOT, index: number }, entry))
     }
 
@@ -142,7 +144,7 @@ impl Scheduler {
         now: Now,
     ) {
         let Some(Job { errands, .. }) = self.jobs.get_mut(id) else { return };
-        let Some(entry) = errands.leased.remove(&unit.index) else { return };
+        let Some((entry, _)) = errands.leased.remove(&unit.index) else { return };
         if stamp == stamp_of(&entry) {
             self.conclude(id, &entry, entry.take_as_proven(key), now);
         } else {
@@ -190,6 +192,11 @@ impl Scheduler {
             };
             let overdue = errands.waiting.partition_point(is_overdue);
             errands.local.extend(errands.waiting.drain(..overdue).map(|(entry, _)| entry));
+            errands.leased.retain(|_, (entry, since)| {
+                let is_late = now.steady.saturating_duration_since(*since) >= LONGEST_LEASE;
+                errands.local.extend(is_late.then(|| entry.clone()));
+                !is_late
+            });
             while has_provers
                 && errands.waiting.len() + errands.local.len() < MOST_WAITING
                 && let Some(entry) = planner.next_proof(|_| true)

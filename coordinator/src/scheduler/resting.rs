@@ -16,6 +16,8 @@ pub enum Resting {
     Loading {
         ticket: Ticket,
         control: Control,
+        /// Why the last try failed. It is tried again.
+        problem: Option<String>,
     },
     /// It has stopped, and is loaded when somebody needs more than its status.
     Shelved(Arc<Summary>),
@@ -33,7 +35,11 @@ pub struct Summary {
 
 impl Resting {
     pub fn problem(&self) -> Option<String> {
-        let Self::Unusable(cause) = self else { return None };
+        let cause = match self {
+            Self::Loading { problem, .. } => return problem.clone(),
+            Self::Shelved(_) => return None,
+            Self::Unusable(cause) => cause,
+        };
         Some(format!(
             "the stored job cannot be loaded ({cause}); if a later levelmill stored it, upgrade; else delete it and submit it again"
         ))
@@ -61,8 +67,15 @@ impl Scheduler {
         self.jobs.remove(id)
     }
 
+    /// Whether a load is worth waiting for.
     pub fn is_loading(&self, id: &str) -> bool {
-        matches!(self.resting.get(id), Some(Resting::Loading { .. }))
+        matches!(self.resting.get(id), Some(Resting::Loading { problem: None, .. }))
+    }
+
+    pub fn on_load_failed(&mut self, id: &str, cause: String) {
+        if let Some(Resting::Loading { problem, .. }) = self.resting.get_mut(id) {
+            *problem = Some(cause);
+        }
     }
 
     pub fn jobs_loading(&self) -> usize {
@@ -75,7 +88,10 @@ impl Scheduler {
         let ticket = self.tickets;
         match self.jobs.get_mut(id) {
             Some(job) => job.recovery = Recovery::Loading { ticket, again: false },
-            None => drop(self.resting.insert(id.clone(), Resting::Loading { ticket, control })),
+            None => drop(
+                self.resting
+                    .insert(id.clone(), Resting::Loading { ticket, control, problem: None }),
+            ),
         }
         ticket
     }
@@ -87,7 +103,9 @@ impl Scheduler {
                 matches!(job.recovery, Recovery::Loading { ticket, .. } if ticket == load)
                     .then(|| job.control())
             }
-            (_, Some(&Resting::Loading { ticket, control })) => (ticket == load).then_some(control),
+            (_, Some(&Resting::Loading { ticket, control, .. })) => {
+                (ticket == load).then_some(control)
+            }
             _ => None,
         }
     }

@@ -223,11 +223,17 @@ fn only_the_worker_that_holds_a_proof_can_answer_it() {
 
 #[test]
 fn a_proof_that_fails_is_lost_or_answers_for_another_puzzle_is_run_here() {
-    let mishaps: [fn(&mut Cluster, &Task); 3] = [
+    let mishaps: [fn(&mut Cluster, &Task); 4] = [
         |cluster, task| {
             cluster.scheduler.on_delivery(2, task, Delivery::Failure("false".into()), cluster.now)
         },
         |cluster, _| cluster.wait(12, &[1, 3]),
+        |cluster, _| {
+            cluster.wait(10, &[1, 2, 3]);
+            // It makes progress on something else.
+            cluster.scheduler.workers.get_mut(&2).unwrap().on_progress(cluster.now);
+            cluster.wait(5, &[1, 2, 3]);
+        },
         |cluster, task| {
             let stale = Delivery::Proof { stamp: 1, key: "0".repeat(32) };
             cluster.scheduler.on_delivery(2, task, stale, cluster.now);

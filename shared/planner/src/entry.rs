@@ -127,18 +127,21 @@ impl Entry {
 
     /// It blocks.
     pub fn prove(&self) -> &Proof {
-        self.proof.get_or_init(|| {
-            let attempt = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-                self.proof_request().prove(self.origin.registry)
-            }));
-            match attempt.unwrap_or_else(|_| Err("proving it panicked".into())) {
-                Ok(key) => Proof::Holds { key },
-                Err(cause) if self.origin.is_inherited || self.is_what_the_unit_gives() => {
-                    Proof::Disagreement(cause)
-                }
-                Err(cause) => Proof::Lie(cause),
+        if let Some(proof) = self.proof() {
+            return proof;
+        }
+        // Not inside the cell, where a worker's answer would wait for it under the scheduler's lock.
+        let attempt = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            self.proof_request().prove(self.origin.registry)
+        }));
+        let proof = match attempt.unwrap_or_else(|_| Err("proving it panicked".into())) {
+            Ok(key) => Proof::Holds { key },
+            Err(cause) if self.origin.is_inherited || self.is_what_the_unit_gives() => {
+                Proof::Disagreement(cause)
             }
-        })
+            Err(cause) => Proof::Lie(cause),
+        };
+        self.proof.get_or_init(|| proof)
     }
 
     /// Takes a worker's word that the proof holds, unless there is one already.

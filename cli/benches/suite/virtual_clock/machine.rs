@@ -10,6 +10,8 @@ use levelmill_proto::{Directions, Unit, UnitKey, UnitResult, unit_result};
 
 use super::tape::Tape;
 
+const GATHER: Duration = Duration::from_millis(150);
+
 pub enum Call {
     Lease(Ask),
     Report(Vec<UnitResult>, Option<Ask>),
@@ -28,6 +30,7 @@ pub struct Machine {
     queue: VecDeque<Unit>,
     running: HashMap<UnitKey, Running>,
     outbox: Vec<UnitResult>,
+    report_at: Duration,
     /// Those of the report that is under way.
     reporting: Vec<UnitKey>,
     pub is_asking: bool,
@@ -63,15 +66,19 @@ impl Machine {
         self.reporting.clear();
     }
 
-    /// Ends the units that are due and starts others. Returns when those will end.
+    /// Ends the units that are due and starts others. Returns when it next has something to do.
     pub fn work(&mut self, tape: &Tape, now: Duration) -> Vec<Duration> {
         let mut ended = Vec::from_iter(self.running.extract_if(|_, unit| unit.until <= now));
         ended.sort_by_key(|(key, _)| (key.slot, key.index));
+        let mut ends = Vec::new();
+        if self.outbox.is_empty() && !ended.is_empty() {
+            self.report_at = now + GATHER;
+            ends.push(self.report_at);
+        }
         for (_, unit) in ended {
             (self.worked, self.topped_up) = (self.worked + (unit.until - unit.since), false);
             self.outbox.push(unit.result);
         }
-        let mut ends = Vec::new();
         while self.running.len() < self.threads
             && let Some(Unit { key, order, stamp, is_proof, .. }) = self.queue.pop_front()
         {
@@ -88,8 +95,16 @@ impl Machine {
         ends
     }
 
-    pub fn next_call(&mut self) -> Option<Call> {
-        if self.outbox.is_empty() || !self.reporting.is_empty() {
+    /// The room in its queue, and whether that is under half.
+    fn room(&self) -> (u32, bool) {
+        let full = self.queue_effort * self.threads as u32;
+        let room = full.saturating_sub(self.queue.iter().map(|unit| unit.likely_effort).sum());
+        (room, room < full / 2)
+    }
+
+    pub fn next_call(&mut self, now: Duration) -> Option<Call> {
+        let is_gathering = self.room().1 && now < self.report_at;
+        if self.outbox.is_empty() || !self.reporting.is_empty() || is_gathering {
             return self.ask().map(Call::Lease);
         }
         self.reporting = self.outbox.iter().flat_map(|result| result.key.clone()).collect();
@@ -98,9 +113,8 @@ impl Machine {
 
     fn ask(&mut self) -> Option<Ask> {
         let idle_threads = (self.threads - self.running.len()) as u32;
-        let full = self.queue_effort * self.threads as u32;
-        let effort = full.saturating_sub(self.queue.iter().map(|unit| unit.likely_effort).sum());
-        let is_due = idle_threads > 0 || (effort > full / 2 && !self.topped_up);
+        let (effort, is_well_stocked) = self.room();
+        let is_due = idle_threads > 0 || !(is_well_stocked || self.topped_up);
         (is_due && !self.is_asking).then(|| {
             (self.is_asking, self.topped_up) = (true, true);
             Ask { idle_threads, effort: effort.into() }

@@ -23,7 +23,7 @@ const JOB: &str = "job";
 const COORDINATOR_CORES: usize = 16;
 /// Each way, within one data centre.
 const LATENCY: Duration = Duration::from_micros(250);
-/// What gRPC and the kernel take of a core for one call. `load` measures less for a whole result.
+/// What gRPC and the kernel take of a core for one call.
 const CALL_CPU: Duration = Duration::from_micros(200);
 const SAVE_EVERY: Duration = Duration::from_millis(100);
 const SWEEP_EVERY: Duration = Duration::from_millis(500);
@@ -185,7 +185,7 @@ impl World<'_> {
         for end in self.machines[at].work(self.tape, self.clock) {
             self.at(end, Event::Work(at));
         }
-        while let Some(call) = self.machines[at].next_call() {
+        while let Some(call) = self.machines[at].next_call(self.clock) {
             self.at(self.clock + LATENCY, Event::Arrive(at, call));
         }
     }
@@ -269,10 +269,9 @@ impl World<'_> {
     /// The store itself is beside the path of a job, and takes no time here.
     fn save(&mut self) {
         let batch = |scheduler: &mut Scheduler, _| {
-            let Job { ledger, planner, .. } = scheduler.jobs.get_mut(JOB).unwrap();
-            ledger.note_checkpoints(planner.take_checkpoints());
-            let extent = ledger.next_batch(planner).extent();
-            ledger.on_written(extent);
+            let job = scheduler.jobs.get_mut(JOB).unwrap();
+            let extent = job.next_batch().extent();
+            job.ledger.on_written(extent);
             extent.is_full()
         };
         while self.locked(batch) {}

@@ -166,7 +166,10 @@ fn work_is_not_resumed_under_other_rules() {
     // Stored jobs hold this, so it may never change for these rules.
     assert_eq!(plan.rules["lights"], "2bf6b794d311bc13");
     plan.rules.insert("lights".into(), "0".into());
-    assert_eq!(Planner::new(Arc::new(plan), own).err(), Some(levelmill_planner::Unusable::OtherRules));
+    assert_eq!(
+        Planner::new(Arc::new(plan), own).err(),
+        Some(levelmill_planner::Unusable::OtherRules)
+    );
 }
 
 #[test]
