@@ -24,6 +24,8 @@ const LONG_POLL: Duration = Duration::from_secs(8);
 /// While its queue is well filled, a worker gathers results for this long. Calls are most of what
 /// cheap units cost the coordinator.
 const GATHER: Duration = Duration::from_millis(150);
+/// Reports can put a heartbeat off for this many of its intervals.
+const MOST_SKIPPED: u32 = 4;
 const RESULTS_PER_REPORT: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,6 +60,7 @@ pub struct WorkerLoop {
     retry_at: Option<Instant>,
     heartbeat_every: Duration,
     heartbeat_at: Instant,
+    last_heartbeat: Instant,
     queue_effort: u32,
     /// The queue was topped up since the last unit finished.
     topped_up: bool,
@@ -82,6 +85,7 @@ impl WorkerLoop {
             retry_at: None,
             heartbeat_every: Duration::from_secs(1),
             heartbeat_at: Instant::now(),
+            last_heartbeat: Instant::now(),
             queue_effort: 0,
             topped_up: false,
             report_asks: false,
@@ -145,6 +149,11 @@ impl WorkerLoop {
         if self.has_unsent() && (!is_well_stocked || Instant::now() >= self.report_at) {
             let (mut client, results) = (client.clone(), self.next_batch());
             let count = results.len();
+            if self.pool.is_empty() {
+                // The report says all that a heartbeat would, but for a lease that never arrived.
+                let latest = self.last_heartbeat + MOST_SKIPPED * self.heartbeat_every;
+                self.heartbeat_at = latest.min(Instant::now() + self.heartbeat_every);
+            }
             let ask = self.ask(worker, wants_work).unwrap_or_default();
             self.report_asks = ask != LeaseRequest::default();
             let LeaseRequest { idle_threads, effort, .. } = ask;
@@ -153,7 +162,8 @@ impl WorkerLoop {
             self.call(Call::Report, report, move |directions| Reply::Reported(directions, count));
         }
         if Instant::now() >= self.heartbeat_at && !self.under_way.contains(&Call::Heartbeat) {
-            self.heartbeat_at = Instant::now() + self.heartbeat_every;
+            self.last_heartbeat = Instant::now();
+            self.heartbeat_at = self.last_heartbeat + self.heartbeat_every;
             let unreported =
                 self.outbox.iter().map(|result| UnitProgress { key: result.key.clone(), ticks: 0 });
             let (mut client, units) =

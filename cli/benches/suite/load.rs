@@ -32,7 +32,8 @@ use crate::{
 const WORKERS: u32 = 10_000;
 /// Twice a hunt's unit, so that two cores have room for the simulated workers too.
 const UNIT_TIME: Duration = Duration::from_secs(3);
-const HEARTBEAT_EVERY: Duration = Duration::from_secs(4);
+/// As for a real worker of one thread, whose reports put its heartbeats off.
+const HEARTBEAT_EVERY: Duration = Duration::from_secs(16);
 const BANK_LEVELS: usize = 6_000;
 const UNITS_PER_FIND: u32 = 20;
 const CHAPTER: &str = "[[chapter]]\ndepth = 12\nsize = [7, 7]";
@@ -115,7 +116,7 @@ async fn work(crowd: Arc<Crowd>, number: u32) -> Result<(), tonic::Status> {
         families: crowd.families.clone(),
     };
     let worker = client.join(joining).await?.into_inner().worker;
-    let (mut units, mut last_beat) = (Vec::new(), due);
+    let (mut units, mut last_beat) = (Vec::new(), due - HEARTBEAT_EVERY * (number % 16) / 16);
     loop {
         if units.is_empty() {
             let request = LeaseRequest { worker, idle_threads: 1, effort: 0, wait_ms: 8_000 };

@@ -54,6 +54,15 @@ pub fn growth(_: &Options) {
         let run = cost_of(&sandbox, "run spec.toml --out out --threads 2");
         println!("growth, {levels} levels: {run}; verify {}", cost_of(&sandbox, "verify out"));
     }
+    let [few, many] = [2_000, 20_000].map(|levels| {
+        let keys =
+            "kind = \"packed\"\nradius = 4\norder_by = \"density\"\nrequire = { density = 59 }";
+        let spec = format!("[[chapter]]\nfamily = \"hexpack\"\nlevels = {levels}\n{keys}");
+        let run = cost_of(&Sandbox::with_spec(&spec), "run spec.toml --out out --threads 2");
+        println!("growth, {levels} hexpack levels: {run}");
+        run.cpu
+    });
+    println!("growth: ten times the hexpack levels take {:.1} times the CPU", many / few);
     println!();
 }
 

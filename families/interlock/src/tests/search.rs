@@ -97,5 +97,5 @@ fn any_settings_are_refused_or_searched_within_the_budget() {
 
 #[test]
 fn the_search_finds_what_its_version_always_has() {
-    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 2, "818b7a9d26a9f292");
+    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 3, "87b21d15349d516f");
 }
