@@ -44,6 +44,8 @@ pub(crate) struct Claims {
     /// One for each puzzle in the index.
     owners: Vec<Owner>,
     levels: Vec<Taken>,
+    /// No level has this position or a later one.
+    end_of_levels: u32,
     keys: HashSet<Arc<str>>,
     /// Slots that have lost their claim to an earlier one, and are yet to be told.
     displaced: Vec<u32>,
@@ -62,14 +64,17 @@ impl Claims {
         self.keys.contains(key)
     }
 
-    pub fn is_like_a_level(&self, sketch: &Sketch, standing: Standing) -> bool {
-        self.index.find_lookalike(sketch, standing, |at| self.owner(at) == Owner::Level).is_some()
+    /// Among the levels from a position on.
+    pub fn is_like_a_level(&self, sketch: &Sketch, standing: Standing, since: u32) -> bool {
+        let is_level = |at| self.owner(at) == Owner::Level;
+        since < self.end_of_levels
+            && self.index.find_lookalike(sketch, standing, since, is_level).is_some()
     }
 
     /// Enters a slot's likely pick, unless a level or an earlier slot's pick is like it.
     pub fn claim(&mut self, slot: u32, sketch: &Arc<Sketch>, standing: Standing) -> Seen {
         let (mut rival, mut later) = (None, Vec::new());
-        let level = self.index.find_lookalike(sketch, standing, |at| {
+        let level = self.index.find_lookalike(sketch, standing, 0, |at| {
             match self.owner(at) {
                 Owner::Slot(other) if other < slot => rival = Some(at),
                 Owner::Slot(other) if other > slot => later.push((at, other)),
@@ -105,10 +110,12 @@ impl Claims {
 
     /// Adds a level, in the place of its claim if it had one.
     pub fn settle(&mut self, level: Taken, seen: Seen) {
-        match seen {
-            Seen::Claimed { position, .. } => self.owners[position as usize] = Owner::Level,
-            _ => _ = self.enter(&level.sketch, level.standing, Owner::Level),
-        }
+        let position = match seen {
+            Seen::Claimed { position, .. } => position,
+            _ => self.enter(&level.sketch, level.standing, Owner::Level),
+        };
+        self.owners[position as usize] = Owner::Level;
+        self.end_of_levels = self.end_of_levels.max(position + 1);
         self.keys.insert(level.key.clone());
         self.levels.push(level);
     }

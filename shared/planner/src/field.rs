@@ -128,7 +128,8 @@ fn look_again(entry: &Entry, seen: &mut Seen, terms: Terms, claims: &mut Claims)
             if !terms.is_next || levels == claims.levels().len() {
                 return;
             }
-            if claims.is_like_a_level(entry.sketch(), terms.standing) {
+            // It was compared with all before it when it was claimed.
+            if claims.is_like_a_level(entry.sketch(), terms.standing, position) {
                 claims.withdraw(std::mem::replace(seen, Seen::LikeALevel));
             } else {
                 *seen = Seen::Claimed { position, levels: claims.levels().len() };

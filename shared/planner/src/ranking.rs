@@ -73,7 +73,7 @@ impl Ranking {
             *theirs < rank && self.entries.contains_key(theirs)
         };
         if self.by_puzzle.get(&hash(&entry)).is_some_and(|&same| is_better(same))
-            || self.index.find_lookalike(entry.sketch(), self.standing, is_better).is_some()
+            || self.index.find_lookalike(entry.sketch(), self.standing, 0, is_better).is_some()
         {
             return 1;
         }

@@ -110,7 +110,8 @@ impl Snapshot {
         let levels = self.plan.chapter_of(slot).requirements.levels as usize;
         let mut picks = Vec::new();
         for entry in entries {
-            if picks.len() < levels && !self.claims.is_like_a_level(entry.sketch(), terms.standing)
+            if picks.len() < levels
+                && !self.claims.is_like_a_level(entry.sketch(), terms.standing, 0)
             {
                 entry.prove();
                 picks.extend(self.place(entry, Seen::Not, open));

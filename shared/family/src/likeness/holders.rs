@@ -50,17 +50,18 @@ impl Holders {
     }
 }
 
-/// Shows `visit` each puzzle that is in at least `needed` of the sets, in rising order, until it
-/// has an answer.
+/// Shows `visit` each puzzle from `first` on that is in at least `needed` of the sets, in rising
+/// order, until it has an answer.
 pub fn find_in_most<T>(
     sets: &mut [&Holders],
     needed: usize,
+    first: usize,
     mut visit: impl FnMut(usize) -> Option<T>,
 ) -> Option<T> {
     let may_miss = sets.len().checked_sub(needed.max(1))?;
     // The smallest sets rule out a whole block soonest.
     sets.sort_unstable_by_key(|set| set.count);
-    let (mut misses, mut from) = (Misses::new(may_miss), 0);
+    let (mut misses, mut from) = (Misses::new(may_miss), first / BLOCK);
     'blocks: loop {
         // No match can miss all of these, so blocks that they lack are never looked at.
         let block = next_block(&sets[..=may_miss], from)?;
@@ -73,8 +74,8 @@ pub fn find_in_most<T>(
             }
         }
         for (word, too_many) in misses.too_many.into_iter().enumerate() {
-            let first = block * BLOCK + word * 64;
-            if let Some(answer) = ones(!too_many).find_map(|bit| visit(first + bit as usize)) {
+            let puzzles = ones(!too_many).map(|bit| block * BLOCK + word * 64 + bit as usize);
+            if let Some(answer) = puzzles.filter(|&puzzle| puzzle >= first).find_map(&mut visit) {
                 return Some(answer);
             }
         }
@@ -152,12 +153,12 @@ mod tests {
                 }
             }
             let needed = 1 + rng.below(if commonest == 1 { 2 } else { sets.len() as u32 }) as usize;
-            let mut seen = Vec::new();
-            find_in_most(&mut Vec::from_iter(&sets), needed, |puzzle| {
+            let (first, mut seen) = (rng.index(puzzles / 2 + 1), Vec::new());
+            find_in_most(&mut Vec::from_iter(&sets), needed, first, |puzzle| {
                 seen.push(puzzle);
                 None::<()>
             });
-            assert_eq!(seen, Vec::from_iter((0..puzzles).filter(|&at| hits[at] >= needed)));
+            assert_eq!(seen, Vec::from_iter((first..puzzles).filter(|&at| hits[at] >= needed)));
             visited += seen.len();
         }
         assert!(visited > 10_000, "{visited}");
@@ -168,6 +169,6 @@ mod tests {
         // No walk over all the puzzles before this one would ever end.
         let (far, mut set) = (usize::MAX / 2, Holders::default());
         set.add(far);
-        assert_eq!(find_in_most(&mut [&set, &set], 2, Some), Some(far));
+        assert_eq!(find_in_most(&mut [&set, &set], 2, 0, Some), Some(far));
     }
 }

@@ -120,20 +120,23 @@ impl LikenessIndex {
 
     /// A puzzle that is too like this one. Of a pair, the later one's limit holds.
     pub fn lookalike(&self, sketch: &Sketch, standing: Standing) -> Option<Lookalike> {
-        self.find_lookalike(sketch, standing, |_| true)
+        self.find_lookalike(sketch, standing, 0, |_| true)
     }
 
-    /// Shows `is_wanted` the position of each lookalike, perhaps more than once, until it says yes.
+    /// Shows `is_wanted` the position of each lookalike from `since` on, perhaps more than once,
+    /// until it says yes.
     pub fn find_lookalike(
         &self,
         sketch: &Sketch,
         standing: Standing,
+        since: u32,
         mut is_wanted: impl FnMut(u32) -> bool,
     ) -> Option<Lookalike> {
         let later = self.last_with_limit.iter().filter(|(_, last)| **last > standing.number);
         let strictest = later.map(|(limit, _)| *limit).fold(standing.max_similarity, u32::min);
         let class = self.classes.get(&sketch.class)?;
         let least_shared = |features: usize| ((strictest as usize + 1) * features).div_ceil(1000);
+        let first = class.members.partition_point(|&(position, _)| position < since);
         let mut sets = Vec::new();
         sketch.images.iter().find_map(|image| {
             let needed = least_shared(image.len());
@@ -142,7 +145,7 @@ impl LikenessIndex {
             }
             sets.clear();
             sets.extend(image.iter().filter_map(|feature| class.holders.get(feature)));
-            find_in_most(&mut sets, needed, |member| {
+            find_in_most(&mut sets, needed, first, |member| {
                 let (position, features) = class.members[member];
                 // A far larger puzzle can hold all of this one, and still be unlike it.
                 if least_shared(features as usize) > image.len() {
@@ -192,7 +195,7 @@ mod tests {
                 };
                 let expected = BTreeSet::from_iter((0..all.len() as u32).filter(is_alike));
                 let mut shown = BTreeSet::new();
-                index.find_lookalike(&sketch, standing, |position| {
+                index.find_lookalike(&sketch, standing, 0, |position| {
                     shown.insert(position);
                     false
                 });
