@@ -111,7 +111,7 @@ fn a_silent_worker_loses_its_units() {
     [1, 2].into_iter().for_each(|id| cluster.join(id, &["panels"]));
     let lost = cluster.lease(1, 3);
     cluster.wait(11, &[2]);
-    assert_eq!(cluster.scheduler.workers_connected(), 2);
+    assert_eq!(cluster.scheduler.workers.len(), 2);
     cluster.wait(1, &[2]);
     assert_eq!(cluster.scheduler.greet(1, cluster.now), Err(Refusal::Unknown));
     assert_eq!((cluster.lease(2, 3), cluster.scheduler.counters().leases_lost), (lost, 3));

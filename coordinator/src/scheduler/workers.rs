@@ -120,10 +120,6 @@ impl Scheduler {
         Ok(())
     }
 
-    pub fn workers_connected(&self) -> usize {
-        self.workers.len()
-    }
-
     pub fn directions(&self, cancel: &[Task]) -> Directions {
         let (heartbeat_ms, queue_effort) =
             if self.workers.len() > LARGE_CLUSTER { (4_000, 1_000) } else { (1_000, 200) };

@@ -72,8 +72,6 @@ pub struct Standing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lookalike {
     pub number: u32,
-    /// How many puzzles were inserted before it.
-    pub position: u32,
     pub likeness: u32,
 }
 
@@ -108,11 +106,6 @@ impl LikenessIndex {
         *last = standing.number.max(*last);
     }
 
-    /// How many puzzles have been inserted.
-    pub fn size(&self) -> usize {
-        self.entries.len()
-    }
-
     /// The number of the level with this canonical key.
     pub fn duplicate(&self, key: &str) -> Option<u32> {
         self.keys.get(key).copied()
@@ -124,7 +117,7 @@ impl LikenessIndex {
     }
 
     /// Shows `is_wanted` the position of each lookalike from `since` on, perhaps more than once,
-    /// until it says yes.
+    /// until it says yes. Positions count the puzzles inserted before.
     pub fn find_lookalike(
         &self,
         sketch: &Sketch,
@@ -154,11 +147,8 @@ impl LikenessIndex {
                 let (other, theirs) = &self.entries[position as usize];
                 let later = if theirs.number > standing.number { theirs } else { &standing };
                 let is_alike = share(image, &other.images[0]) > later.max_similarity;
-                (is_alike && is_wanted(position)).then(|| Lookalike {
-                    position,
-                    number: theirs.number,
-                    likeness: sketch.likeness(other),
-                })
+                (is_alike && is_wanted(position))
+                    .then(|| Lookalike { number: theirs.number, likeness: sketch.likeness(other) })
             })
         })
     }
