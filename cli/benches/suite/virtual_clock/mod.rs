@@ -73,7 +73,8 @@ pub fn speed_ups(options: &Options) {
 /// each of which takes as many units, and as long, as one of that spec's.
 pub fn long_job(_: &Options) {
     let pace = Tape::record(LONG_CLIMB, 0);
-    let times = LONG_JOB.div_duration_f64(pace.cpu()).ceil() as usize;
+    // Cheap levels are quicker to prove, so the job needs a margin.
+    let times = (1.05 * LONG_JOB.div_duration_f64(pace.cpu())).ceil() as usize;
     let levels = times * pace.plan.slots.len();
     let bank =
         format!("[[chapter]]\nlevels = {levels}\ndepth = 10\nsize = [7, 7]\neffort = 100000000");
@@ -87,7 +88,7 @@ pub fn long_job(_: &Options) {
 
 /// How deep a hunt is on fewer threads when 256 have spent its effort.
 pub fn hunt(options: &Options) {
-    let effort = 1_000 * options.seconds.unwrap_or(600);
+    let effort = 1_000 * options.seconds.unwrap_or(1_600);
     let spec = format!("{}\neffort = {effort}", include_str!("../../specs/panels-hunt-pins.toml"));
     for seed in 0..options.seeds {
         let tape = Tape::record(&spec, seed);
