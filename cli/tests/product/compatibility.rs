@@ -100,12 +100,11 @@ fn hunts_in_a_redis_come_back_whole_and_go_on() {
 
 /// Both stores hold the job of `finished.toml`, and that of `unfinished.toml` out of time.
 fn assert_hunts_go_on(sandbox: &Sandbox, mut cluster: Cluster) {
-    let status =
-        cluster.wait_until("the loads", |status| status.jobs.iter().all(|job| job.complete));
-    assert_eq!(
-        Vec::from_iter(status.jobs.iter().map(|job| &*job.state)),
-        ["finished", "out_of_time"]
-    );
+    // A finished hunt runs again until its levels are proven.
+    let status = cluster.wait_until("the loads and their proofs", |status| {
+        status.jobs.iter().map(|job| &*job.state).eq(["finished", "out_of_time"])
+    });
+    assert!(status.jobs.iter().all(|job| job.complete));
     let chapters = |campaign: serde_json::Value| campaign["chapters"].clone();
     for (job, name) in status.jobs.iter().zip(["finished", "unfinished"]) {
         cluster.spawn(&format!("fetch {} --out {name}", job.id)).wait().exits(0);
