@@ -4,11 +4,10 @@
 //! it likes, so it is never too high, and one move lowers it by one at most. States are taken in
 //! the same order as in the core, so both reach a verdict within the same `max_states`.
 
-use std::collections::{VecDeque, hash_map::Entry};
+use std::collections::VecDeque;
 
 use levelmill_family::Rules;
-use levelmill_kit::{grid::Direction, verdict::Verdict};
-use rustc_hash::FxHashMap;
+use levelmill_kit::{graph::StateTable, grid::Direction, verdict::Verdict, watch};
 
 use crate::{
     Gates,
@@ -32,32 +31,38 @@ pub fn depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
         .sum()
     };
     let start = Gates::normalise(puzzle, &Gates::start(puzzle));
-    let mut fewest = FxHashMap::from_iter([(start.clone(), 0)]);
     let mut total = estimate(&start);
+    let (mut states, mut fewest) = (StateTable::watched(), vec![0]);
+    states.insert(start);
     let mut waiting = vec![Vec::new(); total];
-    waiting.push(vec![(start, 0)]);
+    waiting.push(vec![(0, 0)]);
     while total < waiting.len() {
-        let Some((state, moves)) = waiting[total].pop() else {
+        let Some((number, moves)) = waiting[total].pop() else {
             total += 1;
             continue;
         };
-        if fewest[&state] < moves {
+        watch::pulse();
+        if fewest[number] < moves {
             continue;
         }
-        if fewest.len() as u64 > max_states {
+        if states.len() as u64 > max_states {
             return Verdict::Unknown;
         }
-        for next in Gates::neighbours(puzzle, &state) {
+        for next in Gates::neighbours(puzzle, &states[number]) {
             if Gates::is_solved(puzzle, &next) {
                 return Verdict::Solved(moves + 1);
             }
-            let known = match fewest.entry(next) {
-                Entry::Occupied(known) if *known.get() <= moves + 1 => continue,
-                entry => entry.insert_entry(moves + 1),
-            };
-            let total = moves as usize + 1 + estimate(known.key());
+            let (next, is_new) = states.insert(next);
+            if is_new {
+                fewest.push(moves + 1);
+            } else if fewest[next] > moves + 1 {
+                fewest[next] = moves + 1;
+            } else {
+                continue;
+            }
+            let total = moves as usize + 1 + estimate(&states[next]);
             waiting.resize_with(waiting.len().max(total + 1), Vec::new);
-            waiting[total].push((known.key().clone(), moves + 1));
+            waiting[total].push((next, moves + 1));
         }
     }
     Verdict::Unsolvable

@@ -1,7 +1,7 @@
 //! The reference search: breadth first over the plain rules, skipping dominated states.
 
 use levelmill_family::Rules;
-use levelmill_kit::verdict::Verdict;
+use levelmill_kit::{verdict::Verdict, watch};
 
 use crate::{Hexpack, puzzle::Puzzle, rules::State};
 
@@ -22,10 +22,12 @@ pub fn depth(puzzle: &Puzzle, max_states: u64) -> Verdict<u32> {
         if (seen.len() + layer.len()) as u64 > max_states {
             return Verdict::Unknown;
         }
+        let watched = layer.iter().inspect(|_| watch::pulse());
         let reached: Vec<_> =
-            layer.iter().flat_map(|state| Hexpack::neighbours(puzzle, state)).collect();
+            watched.flat_map(|state| Hexpack::neighbours(puzzle, state)).collect();
         seen.append(&mut layer);
         for state in reached {
+            watch::pulse();
             if !seen.iter().chain(&layer).any(|known| dominates(known, &state)) {
                 layer.retain(|known| !dominates(&state, known));
                 layer.push(state);

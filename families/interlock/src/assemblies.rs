@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use levelmill_kit::watch;
+
 use crate::{
     likeness,
     puzzle::Puzzle,
@@ -121,6 +123,7 @@ impl Packing<'_> {
         if voxel.is_empty() || branches.len() > fewest.1.len() {
             branches = fewest.1.iter().map(|&at| (fewest.0, at)).collect();
         }
+        watch::pulse();
         let listed = all().count() as u64;
         self.result.ticks += 10 + listed / 2;
         for (piece, at) in branches {

@@ -1,7 +1,7 @@
 //! Boxes under the mirrors and turns of their board.
 
 use levelmill_family::likeness::Sketch;
-use levelmill_kit::{budget::Budget, grid::Symmetry, verdict::Verdict};
+use levelmill_kit::{budget::Budget, grid::Symmetry, verdict::Verdict, watch};
 
 use crate::{
     core::Scratch,
@@ -79,7 +79,7 @@ pub fn canonical(puzzle: &Puzzle, max_states: u64) -> Vec<u8> {
                 .iter()
                 .map(move |&it| stop_in_image(*symmetry, puzzle, &puzzle.panels[it], at.stop(it)))
         };
-        let arrangements = (0..states).map(|state| map.arrangement(state));
+        let arrangements = watch::parts(0..states).flatten().map(|state| map.arrangement(state));
         arrangements.min_by(|&a, &b| stops(a).cmp(stops(b))).map(|at| stops(at).collect::<Vec<_>>())
     };
     let stops =

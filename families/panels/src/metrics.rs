@@ -1,7 +1,7 @@
 //! What is measured on a level's map.
 
 use levelmill_family::{Metric, Metrics, metrics_of};
-use levelmill_kit::{budget::Budget, grid::Cells, limits};
+use levelmill_kit::{budget::Budget, grid::Cells, limits, watch};
 
 use crate::{
     core::{Map, START, Slide},
@@ -68,12 +68,13 @@ pub fn measure(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Move>, M
 
 /// The paths to every arrangement on a shortest path, and the open ones among those.
 fn shortest_paths(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Paths>, Vec<usize>) {
-    let mut paths = vec![Paths::default(); map.states()];
+    let mut paths = watch::filled(Paths::default(), map.states());
     paths[START].count = 1;
     let mut layer = vec![START];
     for _ in 0..map.distance(START) {
         budget.charge(layer.len() as u64 * TICKS_PER_STATE_ON_A_PATH);
-        for from in std::mem::take(&mut layer) {
+        for (turn, from) in std::mem::take(&mut layer).into_iter().enumerate() {
+            watch::pulse_at(turn);
             let before = paths[from];
             for Slide { panel, to } in map.closer_slides(from) {
                 let looks =

@@ -5,7 +5,7 @@
 
 use levelmill_family::{Rules, reference_depth};
 use levelmill_kit::{
-    graph::{Flood, breadth_first},
+    graph::{Flood, watched_breadth_first},
     verdict::Verdict,
 };
 
@@ -50,7 +50,7 @@ fn search_backwards(puzzle: &Puzzle, max_states: u64, wanted: Option<&State>) ->
     // A map of nothing but solved states is complete, however low `max_states` is.
     let solved = solved_states(puzzle);
     let max_states = max_states.max(solved.len() as u64);
-    breadth_first(solved, max_states, earlier, |state| Some(state) == wanted)
+    watched_breadth_first(solved, max_states, earlier, |state| Some(state) == wanted)
 }
 
 /// One for each part of the floor that the boxes on their goals cut off.

@@ -1,6 +1,8 @@
 //! Box lines and box changes. Each is the least over all shortest solutions, so that a search
 //! cannot raise it by choosing a clumsy one.
 
+use levelmill_kit::watch;
+
 use crate::puzzle::{Cell, Push};
 
 /// A push between two nodes of a graph of shortest paths. Node 0 is the start.
@@ -35,9 +37,10 @@ struct Best {
 impl SolutionStats {
     /// Every link comes after all those that lead to it.
     pub fn of(links: &[Link], nodes: usize, is_solved: impl Fn(u32) -> bool) -> Self {
-        let mut last_into = vec![None; nodes];
+        let mut last_into = watch::filled(None, nodes);
         let mut bests: Vec<Best> = Vec::with_capacity(links.len());
         for (number, link) in (0..).zip(links) {
+            watch::pulse_at(number as usize);
             let (lines, changes) = if link.before == 0 { (1, 0) } else { (u32::MAX, u32::MAX) };
             let sibling = last_into[link.after as usize].replace(number);
             let mut best = Best { lines, changes, previous: None, sibling };

@@ -2,8 +2,12 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use crate::watch;
+
 /// A tick is about 10 ns of one core, so a unit of effort is about a millisecond.
 pub const TICKS_PER_EFFORT: u64 = 100_000;
+/// Work pulses about once a millisecond.
+const PULSE_BITS: u32 = 17;
 
 /// Lets another thread follow a unit, and stop it.
 #[derive(Debug, Default)]
@@ -22,8 +26,13 @@ impl CancelToken {
         self.cancelled.load(Relaxed)
     }
 
+    /// It is 0 until the unit begins, and grows while the unit makes progress.
     pub fn ticks(&self) -> u64 {
         self.ticks.load(Relaxed)
+    }
+
+    pub fn advance(&self) {
+        self.ticks.fetch_add(1, Relaxed);
     }
 }
 
@@ -47,10 +56,29 @@ impl<'a> Budget<'a> {
     /// Call it after every search of a map, with what that cost on the portable path or any other.
     #[inline]
     pub fn charge(&mut self, ticks: u64) {
-        self.ticks = self.ticks.saturating_add(ticks);
-        if let Some(token) = self.token {
-            token.ticks.store(self.ticks, Relaxed);
+        if self.add(ticks) {
+            watch::pulse();
         }
+    }
+
+    /// The same for a game's own code, which a stop must not unwind through.
+    #[inline]
+    pub fn charge_gently(&mut self, ticks: u64) {
+        if self.add(ticks) {
+            watch::beat();
+        }
+    }
+
+    /// Returns whether a pulse is due.
+    #[inline]
+    fn add(&mut self, ticks: u64) -> bool {
+        let before = self.ticks;
+        self.ticks = before.saturating_add(ticks);
+        let is_due = (before ^ self.ticks) >> PULSE_BITS != 0;
+        if is_due && let Some(token) = self.token {
+            token.advance();
+        }
+        is_due
     }
 
     #[inline]

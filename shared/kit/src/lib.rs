@@ -14,4 +14,5 @@ pub mod range;
 pub mod rng;
 pub mod text;
 pub mod verdict;
+pub mod watch;
 pub mod xml;

@@ -1,6 +1,6 @@
 //! Best-first search for a path that clears a board: A*, exact or weighted.
 
-use levelmill_kit::{graph::StateTable, verdict::Verdict};
+use levelmill_kit::{graph::StateTable, verdict::Verdict, watch::pulse_at};
 
 use super::{
     board::Board,
@@ -63,7 +63,10 @@ impl AStar {
         self.wait(rank, [0, 0]);
         let mut successors = [Packed::EMPTY; 128];
         let is_exact = weights.moves == weights.estimate;
+        let mut turn = 0;
         let verdict = 'search: loop {
+            pulse_at(turn);
+            turn += 1;
             if start.masked(bricks) == Packed::EMPTY {
                 break Verdict::Solved(Vec::new());
             }

@@ -1,6 +1,9 @@
 //! Counting a board's states and its stuck ones, in far less memory than its map would take.
 
-use levelmill_kit::graph::StateTable;
+use levelmill_kit::{
+    graph::StateTable,
+    watch::{self, pulse_at},
+};
 
 use super::{board::Board, packed::Packed, restart};
 
@@ -30,6 +33,7 @@ impl Counter {
         let mut successors = [Packed::EMPTY; 128];
         let mut done = 0;
         while let Some(&state) = table.get(done) {
+            pulse_at(done);
             let count = board.successors::<W, PLAIN>(state, &mut successors);
             table.prefetch(&successors[..count]);
             for &next in &successors[..count] {
@@ -53,12 +57,16 @@ fn stuck<const W: usize, const PLAIN: bool>(
     board: &Board,
 ) -> u64 {
     let (states, bricks) = (table.len(), board.brick_mask());
-    let mut is_clearable: Vec<_> =
-        table.iter().map(|state| state.masked(bricks) == Packed::EMPTY).collect();
-    let (mut last_waiter, mut waiters) = (vec![NONE; states], Vec::<[u32; 2]>::new());
+    let mut is_clearable = Vec::with_capacity(states);
+    for part in watch::parts(0..states) {
+        is_clearable.extend(table[part].iter().map(|state| state.masked(bricks) == Packed::EMPTY));
+    }
+    let (mut last_waiter, mut waiters) = (watch::filled(NONE, states), Vec::<[u32; 2]>::new());
     let (mut successors, mut numbers, mut newly_clearable) =
         ([Packed::EMPTY; 128], Vec::new(), Vec::new());
+    let mut spread = 0;
     for from in (0..states).rev() {
+        pulse_at(from);
         let count = board.successors::<W, PLAIN>(table[from], &mut successors);
         numbers.clear();
         let found = successors[..count].iter().any(|&next| {
@@ -75,6 +83,8 @@ fn stuck<const W: usize, const PLAIN: bool>(
             }
         }
         while let Some(state) = newly_clearable.pop() {
+            pulse_at(spread);
+            spread += 1;
             is_clearable[state] = true;
             let mut waiter = std::mem::replace(&mut last_waiter[state], NONE);
             while let Some(&[other, before]) = waiters.get(waiter as usize) {

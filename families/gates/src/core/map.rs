@@ -1,6 +1,9 @@
 //! The whole map of a board: every state in reach, and its distance from clear.
 
-use levelmill_kit::graph::StateTable;
+use levelmill_kit::{
+    graph::StateTable,
+    watch::{self, pulse_at},
+};
 
 use super::{
     board::Board,
@@ -80,6 +83,7 @@ impl Mapper {
         let mut successors = [Packed::EMPTY; 128];
         let mut from = 0;
         while let Some(&state) = table.get(from) {
+            pulse_at(from);
             let count = board.successors::<W, PLAIN>(state, &mut successors);
             for &next in &successors[..count] {
                 let (to, is_new) = table.insert(next);
@@ -104,7 +108,7 @@ impl Mapper {
 
     fn spread_from_clear<const W: usize>(&mut self, states: &[Packed<W>], bricks: Packed<W>) {
         self.distances.clear();
-        self.distances.resize(states.len(), NONE);
+        watch::resize(&mut self.distances, states.len(), NONE);
         self.queue.clear();
         for (number, state) in states.iter().enumerate() {
             if state.masked(bricks) == Packed::EMPTY {
@@ -114,6 +118,7 @@ impl Mapper {
         }
         let mut done = 0;
         while let Some(&to) = self.queue.get(done) {
+            pulse_at(done);
             let distance = self.distances[to as usize] + 1;
             let mut arrival = self.last_arrival[to as usize];
             while let Some(&[from, before]) = self.arrivals.get(arrival as usize) {

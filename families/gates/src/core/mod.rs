@@ -39,12 +39,22 @@ const CACHED: u64 = 2_000_000;
 const USUAL_STATES: usize = 512;
 
 /// The scratch memory of the searches. It grows on demand, and no result depends on earlier use.
-#[derive(Default)]
 pub struct Core {
     tables: (StateTable<Packed<1>>, StateTable<Packed<2>>, StateTable<Packed<4>>),
     counter: Counter,
     mapper: Mapper,
     a_star: AStar,
+}
+
+impl Default for Core {
+    fn default() -> Self {
+        Self {
+            tables: (StateTable::watched(), StateTable::watched(), StateTable::watched()),
+            counter: Counter::default(),
+            mapper: Mapper::default(),
+            a_star: AStar::default(),
+        }
+    }
 }
 
 /// Calls a search with the narrowest state that holds the board.

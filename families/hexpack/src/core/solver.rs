@@ -3,7 +3,7 @@
 //! Taking a piece off never hurts. So a state is dominated by one with the same way out and a
 //! subset of its pieces, reached no later, and just a handful of states a turn are worth keeping.
 
-use levelmill_kit::verdict::Verdict;
+use levelmill_kit::{verdict::Verdict, watch};
 
 use super::{Board, Cells, way_out_after};
 use crate::grid::{Heading, Turn};
@@ -50,6 +50,7 @@ impl Solver {
                         break;
                     }
                     self.states += 1;
+                    watch::pulse_at(self.states as usize);
                     if self.expand(board, node, way_out) {
                         return self.solved(parity, depth, before, max_states);
                     }

@@ -6,7 +6,7 @@
 
 use std::array;
 
-use levelmill_kit::bits::ones;
+use levelmill_kit::{bits::ones, watch};
 
 use super::{
     Slide,
@@ -184,8 +184,9 @@ impl<const K: usize, const W: usize> Map<K, W> {
     }
 
     fn index_again(&mut self, slots: usize) {
-        (self.table, self.base) = (vec![0; slots], 1);
+        (self.table, self.base) = (watch::filled(0, slots), 1);
         for node in 0..self.nodes.len() {
+            watch::pulse_at(node);
             if let Err(slot) = self.find(&self.nodes[node].places) {
                 self.table[slot] = self.base + node as u32;
             }
@@ -293,6 +294,7 @@ impl<const K: usize, const W: usize> PartSearch for Map<K, W> {
         self.insert(slot, Node { places, moves, parent: 0, via: 0, distance: 0 });
         let (mut next, mut layer_end, mut depth) = (0, 1, 0);
         while next < self.nodes.len() {
+            watch::pulse_at(next);
             if next == layer_end {
                 (layer_end, depth) = (self.nodes.len(), depth + 1);
             }
@@ -349,8 +351,10 @@ impl<const K: usize, const W: usize> PartSearch for Map<K, W> {
             }
         };
         for ((earlier, later), &pair) in pairs::<K>().zip(&self.pairs) {
-            for node in &self.nodes[..states as usize] {
-                mark(pair, contacts::offset(node.places[earlier], node.places[later]));
+            for part in watch::parts(0..states as usize) {
+                for node in &self.nodes[part] {
+                    mark(pair, contacts::offset(node.places[earlier], node.places[later]));
+                }
             }
         }
         if let Some((node, bit)) = self.exit {

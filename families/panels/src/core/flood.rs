@@ -7,6 +7,8 @@
 
 use std::hint::select_unpredictable;
 
+use levelmill_kit::watch;
+
 use super::{
     Cap, Map,
     board::{Board, Kernel, STEPS, Taken},
@@ -73,8 +75,12 @@ impl Map {
             grow(&mut self.frontier.table, slots);
             for from in (0..listed).step_by(BATCH) {
                 let to = listed.min(from + BATCH);
-                self.make_room(self.len + to - from);
+                let before = self.len;
+                self.make_room(before + to - from);
                 self.look_up::<WIDE>(from..to, layer, slots);
+                if before / BATCH != self.len / BATCH {
+                    watch::pulse();
+                }
                 if self.len > cap || self.len - layer > layer_width {
                     return false;
                 }
@@ -154,6 +160,7 @@ impl Map {
         grow(taken_now, self.len - layer);
         let mut listed = 0;
         for (state, taken) in (layer..self.len).zip(taken_now) {
+            watch::pulse_at(state);
             let at = [self.low[state], if WIDE { self.high[state] } else { 0 }];
             let at = Arrangement::from_words(at);
             let came_by = self.steps[state];

@@ -10,7 +10,7 @@ mod scratch;
 mod spread;
 mod sweep;
 
-use levelmill_kit::{budget::Budget, limits, verdict::Verdict};
+use levelmill_kit::{budget::Budget, limits, verdict::Verdict, watch};
 
 use self::board::{Board, Kernel};
 pub use self::{
@@ -200,6 +200,7 @@ impl Map {
     pub fn spans(&self) -> [Groove; MOST_PANELS] {
         let (mut least, mut most) = ([7; MOST_PANELS], [0; MOST_PANELS]);
         for state in 0..self.len {
+            watch::pulse_at(state);
             let [low, high] = self.arrangement(state).words();
             // Even panels and then odd ones, so that whole vectors of bytes are compared.
             let stops = [low, high, low >> 4, high >> 4].map(u64::to_le_bytes);
@@ -253,7 +254,7 @@ impl Map {
 fn grow<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) {
     #[cold]
     fn lengthen<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) {
-        buffer.resize(len + len / 8 + 64, T::default());
+        watch::resize(buffer, len + len / 8 + 64, T::default());
     }
     if buffer.len() < len {
         lengthen(buffer, len);

@@ -1,6 +1,6 @@
 //! A search from the start that ends at the first open arrangement, for maps too big to hold.
 
-use levelmill_kit::{budget::Budget, graph::StateTable, verdict::Verdict};
+use levelmill_kit::{budget::Budget, graph::StateTable, verdict::Verdict, watch};
 
 use super::board::{Board, Taken};
 use crate::{
@@ -54,10 +54,11 @@ fn explore(
     if board.start.stop(LID) == open {
         return Verdict::Solved(());
     }
-    let mut seen = StateTable::default();
+    let mut seen = StateTable::watched();
     seen.insert(board.start);
     let mut parent = 0;
     while let Some(&Visit { at, taken, depth, .. }) = visits.get(parent as usize) {
+        watch::pulse_at(parent as usize);
         if depth >= most_moves {
             break;
         }

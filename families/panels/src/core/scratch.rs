@@ -25,7 +25,8 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        if self.0.links.len() <= MOST_LINKS_KEPT {
+        // A search that is stopped may leave its map half made.
+        if self.0.links.len() <= MOST_LINKS_KEPT && !std::thread::panicking() {
             SPARE.with_borrow_mut(|spare| spare.push(std::mem::take(&mut self.0)));
         }
     }

@@ -3,6 +3,8 @@
 //! All stops of one panel along a free stretch are one move apart. A walk along such a line
 //! marks it as walked at each arrangement that it passes, so each line is walked once.
 
+use levelmill_kit::watch;
+
 use super::{
     Map,
     board::{Kernel, STEPS},
@@ -10,6 +12,7 @@ use super::{
 };
 
 pub const UNREACHED: u32 = u32::MAX;
+const STATES_PER_PULSE: usize = 1 << 13;
 
 impl Map {
     /// The greatest distance, if the box opens at all.
@@ -34,10 +37,15 @@ impl Map {
             return None;
         }
         self.unwalked.clear();
-        self.unwalked.extend_from_slice(&self.steps[..len]);
+        for part in watch::parts(0..len) {
+            self.unwalked.extend_from_slice(&self.steps[part]);
+        }
         let (unwalked, links, stride) = (&mut self.unwalked[..len], &self.links[..], self.stride);
         let (mut layer, mut depth) = (0, 0);
         while reached < len {
+            if layer / STATES_PER_PULSE != reached / STATES_PER_PULSE {
+                watch::pulse();
+            }
             let mut listed = 0;
             for &state in &order[layer..reached] {
                 let steps = std::mem::take(&mut unwalked[state as usize]);
@@ -51,9 +59,11 @@ impl Map {
             while listed > 0 {
                 let walks = &mut self.queue[..listed];
                 // In a loop of their own, the cache misses overlap.
-                for walk in walks.iter_mut() {
-                    let (from, step) = (*walk as usize / STEPS, *walk as usize % STEPS);
-                    *walk = links[from * stride + step] * STEPS as u32 + step as u32;
+                for part in watch::parts(0..listed) {
+                    for walk in &mut walks[part] {
+                        let (from, step) = (*walk as usize / STEPS, *walk as usize % STEPS);
+                        *walk = links[from * stride + step] * STEPS as u32 + step as u32;
+                    }
                 }
                 grow(&mut self.onward, listed);
                 listed = 0;

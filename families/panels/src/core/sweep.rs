@@ -5,7 +5,7 @@
 //! that are already there. The last layer that has a bit is the depth of the deepest map that its
 //! addition leaves.
 
-use levelmill_kit::{bits::ones, budget::Budget};
+use levelmill_kit::{bits::ones, budget::Budget, watch};
 
 use super::{
     Map,
@@ -110,6 +110,9 @@ impl Sweep {
                 let arriving = std::mem::take(&mut self.nodes[state as usize].arriving);
                 self.layer.push((state as usize, arriving));
             }
+            if visits >> 13 != (visits + waiting) >> 13 {
+                watch::pulse();
+            }
             visits += waiting;
             waiting = self.advance(trials);
         }
@@ -127,6 +130,7 @@ impl Sweep {
         grow(&mut self.first_hop, states + 1);
         let (mut waiting, mut hops) = (0, 0);
         for state in 0..states {
+            watch::pulse_at(state);
             let at = map.arrangement(state);
             let mut barred = !trials.present;
             for (panel, stops) in trials.barred.iter().enumerate().take(panels) {

@@ -5,12 +5,13 @@
 
 use std::ops::Range;
 
-use levelmill_kit::{bits::ones, budget::Budget, grid::Direction};
+use levelmill_kit::{bits::ones, budget::Budget, grid::Direction, watch};
 
 use super::{Cells, Room, cells::LANES, vector};
 
 /// The states that are expanded together.
 const BATCH: usize = 128;
+const STATES_PER_PULSE: usize = 1 << 12;
 const LEAST_SLOTS: usize = 1 << 10;
 /// Up to this many slots the table is kept sparse, so that a probe seldom takes a second step.
 const SPARSE_SLOTS: usize = 1 << 15;
@@ -85,12 +86,14 @@ impl<C: Cells> Map<C> {
         if !self.chain.is_empty() {
             return;
         }
-        self.heads.resize(self.table.len(), NONE);
-        for &slot in &self.slots[..self.len] {
-            self.heads[slot as usize] = NONE;
+        watch::resize(&mut self.heads, self.table.len(), NONE);
+        for part in watch::parts(0..self.len) {
+            self.slots[part].iter().for_each(|&slot| self.heads[slot as usize] = NONE);
         }
-        for (state, &slot) in (0..).zip(&self.slots[..self.len]) {
-            self.chain.push(std::mem::replace(&mut self.heads[slot as usize], state));
+        for part in watch::parts(0..self.len) {
+            for (state, &slot) in (part.start as u32..).zip(&self.slots[part]) {
+                self.chain.push(std::mem::replace(&mut self.heads[slot as usize], state));
+            }
         }
     }
 
@@ -115,6 +118,9 @@ impl<C: Cells> Map<C> {
             let most = most_states(self.layer_ends.len() as u32);
             while done < end {
                 let batch = done..end.min(done + BATCH);
+                if done / STATES_PER_PULSE != batch.end / STATES_PER_PULSE {
+                    watch::pulse();
+                }
                 done = batch.end;
                 let scratch = batch.len() * most_pulls + LANES;
                 if self.pulls.len() < scratch {
@@ -139,9 +145,7 @@ impl<C: Cells> Map<C> {
 
     /// Forgets the last map, and enters the solved states.
     fn begin(&mut self, room: Room<C>) {
-        for &slot in &self.slots[..self.len] {
-            self.table[slot as usize] = Position::default();
-        }
+        self.empty_table();
         // A climb's maps are of similar sizes. A table no larger than they need stays in the cache.
         self.usual_len = (3 * self.usual_len + self.len) / 4;
         self.len = 0;
@@ -162,13 +166,20 @@ impl<C: Cells> Map<C> {
         }
     }
 
+    fn empty_table(&mut self) {
+        let table = &mut self.table[..];
+        for part in watch::parts(0..self.len) {
+            self.slots[part].iter().for_each(|&slot| table[slot as usize] = Position::default());
+        }
+    }
+
     /// Makes room for this many more states.
     #[inline(always)]
     fn make_room(&mut self, more: usize) {
         let most = self.len + more;
         if most >= self.states.len() {
-            self.states.resize(most + most / 4 + 1, Position::default());
-            self.slots.resize(self.states.len(), 0);
+            watch::resize(&mut self.states, most + most / 4 + 1, Position::default());
+            watch::resize(&mut self.slots, self.states.len(), 0);
         }
         if most * 4 > self.table_len * 3
             || (self.len * 3 > self.table_len && self.table_len < SPARSE_SLOTS)
@@ -182,17 +193,18 @@ impl<C: Cells> Map<C> {
         if self.table_len > self.table.len() {
             // The old table goes first, so that the two are never held together.
             self.table = Vec::new();
-            self.table.resize(self.table_len, Position::default());
+            watch::resize(&mut self.table, self.table_len, Position::default());
+        } else {
+            self.empty_table();
         }
         let table = &mut self.table[..self.table_len];
-        for &slot in &self.slots[..self.len] {
-            table[slot as usize] = Position::default();
-        }
-        for (state, home) in self.states[..self.len].iter().zip(&mut self.slots) {
-            let slot = probe(table, state.boxes);
-            table[slot] =
-                Position { boxes: state.boxes, region: table[slot].region | state.region };
-            *home = slot as u32;
+        for part in watch::parts(0..self.len) {
+            for (state, home) in self.states[part.clone()].iter().zip(&mut self.slots[part]) {
+                let slot = probe(table, state.boxes);
+                table[slot] =
+                    Position { boxes: state.boxes, region: table[slot].region | state.region };
+                *home = slot as u32;
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! All the shortest solutions from one state, as a graph that is far smaller than the map.
 
-use levelmill_kit::budget::Budget;
+use levelmill_kit::{budget::Budget, watch};
 
 use super::{Cells, Map, Position};
 use crate::{
@@ -29,7 +29,8 @@ impl<C: Cells> SolutionGraph<C> {
         for state in self.states.drain(..) {
             self.node_of_state[state as usize] = UNSEEN;
         }
-        self.node_of_state.resize(self.node_of_state.len().max(map.states().len()), UNSEEN);
+        let states = self.node_of_state.len().max(map.states().len());
+        watch::resize(&mut self.node_of_state, states, UNSEEN);
         self.nodes.clear();
         self.links.clear();
         self.node(map, start);
@@ -37,6 +38,7 @@ impl<C: Cells> SolutionGraph<C> {
         for depth in (0..map.depth_of(start)).rev() {
             let (nearer, end) = (map.layer(depth), self.nodes.len());
             for before in done..end {
+                watch::pulse_at(before);
                 let Position { boxes, region } = self.nodes[before];
                 for direction in DIRECTIONS {
                     for from in
@@ -89,7 +91,7 @@ impl<C: Cells> SolutionGraph<C> {
     /// Whether some shortest solution keeps to `floor`. A box off it must stay where it is.
     pub fn keeps_to(&mut self, floor: C, player: C, budget: &mut Budget) -> bool {
         self.arrivals.clear();
-        self.arrivals.resize(self.nodes.len(), C::default());
+        watch::resize(&mut self.arrivals, self.nodes.len(), C::default());
         self.arrivals[0] = player;
         let (mut farthest, mut floods) = (0, 1);
         for links in self.links.chunk_by(|a, b| a.before == b.before) {
@@ -103,6 +105,7 @@ impl<C: Cells> SolutionGraph<C> {
             }
             let region = arrivals.flood(floor & !self.nodes[node as usize].boxes);
             floods += 1;
+            watch::pulse_at(floods as usize);
             for &Link { after, push, to, .. } in links {
                 let from = C::at(push.from.into());
                 if (region.step(push.direction) & floor).meets(from)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use levelmill_kit::{grid::Direction, verdict::Verdict};
+use levelmill_kit::{grid::Direction, verdict::Verdict, watch};
 
 use super::{
     board::{BOX, Board, REGION},
@@ -85,11 +85,16 @@ impl<'a> AStar<'a> {
         self.run(start, true).map(|solved| {
             let depth = self.nodes[solved as usize].depth;
             let useful = |node: &Node| node.depth.saturating_add(node.bound) <= depth;
-            let mut order: Vec<_> =
-                (0..).zip(self.nodes.clone()).filter(|(_, node)| useful(node)).collect();
-            order.sort_by_key(|(_, node)| node.depth);
+            let mut layers = vec![Vec::new(); depth as usize + 1];
+            for (number, node) in (0..).zip(&self.nodes) {
+                watch::pulse_at(number as usize);
+                if useful(node) {
+                    layers[node.depth as usize].push(number);
+                }
+            }
             let (mut links, mut pushes) = (Vec::new(), Vec::new());
-            for (before, node) in order {
+            for before in layers.into_iter().flatten() {
+                let node = self.nodes[before as usize];
                 self.load(before, &mut pushes);
                 for &push in &pushes {
                     let found = self.try_push(push, |search, _| search.table.find(&search.key));
@@ -160,6 +165,7 @@ impl<'a> AStar<'a> {
 
     /// Puts a state on the board, and lists its pushes onto live cells.
     fn load(&mut self, number: u32, pushes: &mut Vec<Push>) {
+        watch::pulse();
         let (board, key) = (&mut self.board, self.table.key(number));
         board.set_boxes(&key[..key.len() - 1]);
         board.set_player(key[key.len() - 1]);

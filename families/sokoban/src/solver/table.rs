@@ -3,6 +3,7 @@
 
 use std::hash::BuildHasher;
 
+use levelmill_kit::watch;
 use rustc_hash::FxBuildHasher;
 
 use crate::puzzle::Cell;
@@ -41,8 +42,9 @@ impl KeyTable {
     pub fn add(&mut self, key: &[Cell]) -> u32 {
         let number = self.keys.len() / self.length;
         if number * 4 >= self.table.len() * 3 {
-            let larger = vec![EMPTY; self.table.len() * 2];
-            let entries = std::mem::replace(&mut self.table, larger).into_iter();
+            let larger = watch::filled(EMPTY, self.table.len() * 2);
+            let old = std::mem::replace(&mut self.table, larger);
+            let entries = watch::parts(0..old.len()).flatten().map(|slot| old[slot]);
             entries.filter(|&entry| entry != EMPTY).for_each(|entry| self.enter(entry));
         }
         self.keys.extend(key);

@@ -1,7 +1,7 @@
 //! Holding a game's puzzle to its chapter, and measuring it on its map.
 
 use levelmill_family::{Appraisal, Failure, Metric, OrFail, chapter::ChapterConfig, metrics_of};
-use levelmill_kit::{budget::Budget, graph::Graph, limits};
+use levelmill_kit::{budget::Budget, graph::Graph, limits, watch};
 
 use super::{
     chapter::Settings,
@@ -73,8 +73,9 @@ fn from_map<G: Game>(game: &G, graph: &Graph<G::State>) -> Vec<(&'static str, u6
 /// `None` if a move is free, since free moves can make them endless.
 fn shortest_solutions<S>(graph: &Graph<S>, distances: &[(u32, u32)]) -> Option<u64> {
     // Each state's distance and its number of shortest solutions, filled in from the wins outwards.
-    let mut known = vec![(u32::MAX, 0); graph.states.len()];
-    for &(state, distance) in distances {
+    let mut known = watch::filled((u32::MAX, 0), graph.states.len());
+    for (turn, &(state, distance)) in distances.iter().enumerate() {
+        watch::pulse_at(turn);
         let mut count = u64::from(graph.links.of(state).is_empty());
         for (next, cost) in graph.links.edges(state) {
             let (onward, solutions) = known[next as usize];

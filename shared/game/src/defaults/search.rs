@@ -30,7 +30,7 @@ pub fn search<G: Game>(
     if game.is_won(from) {
         return Verdict::Solved(Vec::new());
     }
-    let mut states = StateTable::default();
+    let mut states = StateTable::watched();
     states.insert(game.normalise(from.clone()));
     let mut nodes = vec![Node { cost: 0, parent: 0 }];
     // By cost plus lower bound. Within one bucket the newest goes first, which is nearest a win.

@@ -4,6 +4,10 @@
 use std::hash::Hash;
 
 use super::StateTable;
+use crate::watch;
+
+/// The plain rules can be slow, so pulses are close together.
+const STATES_PER_PULSE: usize = 16;
 
 /// How a [`breadth_first`] search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,10 +32,31 @@ pub enum Flood {
 pub fn breadth_first<S: Eq + Hash, I: IntoIterator<Item = S>>(
     starts: impl IntoIterator<Item = S>,
     max_states: u64,
+    neighbours: impl FnMut(&S) -> I,
+    is_goal: impl FnMut(&S) -> bool,
+) -> Flood {
+    // A game may keep the answer, so its search is followed but never stopped.
+    flood(StateTable::default(), || _ = watch::beat(), starts, max_states, neighbours, is_goal)
+}
+
+/// [`breadth_first`] for levelmill's own searches, which a watch can stop.
+pub fn watched_breadth_first<S: Eq + Hash, I: IntoIterator<Item = S>>(
+    starts: impl IntoIterator<Item = S>,
+    max_states: u64,
+    neighbours: impl FnMut(&S) -> I,
+    is_goal: impl FnMut(&S) -> bool,
+) -> Flood {
+    flood(StateTable::watched(), watch::pulse, starts, max_states, neighbours, is_goal)
+}
+
+fn flood<S: Eq + Hash, I: IntoIterator<Item = S>>(
+    mut seen: StateTable<S>,
+    pulse: fn(),
+    starts: impl IntoIterator<Item = S>,
+    max_states: u64,
     mut neighbours: impl FnMut(&S) -> I,
     mut is_goal: impl FnMut(&S) -> bool,
 ) -> Flood {
-    let mut seen = StateTable::default();
     for start in starts {
         if is_goal(&start) {
             return Flood::Found(0);
@@ -41,6 +66,9 @@ pub fn breadth_first<S: Eq + Hash, I: IntoIterator<Item = S>>(
     let (mut layer, mut depth) = (0..seen.len(), 0);
     loop {
         for at in layer.clone() {
+            if (at + 1) % STATES_PER_PULSE == 0 {
+                pulse();
+            }
             for next in neighbours(&seen[at]) {
                 if is_goal(&next) {
                     return Flood::Found(depth + 1);

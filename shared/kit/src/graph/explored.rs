@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, hash::Hash};
 
 use super::StateTable;
+use crate::watch::{self, pulse_at};
 
 /// Moves may outnumber `max_states` this many times, which bounds a graph's memory.
 const MOVES_PER_STATE: u64 = 64;
@@ -33,7 +34,7 @@ impl<S: Eq + Hash> Graph<S> {
         max_states: u64,
         mut edges: impl FnMut(&S) -> Option<Vec<(S, u32)>>,
     ) -> Self {
-        let (mut states, mut links) = (StateTable::default(), Links::default());
+        let (mut states, mut links) = (StateTable::watched(), Links::default());
         states.insert(start);
         let (mut layer_starts, mut at) = (vec![0], 0);
         while at < states.len() {
@@ -59,9 +60,9 @@ impl<S: Eq + Hash> Graph<S> {
     /// was cut short, there may be more such states, and cheaper paths.
     pub fn distances(&self, is_goal: impl Fn(&S) -> bool) -> Vec<(u32, u32)> {
         let sources = self.links.reversed(self.states.len());
-        let mut least = vec![u32::MAX; self.states.len()];
-        let goals = (0..).zip(self.states.iter()).filter(|(_, state)| is_goal(state));
-        let goals: Vec<u32> = goals.map(|(goal, _)| goal).collect();
+        let mut least = watch::filled(u32::MAX, self.states.len());
+        let all = watch::parts(0..self.states.len()).flatten();
+        let goals = Vec::from_iter(all.filter(|&at| is_goal(&self.states[at])).map(|at| at as u32));
         goals.iter().for_each(|&goal| least[goal as usize] = 0);
         let (mut queue, mut found) = (BTreeMap::from([(0u32, goals)]), Vec::new());
         while let Some((distance, layer)) = queue.pop_first() {
@@ -69,6 +70,7 @@ impl<S: Eq + Hash> Graph<S> {
                 if least[state as usize] < distance {
                     continue;
                 }
+                pulse_at(found.len());
                 found.push((state, distance));
                 for (source, cost) in sources.edges(state) {
                     let through = distance.saturating_add(cost);
@@ -102,18 +104,23 @@ impl Links {
 
     fn set_cost(&mut self, at: usize, cost: u32) {
         if cost != 1 {
-            self.costs.resize(self.costs.len().max(at + 1), 1);
+            let len = self.costs.len().max(at + 1);
+            watch::resize(&mut self.costs, len, 1);
             self.costs[at] = cost;
         }
     }
 
     /// The same links the other way round, by a counting sort.
     fn reversed(&self, states: usize) -> Self {
-        let mut ends = vec![0; states];
-        self.targets.iter().for_each(|&target| ends[target as usize] += 1);
+        let mut ends = watch::filled(0, states);
+        for part in watch::parts(0..self.targets.len()) {
+            self.targets[part].iter().for_each(|&target| ends[target as usize] += 1);
+        }
         ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        let mut reversed = Self { ends, targets: vec![0; self.targets.len()], costs: Vec::new() };
+        let targets = watch::filled(0, self.targets.len());
+        let mut reversed = Self { ends, targets, costs: Vec::new() };
         for source in 0..self.ends.len() as u32 {
+            pulse_at(source as usize);
             for (target, cost) in self.edges(source) {
                 let at = reversed.ends[target as usize];
                 reversed.ends[target as usize] += 1;

@@ -5,7 +5,7 @@ mod explored;
 mod table;
 
 pub use self::{
-    breadth_first::{Flood, breadth_first},
+    breadth_first::{Flood, breadth_first, watched_breadth_first},
     explored::{Graph, Links},
     table::StateTable,
 };

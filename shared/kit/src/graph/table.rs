@@ -8,6 +8,8 @@ use std::{
 
 use rustc_hash::FxHasher;
 
+use crate::watch;
+
 const FIRST_BITS: u32 = 6;
 /// Below this size a table is kept sparse, which spares probes. Above it, memory matters more.
 const LARGE_BITS: u32 = 18;
@@ -23,17 +25,25 @@ pub struct StateTable<S> {
     bits: u32,
     /// With more states than this, the table grows.
     most: usize,
+    is_watched: bool,
 }
 
 impl<S> Default for StateTable<S> {
     fn default() -> Self {
-        let mut table = Self { states: Vec::new(), slots: Vec::new(), base: 0, bits: 0, most: 0 };
+        let (states, slots) = (Vec::new(), Vec::new());
+        let mut table = Self { states, slots, base: 0, bits: 0, most: 0, is_watched: false };
         table.empty_slots(FIRST_BITS);
         table
     }
 }
 
 impl<S> StateTable<S> {
+    /// A table that pulses while it grows, so that its search may end there.
+    #[doc(hidden)]
+    pub fn watched() -> Self {
+        Self { is_watched: true, ..Self::default() }
+    }
+
     fn empty_slots(&mut self, bits: u32) {
         self.base += self.states.len() as u32 + 1;
         if self.base > u32::MAX / 2 {
@@ -42,7 +52,8 @@ impl<S> StateTable<S> {
         }
         (self.bits, self.most) = (bits, 1 << (bits - if bits < LARGE_BITS { 3 } else { 1 }));
         if self.slots.len() < 1 << bits {
-            self.slots.resize(1 << bits, 0);
+            let resize = if self.is_watched { watch::resize } else { Vec::resize };
+            resize(&mut self.slots, 1 << bits, 0);
         }
     }
 }
@@ -123,6 +134,9 @@ impl<S: Eq + Hash> StateTable<S> {
     fn grow(&mut self) {
         self.empty_slots(self.bits + 2);
         for (state, entry) in self.states.iter().zip(self.base..) {
+            if self.is_watched {
+                watch::pulse_at((entry - self.base) as usize);
+            }
             let mut slot = self.home(state);
             while self.slots[slot] >= self.base {
                 slot = (slot + 1) & ((1 << self.bits) - 1);
