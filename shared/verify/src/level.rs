@@ -6,14 +6,15 @@ use levelmill_campaign::{Level, Stars};
 use levelmill_family::{
     BreakKind, FailureKind, chapter::Chapter, likeness::Sketch, search::Candidate,
 };
-use levelmill_kit::verdict::Verdict;
+use levelmill_kit::{budget::CancelToken, verdict::Verdict};
+use levelmill_memory::run;
 use levelmill_registry::{AnyPuzzle, Registry};
 
 use crate::{Finding, Scope};
 
 const FEWEST: &str = "fewest moves";
 
-/// A level's sketch and canonical key, if its puzzle is valid.
+/// A level's sketch and canonical key, if its puzzle is valid and its searches ended.
 pub struct Examined(pub Option<(Arc<Sketch>, String)>);
 
 pub(crate) fn examine(
@@ -22,6 +23,7 @@ pub(crate) fn examine(
     chapter: Option<&Chapter>,
     registry: Registry,
     scope: Scope,
+    token: &Arc<CancelToken>,
 ) -> (Vec<Finding>, Examined) {
     let puzzle = match registry.puzzle(&level.puzzle) {
         Ok(puzzle) => puzzle,
@@ -44,23 +46,27 @@ pub(crate) fn examine(
         let detail = format!("three stars go up to {} and two up to {}", stars.three, stars.two);
         findings.push(Finding::new("stars", detail));
     }
-    let max_states = chapter.map_or(about.max_states, |chapter| chapter.requirements.max_states);
-    if level.proven {
-        findings.extend(
-            confirm_depth(&*puzzle, level.depth, max_states)
-                .err()
-                .map(|cause| Finding::new(FEWEST, cause)),
-        );
-    }
     if about.name != family {
         findings.push(Finding::new(
             "requirement",
             format!("it is a {} puzzle in a {family} chapter", about.name),
         ));
-    } else if let Some(chapter) = chapter {
-        findings.extend(against_chapter(level, &*puzzle, chapter));
     }
-    (findings, Examined(Some((Arc::new(puzzle.sketch()), puzzle.key(max_states)))))
+    let max_states = chapter.map_or(about.max_states, |chapter| chapter.requirements.max_states);
+    let own_chapter = chapter.filter(|_| about.name == family);
+    // One after another, so that a search that is stopped loses no defect of those before it.
+    let mut search = || {
+        if level.proven {
+            let confirmed = run(token, || confirm_depth(&*puzzle, level.depth, max_states))?;
+            findings.extend(confirmed.err().map(|cause| Finding::new(FEWEST, cause)));
+        }
+        if let Some(chapter) = own_chapter {
+            findings.extend(run(token, || against_chapter(level, &*puzzle, chapter))?);
+        }
+        run(token, || puzzle.key(max_states))
+    };
+    let key = search().map_err(|stopped| findings.push(Finding::unknown(stopped))).ok();
+    (findings, Examined(key.map(|key| (Arc::new(puzzle.sketch()), key))))
 }
 
 fn witness(level: &Level, puzzle: &dyn AnyPuzzle) -> Option<Finding> {

@@ -6,9 +6,12 @@ mod level;
 mod proof;
 mod sequence;
 
+use std::sync::Arc;
+
 use levelmill_campaign::{Campaign, CampaignChapter, Level};
 use levelmill_family::chapter::Chapter;
-use levelmill_kit::text::printable;
+use levelmill_kit::{budget::CancelToken, text::printable};
+use levelmill_memory::Stopped;
 use levelmill_registry::Registry;
 use levelmill_spec::ramp_defects;
 use rayon::prelude::*;
@@ -19,7 +22,9 @@ pub use self::{
     proof::ProofRequest,
 };
 
-/// One broken promise.
+const UNKNOWN: &str = "unknown";
+
+/// One promise that is broken, or that could not be checked.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Finding {
     pub kind: &'static str,
@@ -38,6 +43,15 @@ pub struct Finding {
 impl Finding {
     fn new(kind: &'static str, detail: impl Into<String>) -> Self {
         Self { kind, chapter: None, level: None, id: None, at_move: None, detail: detail.into() }
+    }
+
+    fn unknown(stopped: Stopped) -> Self {
+        Self::new(UNKNOWN, stopped.to_string())
+    }
+
+    /// Whether a search was stopped, which shows no defect.
+    pub fn is_unknown(&self) -> bool {
+        self.kind == UNKNOWN
     }
 
     fn in_chapter(self, chapter: &CampaignChapter) -> Self {
@@ -76,14 +90,16 @@ pub fn verify(
     scope: Scope,
     tick: &(dyn Fn() + Sync),
 ) -> Vec<Finding> {
-    examine(campaign, registry, scope, tick).0
+    examine(campaign, registry, scope, &Arc::default(), tick).0
 }
 
-/// The findings, and what was learnt of each level on the way.
+/// The findings, and what was learnt of each level on the way. Once the token is cancelled, whatever
+/// takes a search is unknown.
 pub fn examine(
     campaign: &Campaign,
     registry: Registry,
     scope: Scope,
+    token: &Arc<CancelToken>,
     tick: &(dyn Fn() + Sync),
 ) -> (Vec<Finding>, Vec<Examined>) {
     let mut findings = Vec::new();
@@ -100,7 +116,7 @@ pub fn examine(
         .par_iter()
         .map(|&(written, asked, level)| {
             let (findings, examined) =
-                level::examine(level, &written.family, asked, registry, scope);
+                level::examine(level, &written.family, asked, registry, scope, token);
             tick();
             (
                 findings
@@ -113,7 +129,7 @@ pub fn examine(
         .unzip();
     findings.extend(own.into_iter().flatten());
     if scope == Scope::Everything {
-        findings.extend(sequence::examine(campaign, &chapters, &examined, registry));
+        findings.extend(sequence::examine(campaign, &chapters, &examined, registry, token));
     }
     findings.sort_by_key(|finding| finding.level);
     (findings, examined)

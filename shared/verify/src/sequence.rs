@@ -1,12 +1,16 @@
 //! The promises that levels keep together: numbers, ramps and likeness.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use levelmill_campaign::{Campaign, Level};
 use levelmill_family::{
     chapter::Chapter,
     likeness::{LikenessIndex, Standing},
 };
+use levelmill_kit::budget::CancelToken;
 use levelmill_registry::Registry;
 
 use crate::{Examined, Finding};
@@ -16,10 +20,11 @@ pub(crate) fn examine(
     chapters: &[Option<Chapter>],
     examined: &[Examined],
     registry: Registry,
+    token: &Arc<CancelToken>,
 ) -> Vec<Finding> {
     let mut findings = numbering(campaign);
     findings.extend(ramps(campaign, chapters));
-    findings.extend(likeness(campaign, examined, registry));
+    findings.extend(likeness(campaign, examined, registry, token));
     findings
 }
 
@@ -104,7 +109,12 @@ fn ramps(campaign: &Campaign, chapters: &[Option<Chapter>]) -> Vec<Finding> {
     findings
 }
 
-fn likeness(campaign: &Campaign, examined: &[Examined], registry: Registry) -> Vec<Finding> {
+fn likeness(
+    campaign: &Campaign,
+    examined: &[Examined],
+    registry: Registry,
+    token: &Arc<CancelToken>,
+) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut index = LikenessIndex::default();
     let levels: Vec<_> = campaign.levels().collect();
@@ -113,8 +123,11 @@ fn likeness(campaign: &Campaign, examined: &[Examined], registry: Registry) -> V
         .rejected
         .iter()
         .filter_map(|rejected| registry.puzzle(rejected.puzzle.as_ref()?).ok());
-    let rejected_keys: BTreeSet<_> =
-        rejected.map(|puzzle| puzzle.key(puzzle.about().solve_states)).collect();
+    let rejected_keys: Result<BTreeSet<_>, _> = rejected
+        .map(|puzzle| levelmill_memory::run(token, || puzzle.key(puzzle.about().solve_states)))
+        .collect();
+    findings.extend(rejected_keys.as_ref().err().map(|&stopped| Finding::unknown(stopped)));
+    let rejected_keys = rejected_keys.unwrap_or_default();
     // By position, because the numbers themselves may be what is wrong.
     for (position, (&(chapter, level), examined)) in levels.iter().zip(examined).enumerate() {
         let mut find =

@@ -31,7 +31,7 @@ pub(super) fn keep(
         |cause: String, fix| (None, Defect::new("keep", format!("{path}: {cause}"), fix));
     let kept = Campaign::parse(bytes).map_err(|cause| unusable(cause, "name a campaign.json"))?;
     match_chapters(plan, &kept, path, registry)?;
-    let (findings, examined) = examine(&kept, registry, Scope::Everything, &|| ());
+    let (findings, examined) = examine(&kept, registry, Scope::Everything, &Arc::default(), &|| ());
     if let Some(finding) = findings.first() {
         return Err(unusable(finding.to_string(), "only a campaign that verifies can be kept"));
     }
