@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to levelmill and has no stable interface.
 
+mod idleness;
 mod pool;
 mod worker_loop;
 
@@ -16,7 +17,7 @@ pub struct Options {
     pub name: String,
     pub threads: usize,
     pub fingerprints: Fingerprints,
-    /// End when no job has been running for this long.
+    /// End when no job has been running, or no coordinator has answered, for this long.
     pub exit_when_idle: Option<Duration>,
     pub registry: Registry,
 }
@@ -39,7 +40,7 @@ pub enum Error {
     Threads(#[from] rayon::ThreadPoolBuildError),
 }
 
-/// Works until it is stopped or refused. It rides out every outage of the coordinator.
+/// Works until it is stopped, refused or idle. Otherwise it rides out every outage of the coordinator.
 pub async fn work(link: Link, options: Options, stop: watch::Receiver<Stop>) -> Result<(), Error> {
     let client = WorkClient::new(link).max_decoding_message_size(levelmill_proto::WORK_BYTES);
     let pool = pool::Pool::new(options.threads, options.registry)?;

@@ -2,13 +2,13 @@
 
 use std::{
     collections::{HashMap, VecDeque},
-    panic::{AssertUnwindSafe, catch_unwind},
     sync::{Arc, Mutex, PoisonError},
 };
 
 use levelmill_family::search::WorkRequest;
-use levelmill_kit::{budget::CancelToken, json::to_text, limits};
-use levelmill_proto::{Unit, UnitKey, UnitProgress, UnitResult, unit_result};
+use levelmill_kit::{budget::CancelToken, watch::catch_panic};
+use levelmill_memory::Stopped;
+use levelmill_proto::{Empty, Unit, UnitKey, UnitProgress, UnitResult, unit_result};
 use levelmill_registry::Registry;
 use levelmill_verify::ProofRequest;
 use tokio::sync::mpsc;
@@ -71,9 +71,11 @@ impl Pool {
             let Some((unit, token)) = next.filter(|(_, token)| !token.is_cancelled()) else {
                 return;
             };
-            let result = match run(&unit, registry, &token) {
-                Ok(outcome) => unit_result::Result::Outcome(outcome),
-                Err(failure) => unit_result::Result::Failure(failure),
+            let result = match levelmill_memory::run(&token, || run(&unit, registry, &token)) {
+                Ok(Ok(outcome)) => unit_result::Result::Outcome(outcome),
+                Ok(Err(failure)) => unit_result::Result::Failure(failure),
+                Err(Stopped::NoRoom) => unit_result::Result::Declined(Empty {}),
+                Err(Stopped::Cancelled) => return,
             };
             // The receiver is gone only when the worker has ended, and then nobody wants this.
             _ = sender.send((
@@ -130,25 +132,10 @@ impl Drop for Pool {
 /// The unit's outcome. A panic fails the unit, not the worker.
 fn run(unit: &Unit, registry: Registry, token: &CancelToken) -> Result<String, String> {
     let unreadable = |error| format!("the order is unreadable: {error}");
-    let attempt = catch_unwind(AssertUnwindSafe(|| {
-        if unit.is_proof {
-            return serde_json::from_str::<ProofRequest>(&unit.order)
-                .map_err(unreadable)?
-                .prove(registry);
-        }
-        let request: WorkRequest = serde_json::from_str(&unit.order).map_err(unreadable)?;
-        let outcome = registry.get(&request.chapter.family)?.search(&request, token)?;
-        Ok(to_text(&outcome))
-    }));
-    let outcome = attempt.map_err(|panic| {
-        let message = panic
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(panic.downcast_ref::<&str>().copied());
-        format!("the search panicked: {}", message.unwrap_or("no message"))
-    })??;
-    if outcome.len() > limits::OUTCOME_BYTES {
-        return Err(format!("the outcome is larger than {} bytes", limits::OUTCOME_BYTES));
+    if unit.is_proof {
+        let request: ProofRequest = serde_json::from_str(&unit.order).map_err(unreadable)?;
+        return catch_panic(|| request.prove(registry))?;
     }
-    Ok(outcome)
+    let request: WorkRequest = serde_json::from_str(&unit.order).map_err(unreadable)?;
+    registry.run_unit(&request, token)
 }

@@ -15,7 +15,7 @@ use tokio::{
 use tonic::{Code, Response, Status};
 use tracing::{info, warn};
 
-use crate::{Error, Options, Stop, pool::Pool};
+use crate::{Error, Options, Stop, idleness::Idleness, pool::Pool};
 
 const CALL_TIMEOUT: Duration = Duration::from_secs(20);
 /// For the last report and the goodbye: preemption does not wait.
@@ -66,14 +66,14 @@ pub struct WorkerLoop {
     topped_up: bool,
     /// The last report asked for units too, which saves a call.
     report_asks: bool,
-    no_job_since: Option<Instant>,
-    idled_out: bool,
+    idleness: Idleness,
 }
 
 impl WorkerLoop {
     pub fn new(client: WorkClient<Link>, options: Options, pool: Pool) -> Self {
         Self {
             client,
+            idleness: Idleness::new(options.exit_when_idle),
             options,
             pool,
             id: None,
@@ -89,16 +89,18 @@ impl WorkerLoop {
             queue_effort: 0,
             topped_up: false,
             report_asks: false,
-            no_job_since: None,
-            idled_out: false,
         }
     }
 
     pub async fn run(mut self, mut stop: watch::Receiver<Stop>) -> Result<(), Error> {
         loop {
             let ending = *stop.borrow_and_update();
+            if self.idleness.has_no_coordinator() {
+                warn!("no coordinator has answered within --exit-when-idle; ending");
+                break;
+            }
             if ending == Stop::Now
-                || (self.pool.is_empty() && (ending == Stop::Soon || self.idled_out))
+                || (self.pool.is_empty() && (ending == Stop::Soon || self.idleness.has_no_job()))
             {
                 break;
             }
@@ -111,6 +113,10 @@ impl WorkerLoop {
             let alarm = self.retry_at.or(due.into_iter().flatten().min());
             tokio::select! {
                 result = self.pool.finished() => {
+                    if matches!(result.result, Some(unit_result::Result::Declined(_))) {
+                        let memory = levelmill_memory::budget().to_string();
+                        info!(memory, "declined a unit that needs more memory");
+                    }
                     if self.outbox.is_empty() {
                         self.report_at = Instant::now() + GATHER;
                     }
@@ -142,6 +148,7 @@ impl WorkerLoop {
                 version: env!("CARGO_PKG_VERSION").into(),
                 fingerprint: self.options.fingerprints.built_in.clone(),
                 families: self.options.fingerprints.listed(),
+                memory_bytes: levelmill_memory::budget().0,
             };
             return self.call(Call::Join, async move { client.join(request).await }, Reply::Joined);
         };
@@ -168,7 +175,10 @@ impl WorkerLoop {
                 self.outbox.iter().map(|result| UnitProgress { key: result.key.clone(), ticks: 0 });
             let (mut client, units) =
                 (client.clone(), self.pool.progress().chain(unreported).collect());
-            let beat = async move { client.heartbeat(HeartbeatRequest { worker, units }).await };
+            // Held until the next is due, so that a cancel does not have to wait for that.
+            let wait = if self.pool.is_empty() { Duration::ZERO } else { self.heartbeat_every };
+            let request = HeartbeatRequest { worker, units, wait_ms: wait.as_millis() as u32 };
+            let beat = async move { client.heartbeat(request).await };
             self.call(Call::Heartbeat, beat, Reply::Heard);
         }
         if let Some(request) = self.ask(worker, wants_work) {
@@ -255,9 +265,11 @@ impl WorkerLoop {
             info!("reached the coordinator");
         }
         self.backoff.reset();
+        self.idleness.on_reply();
         match reply {
             Reply::Joined(joined) => {
-                info!(name = self.options.name, threads = self.options.threads, "joined");
+                let (name, memory) = (&self.options.name, levelmill_memory::budget().to_string());
+                info!(name, threads = self.options.threads, memory, "joined");
                 self.warn_of_unshared(&joined.families);
                 self.id = Some(joined.worker);
                 // A coordinator that has restarted learns from a heartbeat what is in hand.
@@ -265,12 +277,7 @@ impl WorkerLoop {
                 self.follow(joined.directions.unwrap_or_default());
             }
             Reply::Leased(lease) => {
-                self.no_job_since = (lease.jobs_running == 0)
-                    .then(|| self.no_job_since.unwrap_or_else(Instant::now));
-                let idle_for = self.no_job_since.map(|since| since.elapsed());
-                self.idled_out = idle_for
-                    .zip(self.options.exit_when_idle)
-                    .is_some_and(|(idle, most)| idle >= most);
+                self.idleness.on_jobs(lease.jobs_running > 0);
                 lease.units.into_iter().for_each(|unit| self.pool.start(unit));
             }
             Reply::Reported(directions, count) => {
@@ -299,7 +306,7 @@ impl WorkerLoop {
             Duration::from_millis(directions.heartbeat_ms.clamp(100, 10_000).into());
         self.queue_effort = directions.queue_effort;
         for unit in directions.units {
-            (self.no_job_since, self.idled_out) = (None, false);
+            self.idleness.on_jobs(true);
             self.pool.start(unit);
         }
     }
@@ -316,6 +323,7 @@ impl WorkerLoop {
             if !self.backoff.is_failing() {
                 warn!(cause = cause_of(status), "cannot reach the coordinator; waiting for it");
             }
+            self.idleness.on_outage();
             self.retry_at = Some(Instant::now() + self.backoff.next_wait());
         }
         Ok(())

@@ -25,7 +25,7 @@ use tokio::time::sleep_until;
 use crate::{
     Options,
     families::BUILT_IN,
-    measure::{cost_of, cpu_so_far, levels_made, mib},
+    measure::{cost_of, cpu_so_far, levels_made},
     support::{Sandbox, cluster::Cluster, redis::Redis},
 };
 
@@ -94,8 +94,8 @@ pub fn run(options: &Options) {
             results / began.elapsed().as_secs_f64(),
             1e6 * coordinator / results,
             1e6 * store / results,
-            mib(&cluster.coordinator, "VmRSS"),
-            mib(&redis.process, "VmRSS"),
+            cluster.coordinator.mib("VmRSS"),
+            redis.process.mib("VmRSS"),
         );
     }
     println!();
@@ -111,9 +111,8 @@ async fn work(crowd: Arc<Crowd>, number: u32) -> Result<(), tonic::Status> {
     let joining = JoinRequest {
         name,
         threads: 1,
-        version: String::new(),
-        fingerprint: String::new(),
         families: crowd.families.clone(),
+        ..JoinRequest::default()
     };
     let worker = client.join(joining).await?.into_inner().worker;
     let (mut units, mut last_beat) = (Vec::new(), due - HEARTBEAT_EVERY * (number % 16) / 16);
@@ -127,7 +126,9 @@ async fn work(crowd: Arc<Crowd>, number: u32) -> Result<(), tonic::Status> {
             last_beat += HEARTBEAT_EVERY;
             sleep_until(last_beat).await;
             let held = units.iter().map(|unit| UnitProgress { key: unit.key.clone(), ticks: 1 });
-            client.heartbeat(HeartbeatRequest { worker, units: held.collect() }).await?;
+            client
+                .heartbeat(HeartbeatRequest { worker, units: held.collect(), wait_ms: 0 })
+                .await?;
         }
         sleep_until(due).await;
         let answer = |unit: levelmill_proto::Unit| {

@@ -10,6 +10,7 @@ mod measure;
 mod overhead;
 mod scaling;
 mod specs;
+mod stopping;
 mod virtual_clock;
 mod weekend;
 
@@ -50,6 +51,7 @@ fn main() {
         ("load", load::run),
         ("curve", curve::run),
         ("overhead", overhead::run),
+        ("stopping", stopping::run),
         ("weekend", weekend::run),
         ("long-job", virtual_clock::long_job),
         ("wide-hunt", virtual_clock::hunt),

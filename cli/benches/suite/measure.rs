@@ -41,15 +41,6 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     (work(), clock() - began)
 }
 
-/// `VmRSS` is the memory now, `VmHWM` its peak.
-pub fn mib(process: &Process, field: &str) -> f64 {
-    let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap_or_default();
-    let kib = status
-        .split_once(field)
-        .and_then(|(_, rest)| rest.split_whitespace().nth(1)?.parse::<f64>().ok());
-    kib.unwrap_or(0.0) / 1024.0
-}
-
 /// Of a process that is still running.
 pub fn cpu_so_far(process: &Process) -> f64 {
     const TICKS_PER_SECOND: f64 = 100.0;
@@ -73,7 +64,7 @@ fn cost_of_command(command: &mut Command) -> Cost {
     let (began, cpu_before) = (Instant::now(), cpu_of_ended_children());
     let (mut process, mut peak_mib) = (Process::spawn(command), 0.0);
     while process.is_running() {
-        peak_mib = mib(&process, "VmHWM").max(peak_mib);
+        peak_mib = process.mib("VmHWM").max(peak_mib);
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
     let cost = Cost {

@@ -2,7 +2,7 @@
 
 use crate::{
     Options,
-    measure::{cost_of, cost_on_one_core, median, mib},
+    measure::{cost_of, cost_on_one_core, median},
     support::{Sandbox, cluster::Cluster, redis::Redis},
 };
 
@@ -82,7 +82,7 @@ pub fn memory(options: &Options) {
         let worker = cluster.worker("measured");
         cluster.submit(&format!("spec.toml --time-limit {}s", options.seconds.unwrap_or(10)));
         cluster.wait_until("the time limit", |status| status.jobs[0].state != "running");
-        println!("memory, {family}: {:.0} MiB", mib(&worker, "VmHWM"));
+        println!("memory, {family}: {:.0} MiB", worker.mib("VmHWM"));
     }
     println!();
 }

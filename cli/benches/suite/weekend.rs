@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 use crate::{
     Options,
     families::BUILT_IN,
-    measure::{median, mib},
+    measure::median,
     support::{Sandbox, cluster::Cluster},
 };
 
@@ -43,7 +43,7 @@ pub fn run(_: &Options) {
     cluster.runtime.block_on(move_on(&sandbox, &id, UNITS - STRETCH));
     cluster.restart();
     feed(&cluster, &outcomes, UNITS);
-    let (size, memory) = (store_size(), mib(&cluster.coordinator, "VmRSS"));
+    let (size, memory) = (store_size(), cluster.coordinator.mib("VmRSS"));
 
     let began = Instant::now();
     cluster.restart();

@@ -6,6 +6,7 @@ use levelmill_coordinator::{
 use levelmill_spec::Fingerprints;
 use tokio::net::{TcpListener, TcpSocket};
 
+use super::MemoryArgs;
 use crate::{
     connection::{self, SECRET_BYTES},
     console,
@@ -64,6 +65,8 @@ pub struct Args {
     #[arg(long)]
     insecure: bool,
     #[command(flatten)]
+    memory: MemoryArgs,
+    #[command(flatten)]
     logs: LogArgs,
 }
 
@@ -77,6 +80,7 @@ enum Provers {
 
 pub async fn run(args: Args) -> Result {
     args.logs.start();
+    args.memory.apply();
     let designer = connection::token(args.token_file.as_deref(), "LEVELMILL_TOKEN")?;
     let worker = connection::token(args.worker_token_file.as_deref(), "LEVELMILL_WORKER_TOKEN")?;
     let access = Access::new(designer, worker).map_err(Failure::input)?;

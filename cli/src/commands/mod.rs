@@ -7,6 +7,7 @@ mod export;
 mod fetch;
 mod init;
 mod play;
+mod readmit;
 mod run;
 mod schema;
 mod solve;
@@ -19,6 +20,7 @@ mod worker;
 use std::{num::NonZero, time::Duration};
 
 use clap::{Parser, Subcommand};
+use levelmill_memory::Size;
 use tokio::runtime::Builder;
 
 use crate::{
@@ -36,7 +38,7 @@ Start with:
   {program} view out
 
 Exit status: 0 done; 1 a check failed; 2 bad input; 3 incomplete or unknown;
-4 the network, the store, the disk or a token failed."
+4 the network, the store, the disk or a token failed, or memory is short."
     )
 }
 
@@ -78,6 +80,8 @@ enum Command {
     Cancel(control::Args),
     /// Remove a campaign that is not running from a cluster
     Delete(control::Args),
+    /// Let a worker that was shut out join its cluster again
+    Readmit(readmit::Args),
     /// Print the JSON Schema of a spec or of a campaign file
     Schema(schema::Args),
     /// Print a completion script for a shell
@@ -104,6 +108,7 @@ impl Cli {
             Command::Fetch(args) => block_on(one_thread(), fetch::run(args)),
             Command::Cancel(args) => block_on(one_thread(), control::cancel(args)),
             Command::Delete(args) => block_on(one_thread(), control::delete(args)),
+            Command::Readmit(args) => block_on(one_thread(), readmit::run(args)),
             Command::Schema(args) => schema::run(&args),
             Command::Completions(args) => completions::run(&args),
         }
@@ -123,6 +128,19 @@ fn block_on(mut builder: Builder, command: impl Future<Output = Result>) -> Resu
 
 fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+#[derive(clap::Args)]
+struct MemoryArgs {
+    /// The memory to stay within, such as 2GiB [default: 3/4 of the cgroup's or the machine's]
+    #[arg(long, env = "LEVELMILL_MEMORY", value_name = "SIZE")]
+    memory: Option<Size>,
+}
+
+impl MemoryArgs {
+    fn apply(&self) {
+        self.memory.into_iter().for_each(levelmill_memory::set_budget);
+    }
 }
 
 #[derive(clap::Args)]

@@ -10,7 +10,7 @@ use levelmill_worker::Stop;
 use tokio::sync::watch;
 use tonic::transport::Endpoint;
 
-use super::ThreadArgs;
+use super::{MemoryArgs, ThreadArgs};
 use crate::{
     connection::{self, BRIEFLY, Client},
     console,
@@ -39,6 +39,8 @@ pub struct Args {
     sample: Option<u32>,
     #[command(flatten)]
     threads: ThreadArgs,
+    #[command(flatten)]
+    memory: MemoryArgs,
     /// Keep the work in this Redis instead of the folder
     #[arg(long, env = "LEVELMILL_REDIS", hide_env_values = true, value_name = "URL")]
     redis: Option<String>,
@@ -47,6 +49,7 @@ pub struct Args {
 pub async fn run(args: Args) -> Result {
     logging::warnings_only();
     args.threads.apply()?;
+    args.memory.apply();
     let submission = Submission::read(&args.spec, args.sample)?;
     let folder = Folder::new(&args.out, args.force)?;
     folder.expect(&submission)?;

@@ -2,6 +2,7 @@ use levelmill_kit::{
     json::to_text,
     text::{count, printable},
 };
+use levelmill_memory::Size;
 use levelmill_proto::{ChapterStatus, JobStatus, StatusReply, StatusRequest, WorkerStatus, state};
 
 use crate::{
@@ -60,6 +61,9 @@ fn lines(reply: &StatusReply) -> Vec<String> {
         lines.push(format!("  work is waiting; start one with `{} worker`", *NAME));
     }
     lines.extend(reply.workers.iter().take(WORKERS_SHOWN).map(worker_line));
+    if reply.workers.iter().any(|worker| worker.reason.is_some()) {
+        lines.push(format!("  `{} readmit NAME` lets a mended worker back in", *NAME));
+    }
     if reply.workers.len() > WORKERS_SHOWN {
         lines.push("  … --json lists more".into());
     }
@@ -95,10 +99,12 @@ fn cost(chapter: &ChapterStatus) -> String {
 }
 
 fn worker_line(worker: &WorkerStatus) -> String {
+    let memory = Some(worker.memory_bytes).filter(|&bytes| bytes > 0);
+    let memory = memory.map_or(String::new(), |bytes| format!(", {}", Size(bytes)));
     match &worker.reason {
         Some(reason) => format!("  {}: shut out, because {reason}", worker.name),
         None => format!(
-            "  {}: {}, {}, {} done, {:.0} effort/s",
+            "  {}: {}, {}{memory}, {} done, {:.0} effort/s",
             worker.name,
             worker.state,
             count(worker.threads, "thread"),

@@ -3,7 +3,7 @@ use std::time::Duration;
 use levelmill_spec::Fingerprints;
 use levelmill_worker::{Options, Stop};
 
-use super::ThreadArgs;
+use super::{MemoryArgs, ThreadArgs};
 use crate::{
     connection::ConnectArgs,
     exit::{Exit, Failure, Result},
@@ -16,10 +16,12 @@ use crate::{
 pub struct Args {
     #[command(flatten)]
     threads: ThreadArgs,
+    #[command(flatten)]
+    memory: MemoryArgs,
     /// What `status` calls this worker [default: the host's name and the process id]
     #[arg(long)]
     name: Option<String>,
-    /// End once no campaign has been running for this long, or for 5s if no time is given
+    /// End once no campaign has run, or no coordinator has answered, for this long; 5s if no time is given
     #[arg(long, value_name = "DURATION", num_args = 0..=1, default_missing_value = "5s", value_parser = humantime::parse_duration)]
     exit_when_idle: Option<Duration>,
     #[command(flatten)]
@@ -30,6 +32,7 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result {
     args.logs.start();
+    args.memory.apply();
     let (link, stop) = (args.connection.link()?, signals::listen()?);
     let mut first_interrupt = stop.clone();
     tokio::spawn(async move {

@@ -39,7 +39,7 @@ pub struct Follower<'a> {
     pub submission: &'a Submission,
     pub id: String,
     /// How long the store may be out of use, if nobody but this process can go on with the job.
-    /// A unit that fails then ends the job too, since there is no other worker to try it.
+    /// A search that has no room then ends the job too, since no larger worker can come.
     pub alone: Option<Duration>,
 }
 

@@ -133,3 +133,17 @@ fn fifty_random_kills_end_in_the_same_bytes() {
     follower.wait().exits(0);
     assert_calm(&sandbox, "out");
 }
+
+#[test]
+fn exit_when_idle_counts_the_time_without_a_coordinator() {
+    let sandbox = Sandbox::with_spec("[[chapter]]\nlevels = 1\ndepth = 'deepest'");
+    let mut cluster = Cluster::start(&sandbox, "--data data");
+    cluster.submit("spec.toml --time-limit 1h");
+    let busy = cluster.spawn("worker --threads 1 --exit-when-idle 2s");
+    cluster.wait_until("work", |status| status.workers.iter().any(|it| it.units_done > 0));
+    cluster.coordinator.kill();
+    let late = cluster.spawn("worker --threads 1 --exit-when-idle 1s");
+    for worker in [busy, late] {
+        worker.wait().exits(0).says(&["no coordinator has answered"]);
+    }
+}

@@ -34,6 +34,7 @@ impl<'a> Impostor<'a> {
             version: "0.0.1".into(),
             fingerprint,
             families,
+            memory_bytes: 0,
         };
         let reply =
             cluster.runtime.block_on(WorkClient::new(cluster.channel.clone()).join(request))?;
@@ -54,7 +55,11 @@ impl<'a> Impostor<'a> {
             units.iter().map(|unit| UnitProgress { key: unit.key.clone(), ticks: 1 }).collect();
         self.cluster
             .runtime
-            .block_on(self.client().heartbeat(HeartbeatRequest { worker: self.worker, units }))
+            .block_on(self.client().heartbeat(HeartbeatRequest {
+                worker: self.worker,
+                units,
+                wait_ms: 0,
+            }))
             .unwrap();
     }
 

@@ -8,8 +8,10 @@ mod cluster;
 mod compatibility;
 mod editions;
 mod faults;
+mod flawed_games;
 mod impostor;
 mod long_jobs;
+mod memory_budget;
 mod own_games;
 mod proofs;
 mod reading;
@@ -18,6 +20,7 @@ mod run;
 mod simulation;
 mod solve;
 mod specs;
+mod stopping;
 mod store_faults;
 mod stores;
 mod verify;
@@ -82,6 +85,15 @@ levels = 5
 depth = [9, 14]
 pins = 1
 "#;
+
+/// A sandbox of the game in `tests/games`, whose `spec.toml` has this flaw.
+fn flawed(flaw: &str, levels: u32) -> Sandbox {
+    let sandbox = Sandbox::of_game("examples/flawed");
+    let keys = format!("name = 'Walks'\nlevels = {levels}\ndepth = [2, 5]\nflaw = '{flaw}'");
+    sandbox.write("spec.toml", format!("[[chapter]]\n{keys}\nmax_states = 50000000"));
+    sandbox.write("sound.toml", "[[chapter]]\nlevels = 3\ndepth = [3, 5]");
+    sandbox
+}
 
 #[track_caller]
 fn assert_calm(sandbox: &Sandbox, folder: &str) {

@@ -1,7 +1,7 @@
 //! Workers that hang, lie, fail, or run another build.
 
 use levelmill_kit::json::{Json, to_text};
-use levelmill_proto::unit_result;
+use levelmill_proto::{StatusReply, unit_result};
 use serde_json::{Value, json};
 use tonic::Code;
 
@@ -51,7 +51,7 @@ fn a_worker_that_hangs_with_a_heartbeat_loses_its_units_and_may_still_report() {
 }
 
 #[test]
-fn malformed_results_shut_their_worker_out_at_once() {
+fn malformed_results_shut_their_worker_out_once_a_rerun_gives_a_sound_one() {
     let spoilers: [fn(&mut Value); 6] = [
         |outcome| *outcome = json!("rubbish"),
         |outcome| outcome["candidates"][0]["depth"] = json!(4_000_000_000u32),
@@ -67,10 +67,8 @@ fn malformed_results_shut_their_worker_out_at_once() {
             let unit = rogue.lease(1).remove(0);
             let mut outcome = Json::of(&honest_outcome(&unit)).parse().unwrap();
             spoil(&mut outcome);
-            assert_eq!(
-                rogue.report(&unit, outcome.to_string()).unwrap_err().code(),
-                Code::PermissionDenied
-            );
+            rogue.report(&unit, outcome.to_string()).unwrap();
+            cluster.wait_until("the rerun", |status| status.workers_connected == 0);
             assert_eq!(
                 Impostor::join(cluster, &name).err().unwrap().code(),
                 Code::PermissionDenied
@@ -100,29 +98,49 @@ fn a_false_candidate_that_replays_is_invalidated_with_all_that_its_worker_sent()
         });
 
         cluster.restart();
-        cluster.worker("liar").wait().exits(4).says(&["shut out", "--name"]);
+        cluster.worker("liar").wait().exits(4).says(&["shut out", "readmit"]);
     });
 }
 
 #[test]
-fn a_unit_that_fails_on_three_workers_is_reported_and_waits() {
+fn a_unit_that_fails_on_three_workers_is_run_by_the_coordinator() {
     does_no_harm(|cluster| {
-        let mut failed = Vec::new();
-        for name in ["a", "b", "c"] {
-            let worker = Impostor::join(cluster, name).unwrap();
+        let workers = ["a", "b", "c", "d"].map(|name| Impostor::join(cluster, name).unwrap());
+        let failed = workers[..3].iter().map(|worker| {
             let unit = worker.lease(1).remove(0);
-            worker
-                .send(&unit, unit_result::Result::Failure("the search panicked: oops".into()))
-                .unwrap();
-            failed.push(unit.key);
-        }
+            worker.send(&unit, unit_result::Result::Failure("bad memory".into())).unwrap();
+            unit.key
+        });
+        let failed = Vec::from_iter(failed);
         assert!(failed.iter().all(|key| *key == failed[0]));
-        cluster.spawn("status").wait().exits(0).says(&["level 1 waits", "a, b, c", "oops"]);
-        let fourth = Impostor::join(cluster, "d").unwrap();
-        let unit = fourth.lease(1).remove(0);
-        assert_ne!(unit.key, failed[0]);
-        fourth.report(&unit, to_text(&honest_outcome(&unit))).unwrap();
+        cluster.wait_for_levels(1);
+        assert!(!cluster.coordinator.stderr().contains("a bug in the family"));
     });
+}
+
+#[test]
+fn readmit_lifts_a_ban_for_good_and_on_every_coordinator() {
+    let redis = Redis::start();
+    for store in ["--data data".into(), format!("--redis {}", redis.url())] {
+        let sandbox = Sandbox::with_spec(SHORT_SPEC);
+        let mut cluster = Cluster::start(&sandbox, &store);
+        let twin = store.contains("redis").then(|| Cluster::start(&sandbox, &store));
+        let is_shut_out =
+            |status: &StatusReply| status.workers.iter().any(|it| it.reason.is_some());
+        cluster.submit("spec.toml");
+        for _ in 0..2 {
+            let rogue = Impostor::join(&cluster, "mended").unwrap();
+            rogue.report(&rogue.lease(1)[0], "rubbish".into()).unwrap();
+            let all = || twin.iter().chain([&cluster]);
+            all().for_each(|it| drop(it.wait_until("the ban", is_shut_out)));
+            all().next().unwrap().spawn("readmit mended").wait().exits(0);
+            all().for_each(|it| drop(it.wait_until("its end", |status| !is_shut_out(status))));
+        }
+        cluster.spawn("readmit nobody").wait().exits(2).says(&["no worker `nobody` is shut out"]);
+        cluster.restart();
+        let _mended = cluster.worker("mended");
+        cluster.spawn("submit spec.toml --out out").wait().exits(0);
+    }
 }
 
 #[test]
@@ -164,7 +182,8 @@ fn a_stopped_hunt_keeps_the_work_of_a_worker_that_is_shut_out_later() {
     cluster.spawn(&format!("fetch {id} --out before")).wait().exits(0);
 
     cluster.submit("spec.toml");
-    worker.report(&worker.lease(1)[0], "rubbish".into()).unwrap_err();
+    worker.report(&worker.lease(1)[0], "rubbish".into()).unwrap();
+    cluster.wait_until("the ban", |status| status.workers_connected == 0);
     cluster.coordinator.terminate();
     cluster.restart();
     cluster.spawn(&format!("fetch {id} --out after")).wait().exits(0);

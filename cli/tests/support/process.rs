@@ -54,6 +54,15 @@ impl Process {
         String::from_utf8_lossy(&fs::read(&self.stderr).unwrap()).into()
     }
 
+    /// `VmRSS` is its memory now, `VmHWM` the peak. Both are 0 once it has ended.
+    pub fn mib(&self, field: &str) -> f64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.id())).unwrap_or_default();
+        let kib = status
+            .split_once(field)
+            .and_then(|(_, rest)| rest.split_whitespace().nth(1)?.parse::<f64>().ok());
+        kib.unwrap_or(0.0) / 1024.0
+    }
+
     pub fn is_running(&mut self) -> bool {
         self.child.try_wait().unwrap().is_none()
     }
@@ -96,11 +105,16 @@ impl Process {
         self.child.wait().unwrap();
     }
 
-    pub fn wait(mut self) -> Ended {
-        let code = wait_for("a process to end", || self.child.try_wait().unwrap()).code();
-        let ended = Ended { code, stdout: self.stdout(), stderr: self.stderr() };
+    pub fn wait(self) -> Ended {
+        let ended = self.wait_through_panics();
         assert!(!ended.stderr.contains("panicked"), "{}", ended.stderr);
         ended
+    }
+
+    /// For a game that is meant to panic.
+    pub fn wait_through_panics(mut self) -> Ended {
+        let code = wait_for("a process to end", || self.child.try_wait().unwrap()).code();
+        Ended { code, stdout: self.stdout(), stderr: self.stderr() }
     }
 }
 

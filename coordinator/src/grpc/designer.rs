@@ -6,7 +6,7 @@ use levelmill_kit::{json::to_text, text::printable};
 use levelmill_planner::plan::Plan;
 use levelmill_proto::{
     Empty, FetchChunk, JobRequest, StatusReply, StatusRequest, SubmitReply, SubmitRequest,
-    designer_server::Designer,
+    WorkerRequest, designer_server::Designer,
 };
 use levelmill_registry::Registry;
 use levelmill_spec::{Spec, SpecError};
@@ -167,7 +167,14 @@ impl Designer for Service {
         let _turn = self.take_turn(self.with_job(&id, size).await? > LIGHT_LEVELS).await;
         let take = |job: &mut Job| (job.planner.snapshot(), job.status(&id, Now::read()));
         let (snapshot, status) = self.with_job(&id, take).await?;
-        let bytes = blocking(move || snapshot.assemble().to_bytes()).await;
+        let bytes =
+            blocking(move || snapshot.assemble_until(&Arc::default()).map(|it| it.to_bytes()))
+                .await
+                .map_err(|stopped| {
+                    Status::resource_exhausted(format!(
+                        "a level cannot be proven on the coordinator: {stopped}"
+                    ))
+                })?;
         let mut status = shelved.or(Some(status));
         let chunks = (0..bytes.len()).step_by(CHUNK_BYTES).map(move |start| {
             Ok(FetchChunk {
@@ -176,6 +183,17 @@ impl Designer for Service {
             })
         });
         Ok(Response::new(Box::pin(tokio_stream::iter(chunks))))
+    }
+
+    async fn readmit(&self, request: Request<WorkerRequest>) -> Result<Response<Empty>, Status> {
+        let name = request.into_inner().name;
+        if self.0.readmit(&name).await? {
+            return Ok(Response::new(Empty {}));
+        }
+        let name: String = printable(&name).chars().take(64).collect();
+        Err(Status::not_found(format!(
+            "no worker `{name}` is shut out; `levelmill status` lists those that are"
+        )))
     }
 
     async fn cancel(&self, request: Request<JobRequest>) -> Result<Response<Empty>, Status> {

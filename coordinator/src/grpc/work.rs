@@ -15,10 +15,12 @@ use tracing::warn;
 use super::Service;
 use crate::{
     blocking,
-    scheduler::{Ask, Delivery, Grant, Now, Refusal, Task, WorkerId, task_of},
+    scheduler::{Ask, Delivery, Grant, Now, Refusal, Resources, Task, WorkerId, task_of},
 };
 
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
+/// Well short of the silence after which a worker is given up on.
+const LONGEST_HEARTBEAT: Duration = Duration::from_secs(4);
 const MOST_THREADS: u32 = 4_096;
 const RESULTS_PER_REPORT: usize = 1_024;
 /// A report this small is checked sooner than it could be handed to another thread.
@@ -32,7 +34,7 @@ impl From<Refusal> for Status {
                 Self::unavailable("the coordinator has all the workers that it can take")
             }
             Refusal::ShutOut(reason) => Self::permission_denied(format!(
-                "it is shut out because {reason}; check its build and its memory, then start it with another --name"
+                "it is shut out because {reason}; check its build and its memory, then let it back in with `levelmill readmit NAME`"
             )),
         }
     }
@@ -78,7 +80,8 @@ impl Service {
 #[tonic::async_trait]
 impl Work for Service {
     async fn join(&self, request: Request<JoinRequest>) -> Result<Response<JoinReply>, Status> {
-        let JoinRequest { name, threads, version, fingerprint, families } = request.into_inner();
+        let JoinRequest { name, threads, version, fingerprint, families, memory_bytes } =
+            request.into_inner();
         if name.is_empty()
             || name.chars().count() > limits::NAME_CHARS
             || name.contains(char::is_control)
@@ -103,7 +106,8 @@ impl Work for Service {
         // Random, so that one worker cannot speak for another.
         let worker = rand::random();
         let mut scheduler = self.0.scheduler();
-        scheduler.join(worker, &name, threads, families.clone(), Now::read())?;
+        let resources = Resources { threads, memory: memory_bytes };
+        scheduler.join(worker, &name, resources, families.clone(), Now::read())?;
         let families = families.into_iter().map(String::from).collect();
         Ok(Response::new(JoinReply {
             worker,
@@ -189,12 +193,23 @@ impl Work for Service {
         &self,
         request: Request<HeartbeatRequest>,
     ) -> Result<Response<Directions>, Status> {
-        let HeartbeatRequest { worker, units } = request.into_inner();
+        let HeartbeatRequest { worker, units, wait_ms } = request.into_inner();
         let units =
             units.into_iter().filter_map(|unit| Some((task_of(unit.key)?, unit.ticks))).collect();
-        let (mut scheduler, now) = (self.0.scheduler(), Now::read());
-        scheduler.greet(worker, now)?;
-        let cancel = scheduler.on_heartbeat(worker, units, now);
+        let stopped = self.0.job_stopped.notified();
+        {
+            let (mut scheduler, now) = (self.0.scheduler(), Now::read());
+            scheduler.greet(worker, now)?;
+            let cancel = scheduler.on_heartbeat(worker, units, now);
+            if !cancel.is_empty() || wait_ms == 0 {
+                return Ok(Response::new(scheduler.directions(&cancel)));
+            }
+        }
+        let until = Instant::now() + Duration::from_millis(wait_ms.into()).min(LONGEST_HEARTBEAT);
+        // Either way, it is time to answer.
+        _ = timeout_at(until, self.0.shutdown.run_until_cancelled(stopped)).await;
+        let mut scheduler = self.0.scheduler();
+        let cancel = scheduler.withdraw_unwanted(worker, Now::read());
         Ok(Response::new(scheduler.directions(&cancel)))
     }
 

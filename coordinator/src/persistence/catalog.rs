@@ -17,16 +17,7 @@ impl Coordinator {
     /// Learns what other coordinators have said, and gives the store back what it has lost.
     pub(crate) async fn sync_catalog(self: &Arc<Self>) -> Result<()> {
         let catalog = self.store.catalog().await?;
-        let stored_bans = BTreeMap::from_iter(catalog.shut_out);
-        let own_bans = self.scheduler().shut_out.clone();
-        for (name, reason) in own_bans.iter().filter(|(name, _)| !stored_bans.contains_key(*name)) {
-            self.store.shut_out(name, reason).await?;
-        }
-        for (name, reason) in
-            stored_bans.into_iter().filter(|(name, _)| !own_bans.contains_key(name))
-        {
-            self.update(|scheduler, now| scheduler.shut_out(&name, reason, now));
-        }
+        self.sync_bans(catalog.shut_out.into_iter().collect()).await?;
 
         let listed = BTreeMap::from_iter(catalog.jobs);
         let known: Vec<_> = self.scheduler().jobs.keys().cloned().collect();

@@ -1,5 +1,6 @@
 //! Keeping memory and the store in step: saving, loading, and noticing when they differ.
 
+mod bans;
 mod catalog;
 mod load;
 mod save;

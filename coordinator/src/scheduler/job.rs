@@ -1,23 +1,22 @@
 //! One job in memory: its planner, and who holds its units.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashSet},
+    collections::{BTreeMap, HashSet, VecDeque},
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use levelmill_planner::{Planner, UnitId};
+use levelmill_planner::{Arrival, Planner, UnitId};
 use levelmill_proto::state;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Now, Rate, Ticket, WorkerId,
+    Now, Rate, Rerun, Ticket, WorkerId,
     ledger::{Draft, Ledger},
     proving::Errands,
+    setbacks::Setbacks,
 };
 
-/// A unit that has failed on this many workers is not tried again until its job is submitted anew.
-const MOST_FAILURES: usize = 3;
 /// How long a unit is left to the coordinator that claimed it.
 const CLAIM_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -143,8 +142,10 @@ pub struct Job {
     pub(super) leases: BTreeMap<UnitId, Lease>,
     /// The effort that it has been given. The job with the least goes next.
     pub(super) served: u64,
-    /// Units whose search failed: on which workers, and how.
-    pub(super) failures: BTreeMap<UnitId, (BTreeSet<Arc<str>>, String)>,
+    pub(super) setbacks: Setbacks,
+    pub(super) reruns: VecDeque<Arc<Rerun>>,
+    /// A unit whose proof or rerun outgrew the coordinator's memory. The job's others wait too.
+    pub(super) no_room: Option<UnitId>,
     pub(super) unit_rate: Rate,
     pub(super) effort_rate: Rate,
 }
@@ -163,7 +164,9 @@ impl Job {
             control,
             leases: BTreeMap::new(),
             served: 0,
-            failures: BTreeMap::new(),
+            setbacks: Setbacks::default(),
+            reruns: VecDeque::new(),
+            no_room: None,
             unit_rate: Rate::default(),
             effort_rate: Rate::default(),
         };
@@ -171,7 +174,7 @@ impl Job {
         job
     }
 
-    /// Takes over the leases and rates of the copy that this one replaces.
+    /// Takes over the leases, setbacks and rates of the copy that this one replaces.
     pub(super) fn take_over(&mut self, old: Self) {
         (self.served, self.unit_rate, self.effort_rate) =
             (old.served, old.unit_rate, old.effort_rate);
@@ -179,7 +182,9 @@ impl Job {
             (self.recovery, self.ledger.unsaved) = (Recovery::Due, old.ledger.unsaved);
         }
         (self.leases, self.is_shared) = (old.leases, old.is_shared);
-        self.leases.keys().for_each(|&unit| self.planner.on_taken(unit));
+        (self.setbacks, self.reruns) = (old.setbacks, old.reruns);
+        let out = self.leases.keys().copied().chain(self.reruns.iter().map(|rerun| rerun.unit));
+        out.for_each(|unit| self.planner.on_taken(unit));
     }
 
     pub fn control(&self) -> Control {
@@ -187,8 +192,19 @@ impl Job {
     }
 
     pub fn set_control(&mut self, control: Control) {
+        if control.cancelled && !self.control.cancelled {
+            self.errands.stop();
+        }
         self.control = control;
         self.planner.set_timed(control.deadline_unix_ms.is_some());
+    }
+
+    pub(super) fn take_result(&mut self, arrival: Arrival, record: String, author: Arc<str>) {
+        let unit = arrival.unit;
+        if self.planner.on_arrival(arrival) {
+            self.ledger.note(unit, record);
+            self.credit(unit, author);
+        }
     }
 
     /// Notes whose result the planner has taken.
@@ -217,6 +233,7 @@ impl Job {
 
     /// Has the job loaded again without a worker's results for slots, and its latest for hunts.
     pub(super) fn invalidate(&mut self, name: &str, now: Now) {
+        self.drop_reruns(|rerun| rerun.doubt.as_ref().is_some_and(|(author, _)| &**author == name));
         // A hunt that is cancelled or out of time would not run again what it lost.
         if matches!(self.state(now), State::Cancelled | State::OutOfTime) {
             self.recent.clear();
@@ -246,13 +263,19 @@ impl Job {
 
     /// Whether a unit or a proof that is out should go on.
     pub fn wants(&self, unit: UnitId, now: Now) -> bool {
-        self.errands.is_leased(unit)
+        (self.errands.is_leased(unit) && !self.control.cancelled)
             || (self.is_running(now) && self.planner.matters(unit) && !self.planner.can_spare(unit))
     }
 
-    /// Gives the units that failed another chance.
+    /// Gives the units that hold it up another chance.
     pub fn retry_failures(&mut self) {
-        std::mem::take(&mut self.failures).into_keys().for_each(|unit| self.planner.on_lost(unit));
+        self.no_room = None;
+        self.setbacks.clear().for_each(|unit| self.offer_again(unit));
+    }
+
+    pub(super) fn on_no_room(&mut self, unit: UnitId) {
+        self.no_room = Some(unit);
+        self.errands.stop();
     }
 
     pub fn state(&self, now: Now) -> State {
@@ -287,14 +310,15 @@ impl Job {
         lease.holders.retain(|holder| *holder != worker);
         if lease.holders.is_empty() {
             self.leases.remove(&unit);
-            if self.failures.get(&unit).is_none_or(|(workers, _)| workers.len() < MOST_FAILURES) {
-                self.planner.on_lost(unit);
-            }
+            self.offer_again(unit);
         }
     }
 
-    pub(super) fn has_failed_on(&self, unit: UnitId, worker: &str) -> bool {
-        self.failures.get(&unit).is_some_and(|(workers, _)| workers.contains(worker))
+    /// Has a unit that has not arrived run again, unless it is in somebody's hands.
+    pub(super) fn offer_again(&mut self, unit: UnitId) {
+        if !self.leases.contains_key(&unit) && self.reruns.iter().all(|rerun| rerun.unit != unit) {
+            self.planner.on_lost(unit);
+        }
     }
 
     pub(super) fn sweep(&mut self, now: Now, elapsed: Duration) {
@@ -302,7 +326,7 @@ impl Job {
             if self.is_running(now) { Duration::ZERO } else { self.unused_for + elapsed };
         self.unit_rate.pass(elapsed);
         self.effort_rate.pass(elapsed);
-        self.failures.retain(|&unit, _| self.planner.matters(unit));
+        self.setbacks.sweep(&self.planner);
         self.leases.retain(|&unit, lease| {
             let lapsed = lease.holders.is_empty() && now.steady - lease.since >= CLAIM_PATIENCE;
             if lapsed {

@@ -14,10 +14,14 @@ use super::{
 const REPEAT_AFTER: Duration = Duration::from_secs(4);
 /// Only the units nearest the frontier are worth repeating.
 const REPEATABLE: usize = 32;
+/// A unit that is slow on this many workers is long, and would only hold up more.
+const MOST_HOLDERS: usize = 3;
 /// How much effort a job that had nothing to hand out may catch up on.
 const CATCH_UP: u64 = 2_000;
 /// A job waits for the store when this many of its results are not written yet.
 const MOST_UNSAVED: usize = 20_000;
+/// A worker gets no more of a job that has this many units waiting for a larger one.
+const MOST_TOO_LARGE: usize = 4;
 const UNITS_PER_LEASE: usize = 256;
 /// What a proof is taken to cost in a worker's queue.
 const PROOF_EFFORT: u64 = 5;
@@ -44,15 +48,14 @@ pub enum Order {
 
 impl Scheduler {
     pub fn lease(&mut self, id: WorkerId, mut ask: Ask, now: Now) -> Vec<Grant> {
+        if let Some(trial) = self.lease_trial(id, now) {
+            return Vec::from_iter(trial);
+        }
         let (mut grants, has_provers) = (Vec::new(), self.has_provers());
         let Some(worker) = self.workers.get_mut(&id).filter(|worker| !worker.hung) else {
             return grants;
         };
-        let is_open = |job: &Job| {
-            job.is_running(now)
-                && job.recovery.is_current()
-                && job.ledger.unsaved_results() < MOST_UNSAVED
-        };
+        let is_open = |job: &Job| is_open(job, now);
         let mut jobs: Vec<_> = self
             .jobs
             .iter_mut()
@@ -122,6 +125,44 @@ impl Scheduler {
         grants
     }
 
+    /// `Some` while a worker is set aside for a suspect: with the grant once its hands are empty.
+    /// Whatever then happens to the worker, no other unit is to blame.
+    fn lease_trial(&mut self, id: WorkerId, now: Now) -> Option<Option<Grant>> {
+        let worker = self.workers.get_mut(&id)?;
+        if let Some((job, unit)) = &worker.trial {
+            let holds =
+                |job: &&mut Job| job.leases.get(unit).is_some_and(|it| it.holders.contains(&id));
+            match self.jobs.get_mut(job).filter(holds) {
+                Some(job) if job.wants(*unit, now) => {}
+                job => {
+                    job.into_iter().for_each(|job| job.release(*unit, id));
+                    worker.trial = None;
+                }
+            }
+        }
+        if worker.trial.is_none() && !worker.hung && self.store_problem.is_none() {
+            worker.trial = self.jobs.iter_mut().find_map(|(job_id, job)| {
+                let unit = job.setbacks.suspects().find(|&unit| {
+                    !job.leases.contains_key(&unit)
+                        && is_open(job, now)
+                        && job.wants(unit, now)
+                        && worker.serves(job.family_of(unit))
+                        && job.planner.work(unit).is_some()
+                        && suits(job_id, job, unit, worker)
+                })?;
+                job.planner.on_taken(unit);
+                job.hold(unit, id, now);
+                Some((job_id.clone(), unit))
+            });
+        }
+        let task = worker.trial.clone()?;
+        let work = worker.assigned.is_empty().then(|| self.jobs[&task.0].planner.work(task.1));
+        Some(work.flatten().map(|work| {
+            worker.take(task.clone(), 0, now);
+            Grant { task, order: Order::Search(work), likely_effort: 0 }
+        }))
+    }
+
     /// Another coordinator has claimed a unit that was just granted. It is asked for again later.
     pub fn on_claimed_elsewhere(&mut self, id: WorkerId, task: &Task) {
         let assigned = self.workers.get_mut(&id).and_then(|worker| worker.assigned.remove(task));
@@ -156,6 +197,8 @@ impl Scheduler {
             return;
         };
         let charged = assigned.map_or(0, |assigned| assigned.likely_effort);
+        let is_holder = job.leases.get(&task.1).is_some_and(|lease| lease.holders.contains(&id));
+        let has_failed = matches!(delivery, Delivery::Failure(_));
         match delivery {
             // A job that has stopped stays as it was, so that every fetch gives the same file.
             Delivery::Result(arrival, record) if job.is_running(now) => {
@@ -168,32 +211,44 @@ impl Scheduler {
                 worker.units_done += 1;
                 self.counters.results += 1;
                 self.counters.effort += effort;
-                if job.planner.on_arrival(*arrival) {
-                    job.ledger.note(task.1, record);
-                    job.credit(task.1, worker.name.clone());
-                }
+                job.take_result(*arrival, record, worker.name.clone());
             }
             Delivery::Proof { stamp, key } => {
                 return self.on_proof_delivered(&task.0, task.1, stamp, key, now);
             }
-            Delivery::Failure(cause)
-                if job.leases.get(&task.1).is_some_and(|lease| lease.holders.contains(&id)) =>
-            {
+            Delivery::Failure(cause) if is_holder => {
                 let cause: String = printable(&cause).chars().take(300).collect();
                 error!(job = &*task.0, unit = ?task.1, worker = &*worker.name, cause, "a unit failed");
                 self.counters.failures += 1;
-                let (workers, last) = job.failures.entry(task.1).or_default();
-                workers.insert(worker.name.clone());
-                *last = cause;
+                job.setbacks.on_failed(task.1, worker);
+            }
+            Delivery::Declined if is_holder => job.setbacks.on_declined(task.1, worker),
+            // With another stamp it answers another question, and a rerun would show nothing.
+            Delivery::Refused { stamp, cause }
+                if job.planner.work(task.1).is_some_and(|work| work.stamp == stamp) =>
+            {
+                let cause = cause.chars().take(300).collect();
+                job.rerun(&task.0, task.1, Some((worker.name.clone(), cause)));
             }
             _ => {}
         }
         job.release(task.1, id);
+        if has_failed {
+            self.sweep_failures();
+        }
     }
 }
 
+fn is_open(job: &Job, now: Now) -> bool {
+    job.is_running(now)
+        && job.recovery.is_current()
+        && job.ledger.unsaved_results() < MOST_UNSAVED
+        && job.no_room.is_none()
+        && !job.setbacks.bars_job()
+}
+
 fn suits(id: &JobId, job: &Job, unit: UnitId, worker: &Worker) -> bool {
-    !job.has_failed_on(unit, &worker.name) && !worker.assigned.contains_key(&(id.clone(), unit))
+    job.setbacks.allows(unit, worker) && !worker.assigned.contains_key(&(id.clone(), unit))
 }
 
 fn fresh_unit(
@@ -202,10 +257,18 @@ fn fresh_unit(
     worker: &Worker,
     urgency: Urgency,
 ) -> Option<(UnitId, Work)> {
-    let mut passed_over = Vec::new();
+    let (mut passed_over, mut too_large) = (Vec::new(), 0);
     let unit = loop {
         match job.planner.next_unit(urgency, |family| worker.serves(family)) {
-            Some(unit) if !suits(id, job, unit, worker) => passed_over.push(unit),
+            // It stays out until its trial.
+            Some(unit) if job.setbacks.is_suspect(unit) => {}
+            Some(unit) if !suits(id, job, unit, worker) => {
+                passed_over.push(unit);
+                too_large += usize::from(job.setbacks.is_too_large(unit, worker));
+                if too_large == MOST_TOO_LARGE {
+                    break None;
+                }
+            }
             found => break found,
         }
     };
@@ -217,7 +280,11 @@ fn overdue_unit(id: &JobId, job: &Job, worker: &Worker, now: Now) -> Option<(Uni
     job.leases.iter().take(REPEATABLE).find_map(|(&unit, lease)| {
         let overdue = now.steady.saturating_duration_since(lease.since)
             >= REPEAT_AFTER * lease.holders.len().max(1) as u32;
-        let wanted = overdue && job.wants(unit, now) && suits(id, job, unit, worker);
+        let wanted = overdue
+            && job.wants(unit, now)
+            && suits(id, job, unit, worker)
+            && lease.holders.len() < MOST_HOLDERS
+            && !job.setbacks.is_suspect(unit);
         let work = wanted.then(|| job.planner.work(unit))??;
         worker.serves(&work.request.chapter.family).then_some((unit, work))
     })

@@ -7,7 +7,9 @@ mod ledger;
 mod proving;
 mod ramp;
 mod rate;
+mod reruns;
 mod resting;
+mod setbacks;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -15,7 +17,7 @@ mod wire;
 mod workers;
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     sync::Arc,
     time::{Duration, Instant, SystemTime},
 };
@@ -28,10 +30,11 @@ pub use self::{
     ledger::rungs_of,
     proving::{Errand, Proofs},
     ramp::{Fill, RampPoint, Ramps, Track},
+    reruns::Rerun,
     resting::{Resting, Summary, Ticket},
     status::Counters,
     wire::{Delivery, key_of, task_of},
-    workers::{Refusal, WorkerId},
+    workers::{Refusal, Resources, WorkerId},
 };
 use self::{rate::Rate, workers::Worker};
 
@@ -60,6 +63,8 @@ pub struct Scheduler {
     pub resting: BTreeMap<JobId, Resting>,
     /// Names of workers, and why they are shut out.
     pub shut_out: BTreeMap<String, String>,
+    /// The names in it that the store has not been told of.
+    pub unsaved_bans: BTreeSet<String>,
     pub store_problem: Option<String>,
     proofs: Proofs,
     workers: HashMap<WorkerId, Worker>,
@@ -70,6 +75,7 @@ pub struct Scheduler {
     /// The same for the time of the coordinator's provers.
     proof_clock: Duration,
     proofs_leased: u32,
+    is_rerunning: bool,
     tickets: Ticket,
     counters: Counters,
     last_sweep: Option<Instant>,
@@ -103,6 +109,7 @@ impl Scheduler {
             self.last_sweep.replace(now.steady).map_or(Duration::ZERO, |last| now.steady - last);
         self.sweep_workers(now, elapsed);
         self.sweep_proofs(now);
+        self.sweep_failures();
         self.jobs.values_mut().for_each(|job| job.sweep(now, elapsed));
     }
 }

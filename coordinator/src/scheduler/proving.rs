@@ -6,7 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use levelmill_kit::digest::Digest;
+use levelmill_kit::{budget::CancelToken, digest::Digest};
+use levelmill_memory::Stopped;
 use levelmill_planner::{Entry, Proof, UnitId};
 use tracing::error;
 
@@ -16,8 +17,6 @@ use super::{Job, JobId, Now, Scheduler, workers::Worker};
 const PROOF_SLOT: u32 = u32::MAX;
 /// A proof that no worker has taken for this long is the coordinator's.
 const PATIENCE: Duration = Duration::from_secs(3);
-/// So is one that a worker has held for this long, since a proof shows no progress.
-const LONGEST_LEASE: Duration = Duration::from_secs(15);
 /// How many proofs are set aside for workers other than the one that asks.
 const MOST_WAITING: usize = 256;
 /// How much proving time a job that had nothing to prove may catch up on.
@@ -35,8 +34,11 @@ pub enum Proofs {
 #[derive(Default)]
 pub(super) struct Errands {
     waiting: VecDeque<(Arc<Entry>, Instant)>,
-    leased: BTreeMap<u32, (Arc<Entry>, Instant)>,
+    leased: BTreeMap<u32, Arc<Entry>>,
     local: VecDeque<Arc<Entry>>,
+    /// Those that the coordinator's threads have, and what stops them.
+    under_way: Vec<Arc<Entry>>,
+    token: Arc<CancelToken>,
     /// The time that it has had of the coordinator's provers, with a guess for each proof under
     /// way. The job with the least goes next.
     served: Duration,
@@ -47,6 +49,7 @@ pub(super) struct Errands {
 pub struct Errand {
     pub job: JobId,
     pub entry: Arc<Entry>,
+    pub token: Arc<CancelToken>,
     charged: Duration,
 }
 
@@ -66,8 +69,24 @@ impl Errands {
 
     pub fn take_back(&mut self, unit: UnitId) {
         if is_proof(unit) {
-            self.local.extend(self.leased.remove(&unit.index).map(|(entry, _)| entry));
+            self.local.extend(self.leased.remove(&unit.index));
         }
+    }
+
+    pub fn token(&self) -> Arc<CancelToken> {
+        self.token.clone()
+    }
+
+    /// Ends what the coordinator's threads do for the job. It is begun again if the job goes on.
+    pub fn stop(&mut self) {
+        std::mem::take(&mut self.token).cancel();
+        self.under_way.drain(..).for_each(|entry| self.local.push_front(entry));
+    }
+}
+
+impl Drop for Errands {
+    fn drop(&mut self) {
+        self.token.cancel();
     }
 }
 
@@ -89,13 +108,15 @@ impl Job {
             waiting.push_back((entry, now.steady));
         }
         let (entry, _) = waiting.remove(found?)?;
-        leased.insert(number, (entry.clone(), now.steady));
+        leased.insert(number, entry.clone());
         Some((UnitId { slot: PROOF_SLOT, index: number }, entry))
     }
 
     fn has_local_proof(&self, has_provers: bool, now: Now) -> bool {
         let is_mine = !has_provers || !self.is_running(now);
-        !self.errands.local.is_empty() || (is_mine && self.planner.has_unproven())
+        // A fetch proves what a cancelled job has left.
+        let is_held = self.control().cancelled || self.no_room.is_some();
+        !is_held && (!self.errands.local.is_empty() || (is_mine && self.planner.has_unproven()))
     }
 }
 
@@ -105,8 +126,10 @@ impl Scheduler {
         self.proofs == Proofs::Workers && self.workers.len() > 1
     }
 
+    /// Whether the coordinator's own threads have a proof or a rerun to do.
     pub fn has_local_proof(&self, now: Now) -> bool {
         self.jobs.values().any(|job| job.has_local_proof(self.has_provers(), now))
+            || self.has_rerun(now)
     }
 
     /// A likely pick to prove here, from the job that has had the least of the provers' time.
@@ -123,16 +146,31 @@ impl Scheduler {
             errands.served = errands.served.max(self.proof_clock.saturating_sub(CATCH_UP));
             self.proof_clock = self.proof_clock.max(errands.served);
             errands.served += errands.last_cost;
-            return Some(Errand { job: id.clone(), entry, charged: errands.last_cost });
+            errands.under_way.push(entry.clone());
+            let (token, charged) = (errands.token(), errands.last_cost);
+            return Some(Errand { job: id.clone(), entry, token, charged });
         }
     }
 
-    pub fn on_proved(&mut self, errand: &Errand, proof: &Proof, cost: Duration, now: Now) {
-        if let Some(Job { errands, .. }) = self.jobs.get_mut(&errand.job) {
-            errands.served = errands.served.saturating_sub(errand.charged) + cost;
-            errands.last_cost = cost;
+    pub fn on_proved(
+        &mut self,
+        errand: &Errand,
+        ended: Result<&Proof, Stopped>,
+        cost: Duration,
+        now: Now,
+    ) {
+        let Some(job) = self.jobs.get_mut(&errand.job) else { return };
+        job.errands.served = job.errands.served.saturating_sub(errand.charged) + cost;
+        job.errands.last_cost = cost;
+        match ended {
+            // It is back in the queue, or belongs to a copy of the job that is gone.
+            _ if errand.token.is_cancelled() => {}
+            Ok(proof) => {
+                job.errands.under_way.retain(|entry| !Arc::ptr_eq(entry, &errand.entry));
+                self.conclude(&errand.job, &errand.entry, proof, now);
+            }
+            Err(_) => job.on_no_room(errand.entry.unit()),
         }
-        self.conclude(&errand.job, &errand.entry, proof, now);
     }
 
     pub(super) fn on_proof_delivered(
@@ -144,7 +182,7 @@ impl Scheduler {
         now: Now,
     ) {
         let Some(Job { errands, .. }) = self.jobs.get_mut(id) else { return };
-        let Some((entry, _)) = errands.leased.remove(&unit.index) else { return };
+        let Some(entry) = errands.leased.remove(&unit.index) else { return };
         if stamp == stamp_of(&entry) {
             self.conclude(id, &entry, entry.take_as_proven(key), now);
         } else {
@@ -192,11 +230,6 @@ impl Scheduler {
             };
             let overdue = errands.waiting.partition_point(is_overdue);
             errands.local.extend(errands.waiting.drain(..overdue).map(|(entry, _)| entry));
-            errands.leased.retain(|_, (entry, since)| {
-                let is_late = now.steady.saturating_duration_since(*since) >= LONGEST_LEASE;
-                errands.local.extend(is_late.then(|| entry.clone()));
-                !is_late
-            });
             while has_provers
                 && errands.waiting.len() + errands.local.len() < MOST_WAITING
                 && let Some(entry) = planner.next_proof(|_| true)

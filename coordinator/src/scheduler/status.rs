@@ -14,7 +14,7 @@ pub struct Counters {
     pub results: u64,
     pub effort: f64,
     pub proofs: u64,
-    /// Candidates that a unit really gives and whose proof failed: a bug in their family.
+    /// Candidates whose proof failed, and units that failed here too: bugs in their family.
     pub disagreements: u64,
     /// Units whose search failed on a worker.
     pub failures: u64,
@@ -32,7 +32,9 @@ impl Scheduler {
         let wanted = |id: &str| only.is_none_or(|only| only == id);
         let loaded = self.jobs.iter().filter(|(id, _)| wanted(id)).map(|(id, job)| {
             let status = job.status(id, now);
-            JobStatus { problem: status.problem.or_else(|| self.unserved(job, now)), ..status }
+            let hindrance = || self.stuck_unit(job).or_else(|| self.unserved(job));
+            let problem = status.problem.or_else(|| job.is_running(now).then(hindrance)?);
+            JobStatus { problem, ..status }
         });
         let resting = self.resting.iter().filter(|(id, _)| wanted(id));
         let mut jobs: Vec<_> = loaded.chain(resting.map(|(id, job)| job.status(id))).collect();
@@ -50,8 +52,8 @@ impl Scheduler {
 
     /// Names a family that a running job needs and no worker has. With no worker at all, the
     /// counts already say what is wrong.
-    fn unserved(&self, job: &Job, now: Now) -> Option<String> {
-        if self.workers.is_empty() || !job.is_running(now) {
+    fn unserved(&self, job: &Job) -> Option<String> {
+        if self.workers.is_empty() {
             return None;
         }
         let is_served = |family: &str| self.workers.values().any(|worker| worker.serves(family));
@@ -90,6 +92,7 @@ impl Worker {
             units_done: self.units_done,
             effort_per_second: self.effort_rate.per_second(),
             reason: None,
+            memory_bytes: self.memory,
             families: self.families.iter().map(|&family| family.into()).collect(),
         }
     }
@@ -127,16 +130,18 @@ impl Job {
                 .map(f64::ceil),
             problem: match &self.recovery {
                 Recovery::Refused(cause) => Some(format!("the store refused a level: {cause}")),
-                _ => self.failure(),
+                _ => self.lack_of_room().filter(|_| running),
             },
         }
     }
 
-    fn failure(&self) -> Option<String> {
-        let (unit, (workers, cause)) = self.failures.first_key_value()?;
-        let level = self.planner.plan().slots.get(unit.slot as usize)?.number;
-        let workers = workers.iter().map(|name| &**name).collect::<Vec<_>>().join(", ");
-        Some(format!("level {level} waits for a unit that failed on {workers}: {cause}"))
+    fn lack_of_room(&self) -> Option<String> {
+        let (level, lower) = self.describe(self.no_room?);
+        Some(format!(
+            "there is no room to prove {level}: a search needs more than the coordinator's {}. Give it more \
+             memory (--memory), or {lower}",
+            levelmill_memory::budget()
+        ))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use levelmill_kit::{json::to_text, limits};
+use levelmill_kit::{json::to_text, limits, watch::catch_panic};
 use levelmill_planner::{Arrival, Report, UnitId, plan::Plan};
 use levelmill_proto::{Unit, UnitKey, UnitResult, unit_result};
 use levelmill_registry::Registry;
@@ -23,6 +23,13 @@ pub enum Delivery {
         key: String,
     },
     Failure(String),
+    /// It needs more memory than the worker has.
+    Declined,
+    /// A result that failed the checks: the worker's fault, or its family's.
+    Refused {
+        stamp: u64,
+        cause: String,
+    },
     /// The unit no longer mattered, so its result was not read.
     Unread,
 }
@@ -47,7 +54,7 @@ impl From<Grant> for Unit {
 }
 
 impl Delivery {
-    /// An error is the reason to shut the author out.
+    /// An error is the reason to shut the author out: no bug in a family could cause it.
     pub fn admit(
         UnitResult { stamp, result, .. }: UnitResult,
         unit: UnitId,
@@ -57,6 +64,7 @@ impl Delivery {
     ) -> Result<Self, String> {
         let text = match result.ok_or("it has neither an outcome nor a failure")? {
             unit_result::Result::Failure(cause) => return Ok(Self::Failure(cause)),
+            unit_result::Result::Declined(_) => return Ok(Self::Declined),
             unit_result::Result::Outcome(text) => text,
         };
         if is_proof(unit) {
@@ -66,10 +74,25 @@ impl Delivery {
         if text.len() > limits::OUTCOME_BYTES {
             return Err("it is too large".into());
         }
-        let outcome =
-            serde_json::from_str(&text).map_err(|error| format!("it is unreadable: {error}"))?;
-        let report = Report::new(unit, stamp, author.clone(), outcome);
-        let (arrival, record) = Arrival::admit_new(report, plan, registry)?;
-        Ok(Self::Result(Box::new(arrival), record))
+        Ok(match admit_outcome(&text, unit, stamp, author, plan, registry) {
+            Ok((arrival, record)) => Self::Result(Box::new(arrival), record),
+            Err(cause) => Self::Refused { stamp, cause },
+        })
     }
+}
+
+/// With the record for the store. The checks run a game's own code, which may panic.
+pub(super) fn admit_outcome(
+    text: &str,
+    unit: UnitId,
+    stamp: u64,
+    author: &Arc<str>,
+    plan: &Plan,
+    registry: Registry,
+) -> Result<(Arrival, String), String> {
+    let outcome =
+        serde_json::from_str(text).map_err(|error| format!("it is unreadable: {error}"))?;
+    let report = Report::new(unit, stamp, author.clone(), outcome);
+    catch_panic(|| Arrival::admit_new(report, plan, registry))
+        .map_err(|message| format!("checking it panicked: {message}"))?
 }

@@ -35,6 +35,14 @@ pub enum Refusal {
     Full,
 }
 
+/// What a worker brings.
+#[derive(Clone, Copy)]
+pub struct Resources {
+    pub threads: u32,
+    /// Its budget in bytes, or 0 if it states none.
+    pub memory: u64,
+}
+
 pub(super) struct Assignment {
     pub likely_effort: u64,
     ticks: u64,
@@ -47,9 +55,12 @@ pub(super) struct Assignment {
 pub(super) struct Worker {
     pub name: Arc<str>,
     pub threads: u32,
+    pub memory: u64,
     /// Those that it searches as this build does.
     pub families: Vec<&'static str>,
     pub assigned: HashMap<Task, Assignment>,
+    /// A suspect that it is to run by itself, once its hands are empty.
+    pub trial: Option<Task>,
     /// It gets no more units until it shows progress.
     pub hung: bool,
     pub units_done: u64,
@@ -93,7 +104,7 @@ impl Scheduler {
         &mut self,
         id: WorkerId,
         name: &str,
-        threads: u32,
+        Resources { threads, memory }: Resources,
         families: Vec<&'static str>,
         now: Now,
     ) -> Result<(), Refusal> {
@@ -107,8 +118,10 @@ impl Scheduler {
         let worker = Worker {
             name: name.into(),
             threads,
+            memory,
             families,
             assigned: HashMap::new(),
+            trial: None,
             hung: false,
             units_done: 0,
             effort_rate: Rate::default(),
@@ -149,7 +162,7 @@ impl Scheduler {
         let Some(worker) = self.workers.remove(&id) else { return };
         self.threads -= worker.threads;
         info!(worker = &*worker.name, units = worker.assigned.len(), "a worker is gone");
-        worker.assigned.keys().for_each(|task| self.release(task, id));
+        worker.assigned.keys().chain(&worker.trial).for_each(|task| self.release(task, id));
     }
 
     /// Shuts a worker out, and has the jobs that read its results start over without them.
@@ -159,6 +172,7 @@ impl Scheduler {
         if self.shut_out.len() < MOST_SHUT_OUT && !self.shut_out.contains_key(name) {
             warn!(worker = name, reason, "a worker is shut out");
             self.shut_out.insert(name.into(), reason.clone());
+            self.unsaved_bans.insert(name.into());
         }
         let ids: Vec<_> = self
             .workers
@@ -169,6 +183,13 @@ impl Scheduler {
         ids.into_iter().for_each(|id| self.leave(id));
         self.jobs.values_mut().for_each(|job| job.invalidate(name, now));
         reason
+    }
+
+    pub fn readmit(&mut self, name: &str) {
+        if self.shut_out.remove(name).is_some() {
+            info!(worker = name, "a worker is let back in");
+        }
+        self.unsaved_bans.remove(name);
     }
 
     pub(super) fn release(&mut self, (job, unit): &Task, worker: WorkerId) {
@@ -199,6 +220,7 @@ impl Scheduler {
                 // It was leased before a restart, or before the worker was given up on.
                 (None, Some(job)) => {
                     if worker.room() > 0 {
+                        job.setbacks.on_found(task.1, &worker.name);
                         job.planner.on_taken(task.1);
                         job.hold(task.1, id, now);
                         worker.take(task, 0, now);
@@ -228,10 +250,18 @@ impl Scheduler {
 
     pub(super) fn sweep_workers(&mut self, now: Now, elapsed: Duration) {
         let (mut silent, mut stalled) = (Vec::new(), Vec::new());
+        let mut blame = |task: &Task, name: &Arc<str>, trial: &Option<Task>| {
+            if let Some(job) = self.jobs.get_mut(&task.0).filter(|_| !is_proof(task.1)) {
+                job.setbacks.on_lost(task.1, name, trial.as_ref() == Some(task));
+            }
+        };
         for (&id, worker) in &mut self.workers {
             worker.effort_rate.pass(elapsed);
             if now.steady.saturating_duration_since(worker.seen) >= SILENCE {
                 self.counters.leases_lost += worker.assigned.len() as u64;
+                // One that kills its worker may do so before any heartbeat shows that it has begun.
+                let held = worker.assigned.iter().filter(|(_, assigned)| !assigned.revoked);
+                held.for_each(|(task, _)| blame(task, &worker.name, &worker.trial));
                 silent.push(id);
                 continue;
             }
@@ -244,6 +274,9 @@ impl Scheduler {
                 if !assigned.revoked && stalled_for >= STALL {
                     assigned.revoked = true;
                     stalled.push((task.clone(), id));
+                    if !is_queued {
+                        blame(task, &worker.name, &worker.trial);
+                    }
                 }
             }
             if stalled.len() > before {

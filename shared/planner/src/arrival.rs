@@ -1,4 +1,4 @@
-//! The cheap checks on a worker's result as it arrives. Every honest result passes them.
+//! The cheap checks on a worker's result as it arrives.
 
 use std::sync::Arc;
 
@@ -57,7 +57,7 @@ pub(crate) struct Find {
 }
 
 impl Arrival {
-    /// An error means that no honest worker could have sent this.
+    /// An error means that the worker is at fault, or its family has a bug.
     pub fn admit(report: Report, plan: &Plan, registry: Registry) -> Result<Self, String> {
         let Report { unit, stamp, author, outcome, .. } = report;
         let slot = plan.slots.get(unit.slot as usize).ok_or("the job has no such slot")?;

@@ -12,7 +12,7 @@ use levelmill_family::{
     likeness::Sketch,
     search::{Candidate, WorkRequest},
 };
-use levelmill_kit::budget::CancelToken;
+use levelmill_kit::{budget::CancelToken, watch::catch_panic};
 use levelmill_registry::{AnyFamily, Registry};
 use levelmill_verify::ProofRequest;
 
@@ -125,22 +125,21 @@ impl Entry {
         ProofRequest { chapter, candidate: self.candidate().clone() }
     }
 
-    /// It blocks.
+    /// It blocks. A proof that is stopped leaves no trace, and can be run again.
     pub fn prove(&self) -> &Proof {
         if let Some(proof) = self.proof() {
             return proof;
         }
         // Not inside the cell, where a worker's answer would wait for it under the scheduler's lock.
-        let attempt = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            self.proof_request().prove(self.origin.registry)
-        }));
-        let proof = match attempt.unwrap_or_else(|_| Err("proving it panicked".into())) {
-            Ok(key) => Proof::Holds { key },
-            Err(cause) if self.origin.is_inherited || self.is_what_the_unit_gives() => {
-                Proof::Disagreement(cause)
-            }
-            Err(cause) => Proof::Lie(cause),
-        };
+        let attempt = catch_panic(|| self.proof_request().prove(self.origin.registry));
+        let proof =
+            match attempt.unwrap_or_else(|cause| Err(format!("proving it panicked: {cause}"))) {
+                Ok(key) => Proof::Holds { key },
+                Err(cause) if self.origin.is_inherited || self.is_what_the_unit_gives() => {
+                    Proof::Disagreement(cause)
+                }
+                Err(cause) => Proof::Lie(cause),
+            };
         self.proof.get_or_init(|| proof)
     }
 
@@ -152,9 +151,7 @@ impl Entry {
     /// A unit is a pure function, so running it again tells a bug from a lie.
     fn is_what_the_unit_gives(&self) -> bool {
         let Origin { family, request, .. } = &*self.origin;
-        let rerun = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            family.search(request, &CancelToken::default())
-        }));
+        let rerun = catch_panic(|| family.search(request, &CancelToken::default()));
         rerun
             .is_ok_and(|outcome| outcome.is_ok_and(|own| own.candidates.contains(self.candidate())))
     }

@@ -1,9 +1,11 @@
 //! The campaign as it stands: settled levels, provisional ones past them, and the hunts' best.
 
-use std::sync::Arc;
+use std::{convert::Infallible, sync::Arc};
 
 use levelmill_campaign::Campaign;
 use levelmill_family::search::Tally;
+use levelmill_kit::budget::CancelToken;
+use levelmill_memory::Stopped;
 use levelmill_registry::Registry;
 use rayon::prelude::*;
 
@@ -25,6 +27,8 @@ pub struct Snapshot {
     open: Vec<Open>,
     unproven: Vec<Arc<Entry>>,
 }
+
+type Prover<'a, E> = &'a (dyn Fn(&Entry) -> Result<(), E> + Sync);
 
 struct Open {
     slot: Slot,
@@ -60,17 +64,30 @@ impl Planner {
 
 impl Snapshot {
     /// Proves whatever it picks, so it blocks.
-    pub fn assemble(mut self) -> Campaign {
-        self.unproven.par_iter().for_each(|entry| _ = entry.prove());
+    pub fn assemble(self) -> Campaign {
+        let Ok(campaign) = self.assemble_by::<Infallible>(&|entry| Ok(_ = entry.prove()));
+        campaign
+    }
+
+    /// The same within the memory budget, and until the token is cancelled.
+    pub fn assemble_until(self, token: &Arc<CancelToken>) -> Result<Campaign, Stopped> {
+        self.assemble_by(&|entry| match entry.proof() {
+            Some(_) => Ok(()),
+            None => levelmill_memory::run(token, || _ = entry.prove()),
+        })
+    }
+
+    fn assemble_by<E: Send>(mut self, prove: Prover<'_, E>) -> Result<Campaign, E> {
+        self.unproven.par_iter().try_for_each(|entry| prove(entry))?;
         self.levels.drain(..).for_each(|level| self.claims.settle(level, Seen::Not));
         let open = std::mem::take(&mut self.open);
         let mut made: Vec<_> =
             self.settled.iter().filter_map(|settled| settled.placed.clone()).collect();
         for open in &open {
             if open.slot.goal.hunt {
-                made.extend(self.deepest(open));
+                made.extend(self.deepest(open, prove)?);
             } else {
-                made.extend(self.provisional(open));
+                made.extend(self.provisional(open, prove)?);
             }
         }
         let mut campaign = self.plan.campaign(made, self.registry);
@@ -79,7 +96,7 @@ impl Snapshot {
                 asked.effort = Some(hunt.spent).filter(|&spent| spent > 0);
             }
         }
-        campaign
+        Ok(campaign)
     }
 
     fn place(&mut self, entry: &Entry, seen: Seen, open: &Open) -> Option<Placed> {
@@ -91,21 +108,21 @@ impl Snapshot {
 
     /// An unsettled slot gets a level only once it has all its candidates, so that a snapshot
     /// without gaps is the campaign that the job will end in.
-    fn provisional(&mut self, open: &Open) -> Option<Placed> {
+    fn provisional<E>(&mut self, open: &Open, prove: Prover<'_, E>) -> Result<Option<Placed>, E> {
         let mut field = Field::default();
         open.entries.iter().for_each(|entry| field.push(entry.clone()));
         let pick = loop {
             match field.choose(open.terms, &mut self.claims, &mut Tally::default()) {
                 Choice::Settle(pick, _) => break pick,
-                Choice::Prove(entry) => _ = entry.prove(),
+                Choice::Prove(entry) => prove(&entry)?,
                 Choice::Wait | Choice::Search(_) => break None,
             }
         };
         field.withdraw(&mut self.claims);
-        pick.and_then(|(entry, seen)| self.place(&entry, seen, open))
+        Ok(pick.and_then(|(entry, seen)| self.place(&entry, seen, open)))
     }
 
-    fn deepest(&mut self, open: &Open) -> Vec<Placed> {
+    fn deepest<E>(&mut self, open: &Open, prove: Prover<'_, E>) -> Result<Vec<Placed>, E> {
         let Open { slot, entries, terms, .. } = open;
         let levels = self.plan.chapter_of(slot).requirements.levels as usize;
         let mut picks = Vec::new();
@@ -113,7 +130,7 @@ impl Snapshot {
             if picks.len() < levels
                 && !self.claims.is_like_a_level(entry.sketch(), terms.standing, 0)
             {
-                entry.prove();
+                prove(entry)?;
                 picks.extend(self.place(entry, Seen::Not, open));
             }
         }
@@ -121,6 +138,6 @@ impl Snapshot {
         for (placed, number) in picks.iter_mut().zip(slot.number..) {
             placed.level.number = number;
         }
-        picks
+        Ok(picks)
     }
 }

@@ -6,6 +6,7 @@ pub mod collection;
 mod config;
 mod family;
 mod puzzle;
+mod unit;
 
 use std::sync::Arc;
 

@@ -8,7 +8,7 @@ use std::{
 
 use levelmill_campaign::Campaign;
 use levelmill_coordinator::scheduler::{
-    Ask, Control, Delivery, Errand, Job, Now, Proofs, Scheduler, Task, task_of,
+    Ask, Control, Delivery, Errand, Job, Now, Proofs, Resources, Scheduler, Task, task_of,
 };
 use levelmill_planner::Planner;
 use levelmill_proto::{Directions, Unit, UnitResult};
@@ -100,7 +100,8 @@ pub fn simulate(tape: &Tape, setup: Setup) -> Ending {
     world.scheduler.install(JOB.into(), Job::new(planner, Control::default()));
     for at in 0..setup.workers {
         let (name, threads) = (format!("w{at}"), setup.threads_each as u32);
-        world.scheduler.join(at as u64, &name, threads, families.clone(), world.began).unwrap();
+        let resources = Resources { threads, memory: 0 };
+        world.scheduler.join(at as u64, &name, resources, families.clone(), world.began).unwrap();
         world.machines[at].follow(world.scheduler.directions(&[]), Duration::ZERO);
         world.at(Duration::ZERO, Event::Work(at));
         world.at(world.heartbeat_every() * at as u32 / setup.workers as u32, Event::Beat(at));
@@ -169,7 +170,7 @@ impl World<'_> {
             Event::Proved(errand, key, cpu) => {
                 self.provers_busy -= 1;
                 let proof = errand.entry.take_as_proven(key);
-                self.locked(|scheduler, now| scheduler.on_proved(&errand, proof, cpu, now));
+                self.locked(|scheduler, now| scheduler.on_proved(&errand, Ok(proof), cpu, now));
                 self.wake();
             }
             Event::Save => self.save(),

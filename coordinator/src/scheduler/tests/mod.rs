@@ -1,5 +1,7 @@
 //! Leases, shares and silences, on a clock that the tests move.
 
+mod setbacks;
+
 use levelmill_planner::{
     Arrival, Planner,
     plan::{Files, Plan},
@@ -38,7 +40,9 @@ impl Cluster {
     }
 
     fn join(&mut self, id: WorkerId, families: &[&'static str]) {
-        self.scheduler.join(id, &format!("w{id}"), 4, families.into(), self.now).unwrap();
+        // Each has more memory than the one before.
+        let resources = Resources { threads: 4, memory: id << 30 };
+        self.scheduler.join(id, &format!("w{id}"), resources, families.into(), self.now).unwrap();
     }
 
     fn lease(&mut self, id: WorkerId, idle_threads: u32) -> Vec<Task> {
@@ -141,21 +145,6 @@ fn an_overdue_unit_is_repeated_and_the_slower_copy_is_cancelled() {
 }
 
 #[test]
-fn a_unit_that_fails_goes_to_other_workers_and_then_waits() {
-    let mut cluster = Cluster::with(&[ONE_BOX]);
-    (1..=4).for_each(|id| cluster.join(id, &["panels"]));
-    for id in 1..=3 {
-        let task = cluster.lease(id, 1).remove(0);
-        cluster.scheduler.on_delivery(id, &task, Delivery::Failure("oops".into()), cluster.now);
-        assert_eq!(cluster.lease(id, 1), []);
-    }
-    assert_eq!(cluster.lease(4, 1), []);
-    assert!(cluster.problem("0").unwrap().ends_with("failed on w1, w2, w3: oops"));
-    cluster.scheduler.jobs.get_mut("0").unwrap().retry_failures();
-    assert_eq!(cluster.lease(1, 1).len(), 1);
-}
-
-#[test]
 fn nothing_is_leased_past_a_time_limit_or_without_the_store() {
     let mut cluster = Cluster::with(&[BOXES]);
     cluster.join(1, &["panels"]);
@@ -182,7 +171,13 @@ fn shutting_a_worker_out_reloads_only_the_jobs_that_read_its_results() {
         Vec::from_iter(cluster.scheduler.jobs.values().map(|job| job.recovery == Recovery::Due)),
         [true, false]
     );
-    let again = cluster.scheduler.join(2, "w1", 1, vec!["panels"], cluster.now);
+    let again = cluster.scheduler.join(
+        2,
+        "w1",
+        Resources { threads: 1, memory: 0 },
+        vec!["panels"],
+        cluster.now,
+    );
     assert_eq!(again, Err(Refusal::ShutOut("it lied".into())));
 }
 
@@ -228,7 +223,8 @@ fn a_proof_that_fails_is_lost_or_answers_for_another_puzzle_is_run_here() {
             cluster.scheduler.on_delivery(2, task, Delivery::Failure("false".into()), cluster.now)
         },
         |cluster, _| cluster.wait(12, &[1, 3]),
-        |cluster, _| {
+        |cluster, task| {
+            cluster.scheduler.on_heartbeat(2, vec![(task.clone(), 1)], cluster.now);
             cluster.wait(10, &[1, 2, 3]);
             // It makes progress on something else.
             cluster.scheduler.workers.get_mut(&2).unwrap().on_progress(cluster.now);
@@ -243,7 +239,7 @@ fn a_proof_that_fails_is_lost_or_answers_for_another_puzzle_is_run_here() {
         let (mut cluster, task, _) = with_a_leased_proof();
         mishap(&mut cluster, &task);
         let errand = cluster.scheduler.next_proof(cluster.now).unwrap();
-        cluster.scheduler.on_proved(&errand, errand.entry.prove(), Duration::ZERO, cluster.now);
+        cluster.scheduler.on_proved(&errand, Ok(errand.entry.prove()), Duration::ZERO, cluster.now);
         assert_eq!((cluster.found(), cluster.scheduler.shut_out.len()), (1, 0));
     }
 }
@@ -269,7 +265,7 @@ fn jobs_share_the_provers_by_cost() {
     let mut prove = || {
         let errand = cluster.scheduler.next_proof(cluster.now).unwrap();
         let cost = Duration::from_millis(if &*errand.job == "0" { 100 } else { 10 });
-        cluster.scheduler.on_proved(&errand, errand.entry.prove(), cost, cluster.now);
+        cluster.scheduler.on_proved(&errand, Ok(errand.entry.prove()), cost, cluster.now);
         errand.job
     };
     assert_eq!((0..22).filter(|_| &*prove() == "0").count(), 2);
