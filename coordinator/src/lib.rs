@@ -9,6 +9,7 @@ mod persistence;
 mod prover;
 pub mod scheduler;
 pub mod store;
+mod tasks;
 
 use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -29,6 +30,7 @@ pub use self::{
 use self::{
     scheduler::Scheduler,
     store::{Store, StoreError},
+    tasks::{Breakdown, blocking},
 };
 
 /// Large submissions and fetches that are worked on at once. Each holds a whole campaign in memory.
@@ -58,7 +60,7 @@ pub struct Coordinator {
     /// Held across every exchange with the store that changes which jobs there are, or their ledgers.
     /// A load does not hold it.
     store_lock: tokio::sync::Mutex<()>,
-    heavy_calls: Semaphore,
+    heavy_calls: Arc<Semaphore>,
     /// Wakes one waiting worker, which wakes the next if it found work.
     work_to_lease: Notify,
     work_to_prove: Notify,
@@ -66,6 +68,7 @@ pub struct Coordinator {
     job_stopped: Notify,
     job_loaded: Notify,
     shutdown: CancellationToken,
+    breakdown: Breakdown,
 }
 
 impl Coordinator {
@@ -77,21 +80,23 @@ impl Coordinator {
             store,
             instance: format!("{:016x}", rand::random::<u64>()),
             store_lock: tokio::sync::Mutex::default(),
-            heavy_calls: Semaphore::new(HEAVY_CALLS),
+            heavy_calls: Arc::new(Semaphore::new(HEAVY_CALLS)),
             work_to_lease: Notify::new(),
             work_to_prove: Notify::new(),
             job_stopped: Notify::new(),
             job_loaded: Notify::new(),
             shutdown: CancellationToken::new(),
+            breakdown: Breakdown::default(),
         });
         coordinator.sync_catalog().await?;
-        coordinator.spawn(coordinator.clone().persist());
-        coordinator.spawn(coordinator.clone().keep_time());
+        coordinator.spawn("saving", coordinator.clone().persist());
+        coordinator.spawn("keeping time", coordinator.clone().keep_time());
         for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
-            coordinator.spawn(coordinator.clone().prove());
+            coordinator.spawn("proving", coordinator.clone().prove());
         }
         let loaded = coordinator.until(|scheduler| (scheduler.jobs_loading() == 0).then_some(()));
-        tokio::time::timeout(START_PATIENCE, loaded).await.unwrap_or(Ok(()))?;
+        _ = tokio::time::timeout(START_PATIENCE, loaded).await;
+        coordinator.check_sound()?;
         Ok(coordinator)
     }
 
@@ -100,12 +105,13 @@ impl Coordinator {
         // The lock first, so that no write is dropped half way.
         let _store_lock = self.store_lock.lock().await;
         self.shutdown.cancel();
+        self.check_sound()?;
         self.sync_catalog().await?;
         self.save_jobs().await
     }
 
-    fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
-        tokio::spawn(self.shutdown.clone().run_until_cancelled_owned(task));
+    fn check_sound(&self) -> Result<(), StoreError> {
+        self.breakdown.get().cloned().map_or(Ok(()), |cause| Err(StoreError(cause)))
     }
 
     fn scheduler(&self) -> MutexGuard<'_, Scheduler> {
@@ -133,15 +139,5 @@ impl Coordinator {
             self.update(Scheduler::sweep);
             tokio::time::sleep(Duration::from_millis(500)).await;
         }
-    }
-}
-
-/// Runs CPU-bound work off the async threads. A panic in it goes on in the caller.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
-        Ok(value) => value,
-        Err(Ok(panic)) => std::panic::resume_unwind(panic),
-        // The runtime is shutting down, and is about to drop this task too.
-        Err(Err(_)) => std::future::pending().await,
     }
 }

@@ -4,7 +4,10 @@ use levelmill_coordinator::{
     Access, Coordinator, Options, Proofs, SHELVE_AFTER, Tls, alive_during,
 };
 use levelmill_spec::Fingerprints;
-use tokio::net::{TcpListener, TcpSocket};
+use tokio::{
+    net::{TcpListener, TcpSocket},
+    task::JoinSet,
+};
 
 use crate::{
     connection::{self, SECRET_BYTES},
@@ -27,7 +30,7 @@ pub struct Args {
     /// Where to serve the dashboard and /metrics; off loopback they take the designers' token
     #[arg(long, value_name = "HOST:PORT")]
     http: Option<String>,
-    /// Keep the state in this Redis (redis:// or rediss://) [env: LEVELMILL_REDIS]
+    /// Keep the state in this Redis (redis://, rediss:// or redis+sentinel://) [env: LEVELMILL_REDIS]
     #[arg(long, value_name = "URL", conflicts_with = "data")]
     redis: Option<String>,
     /// Keep the state in this folder [default without Redis: levelmill-data]
@@ -137,15 +140,19 @@ pub async fn run(args: Args) -> Result {
     let stop = signals::listen()?;
     let mut server = tokio::spawn(server);
     console::say(format_args!("listening on {scheme}://{address}"))?;
+    let mut dashboard = JoinSet::new();
     if let Some((listener, address)) = http {
-        let dashboard = levelmill_coordinator::serve_http(&coordinator, listener, &access)
+        let site = levelmill_coordinator::serve_http(&coordinator, listener, &access)
             .map_err(cannot_listen(address))?;
-        // It rides out every error of a connection, and ends with the coordinator.
-        tokio::spawn(dashboard);
+        dashboard.spawn(site);
         console::say(format_args!("dashboard on http://{address}"))?;
     }
 
     tokio::select! {
+        // A breakdown ends the servers too, and is the one to tell.
+        biased;
+        cause = coordinator.broken_down() => return Err(Failure::surroundings(cause)),
+        Some(ended) = dashboard.join_next() => return Err(Failure::surroundings(format!("the dashboard stopped: {ended:?}"))),
         ended = &mut server => return Err(Failure::surroundings(format!("the server stopped: {ended:?}"))),
         () = signals::stopped(stop) => tracing::info!("stopping"),
     }

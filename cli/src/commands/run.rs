@@ -79,9 +79,12 @@ pub async fn run(args: Args) -> Result {
     let alone = Some(if redis.is_some() { REDIS_PATIENCE } else { Duration::ZERO });
     let mut follower = Follower { client: &client, submission: &submission, id: id.clone(), alone };
     let fetched = tokio::select! {
+        // A breakdown makes the others fail too, and is the one to tell.
+        biased;
+        cause = coordinator.broken_down() => return Err(Failure::surroundings(cause)),
+        () = interrupted => None,
         fetched = follower.follow() => Some(fetched?),
         Err(error) = levelmill_worker::work(link, options, stop) => return Err(Failure::surroundings(error)),
-        () = interrupted => None,
     };
     let (bytes, status) = match fetched {
         Some(fetched) => fetched,

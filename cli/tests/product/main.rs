@@ -6,6 +6,7 @@ mod support;
 mod access;
 mod cluster;
 mod compatibility;
+mod coordinator_tasks;
 mod editions;
 mod faults;
 mod impostor;

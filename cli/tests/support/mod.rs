@@ -4,6 +4,7 @@
 pub mod cluster;
 pub mod process;
 pub mod redis;
+pub mod shim;
 
 use std::{
     ffi::OsStr,

@@ -1,33 +1,35 @@
 //! The designers' calls.
 
-use std::{pin::Pin, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use levelmill_kit::{json::to_text, text::printable};
 use levelmill_planner::plan::Plan;
 use levelmill_proto::{
-    Empty, FetchChunk, JobRequest, StatusReply, StatusRequest, SubmitReply, SubmitRequest,
+    Empty, JobRequest, StatusReply, StatusRequest, SubmitReply, SubmitRequest,
     designer_server::Designer,
 };
 use levelmill_registry::Registry;
 use levelmill_spec::{Spec, SpecError};
-use tokio::sync::SemaphorePermit;
-use tokio_stream::Stream;
 use tonic::{Request, Response, Status};
 use tracing::info;
 
-use super::Service;
+use super::{
+    Service,
+    turn::{Chunks, Turn},
+};
 use crate::{
-    blocking,
     persistence::free,
     scheduler::{Control, Job, JobId, Now, Resting},
     store::StoreError,
+    tasks::to_the_end,
 };
 
 const DEFAULT_FAMILY: &str = "panels";
 const MOST_JOBS: usize = 1_000;
 /// A fetch of more levels than this waits its turn with the other heavy calls.
 const LIGHT_LEVELS: usize = 2_000;
-const CHUNK_BYTES: usize = 1 << 20;
+/// How long a fetch waits for its caller to read on.
+const READER_PATIENCE: Duration = Duration::from_secs(60);
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 impl From<StoreError> for Status {
@@ -64,8 +66,20 @@ impl Service {
         self.0.with_loaded(id, using).await?.ok_or_else(|| self.unusable(id))
     }
 
-    async fn take_turn(&self, is_heavy: bool) -> Option<SemaphorePermit<'_>> {
-        if is_heavy { self.0.heavy_calls.acquire().await.ok() } else { None }
+    async fn remove(&self, id: &str) -> Result<(), Status> {
+        let _store_lock = self.0.store_lock.lock().await;
+        if self.0.scheduler().jobs.get(id).is_some_and(|job| job.is_running(Now::read())) {
+            return Err(Status::failed_precondition(
+                "the campaign is still running; cancel it first",
+            ));
+        }
+        // Clearing comes first, so that a crash leaves a job that is listed and can be deleted.
+        self.0.store.clear(id).await?;
+        let deleted = Control { deleted: true, ..Control::default() };
+        self.0.store.set_control(id, &to_text(&deleted)).await?;
+        free(self.0.update(|scheduler, _| scheduler.forget(id)));
+        info!(job = id, "a campaign was deleted");
+        Ok(())
     }
 
     fn unusable(&self, id: &str) -> Status {
@@ -91,11 +105,12 @@ impl Designer for Service {
             ))
         })?;
         let control = Control::from_now(request.time_limit_ms);
-        let turn = self.take_turn(!request.files.is_empty()).await;
-        let planned = blocking(move || {
+        let turn = Turn::take(&self.0.heavy_calls, !request.files.is_empty()).await;
+        let planning = turn.work(move || {
             plan_of(request, registry).map(|plan| (JobId::from(plan.job_id()), plan))
         });
-        let (id, plan) = planned.await.map_err(|error| {
+        let (planned, turn) = planning.await;
+        let (id, plan) = planned.map_err(|error| {
             // The message travels in a header, which has to stay small.
             Status::invalid_argument(error.to_string().chars().take(2_000).collect::<String>())
         })?;
@@ -108,11 +123,15 @@ impl Designer for Service {
                 )));
             }
         }
-        drop(turn);
-        let name = plan.name.clone();
-        self.0.open_job(&id, Arc::new(plan), control).await?;
-        info!(job = &*id, name, "a campaign was submitted");
-        Ok(Response::new(SubmitReply { id: id.to_string() }))
+        let coordinator = self.0.clone();
+        // Storing and loading it take as much memory as planning did.
+        to_the_end(async move {
+            let (_turn, name) = (turn, plan.name.clone());
+            coordinator.open_job(&id, Arc::new(plan), control).await?;
+            info!(job = &*id, name, "a campaign was submitted");
+            Ok(Response::new(SubmitReply { id: id.to_string() }))
+        })
+        .await
     }
 
     async fn status(
@@ -150,7 +169,7 @@ impl Designer for Service {
         Ok(Response::new(self.0.scheduler().status(only, !without_workers, Now::read())))
     }
 
-    type FetchStream = Pin<Box<dyn Stream<Item = Result<FetchChunk, Status>> + Send>>;
+    type FetchStream = Chunks;
 
     async fn fetch(
         &self,
@@ -164,18 +183,12 @@ impl Designer for Service {
             _ => None,
         };
         let size = |job: &mut Job| job.planner.plan().slots.len() + job.planner.plan().given.len();
-        let _turn = self.take_turn(self.with_job(&id, size).await? > LIGHT_LEVELS).await;
+        let is_heavy = self.with_job(&id, size).await? > LIGHT_LEVELS;
+        let turn = Turn::take(&self.0.heavy_calls, is_heavy).await;
         let take = |job: &mut Job| (job.planner.snapshot(), job.status(&id, Now::read()));
         let (snapshot, status) = self.with_job(&id, take).await?;
-        let bytes = blocking(move || snapshot.assemble().to_bytes()).await;
-        let mut status = shelved.or(Some(status));
-        let chunks = (0..bytes.len()).step_by(CHUNK_BYTES).map(move |start| {
-            Ok(FetchChunk {
-                data: bytes[start..bytes.len().min(start + CHUNK_BYTES)].to_vec(),
-                status: status.take(),
-            })
-        });
-        Ok(Response::new(Box::pin(tokio_stream::iter(chunks))))
+        let (bytes, turn) = turn.work(move || snapshot.assemble().to_bytes()).await;
+        Ok(Response::new(turn.send(bytes, shelved.unwrap_or(status), READER_PATIENCE)))
     }
 
     async fn cancel(&self, request: Request<JobRequest>) -> Result<Response<Empty>, Status> {
@@ -193,20 +206,8 @@ impl Designer for Service {
         let id = request.into_inner().id;
         self.find(&id).await?;
         self.0.until(|scheduler| (!scheduler.is_loading(&id)).then_some(())).await?;
-        let _store_lock = self.0.store_lock.lock().await;
-        if self.0.scheduler().jobs.get(&*id).is_some_and(|job| job.is_running(Now::read())) {
-            return Err(Status::failed_precondition(
-                "the campaign is still running; cancel it first",
-            ));
-        }
-        // Clearing comes first because a full Redis takes no other write.
-        self.0.store.clear(&id).await?;
-        self.0
-            .store
-            .set_control(&id, &to_text(&Control { deleted: true, ..Control::default() }))
-            .await?;
-        free(self.0.update(|scheduler, _| scheduler.forget(&id)));
-        info!(job = id, "a campaign was deleted");
+        let service = Self(self.0.clone());
+        to_the_end(async move { service.remove(&id).await }).await?;
         Ok(Response::new(Empty {}))
     }
 }

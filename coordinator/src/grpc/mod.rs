@@ -1,6 +1,7 @@
 //! The gRPC server: its services, their guards, and the two ways to reach it.
 
 mod designer;
+mod turn;
 mod work;
 
 use std::{sync::Arc, time::Duration};
@@ -50,7 +51,7 @@ pub fn serve(
         )?;
     }
     let (reporter, health) = tonic_health::server::health_reporter();
-    coordinator.spawn(report_health(coordinator.clone(), reporter));
+    coordinator.spawn("reporting health", report_health(coordinator.clone(), reporter));
     let reflection = || {
         tonic_reflection::server::Builder::configure()
             .register_encoded_file_descriptor_set(DESCRIPTORS)
@@ -75,7 +76,7 @@ pub fn serve_in_process(coordinator: &Arc<Coordinator>) -> DuplexStream {
         .add_routes(routes(coordinator, &Access::default()))
         .serve_with_incoming(incoming);
     // With no socket it cannot fail, and a client would notice if it did.
-    coordinator.spawn(async move { _ = server.await });
+    coordinator.spawn("serving", async move { _ = server.await });
     theirs
 }
 

@@ -39,7 +39,7 @@ pub fn serve_http(
 ) -> io::Result<impl Future<Output = io::Result<()>> + use<>> {
     let guard = Arc::new(Guard::new(listener.local_addr()?, access));
     let site = Arc::new(Site { coordinator: coordinator.clone(), history: History::default() });
-    coordinator.spawn(history::record(site.clone()));
+    coordinator.spawn("the dashboard's history", history::record(site.clone()));
     let asset = |kind: &'static str, text: &'static str| {
         get(async move || ([(header::CONTENT_TYPE, kind)], text))
     };

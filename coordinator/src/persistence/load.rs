@@ -98,7 +98,7 @@ impl Coordinator {
     /// Begins to load a job.
     pub(crate) fn load(self: &Arc<Self>, scheduler: &mut Scheduler, id: &JobId, control: Control) {
         let ticket = scheduler.begin_load(id, control);
-        self.spawn(self.clone().finish_load(id.clone(), ticket));
+        self.spawn("loading a campaign", self.clone().finish_load(id.clone(), ticket));
     }
 
     async fn finish_load(self: Arc<Self>, id: JobId, ticket: Ticket) {
@@ -134,19 +134,16 @@ impl Coordinator {
         self.job_stopped.notify_waiters();
     }
 
-    /// Waits until there is something to take, which a load may bring about.
+    /// Waits until there is something to take, which a load may bring about. A store that takes no
+    /// writes can still be read, so only a load can tell that it is in vain.
     pub(crate) async fn until<T>(
         &self,
         mut take: impl FnMut(&mut Scheduler) -> Option<T>,
     ) -> Result<T> {
         loop {
             let loaded = self.job_loaded.notified();
-            {
-                let mut scheduler = self.scheduler();
-                if let Some(taken) = take(&mut scheduler) {
-                    return Ok(taken);
-                }
-                scheduler.store_problem.clone().map_or(Ok(()), |cause| Err(StoreError(cause)))?;
+            if let Some(taken) = take(&mut self.scheduler()) {
+                return Ok(taken);
             }
             let woken = self.shutdown.run_until_cancelled(loaded).await;
             woken.ok_or_else(|| StoreError("the coordinator is stopping".into()))?;
