@@ -1,5 +1,6 @@
 //! The store for one coordinator: a redb file in a data folder.
 
+mod file;
 mod tables;
 
 use std::{
@@ -13,16 +14,17 @@ use levelmill_planner::UnitId;
 use redb::{Database, ReadableDatabase, ReadableTable, WriteTransaction};
 use tracing::warn;
 
-use self::tables::{
-    Attempt, CONTROLS, CURSORS, KEYS, PLANS, RAMPS, RESULTS, SETTLED, SHUT_OUT, SUMMARIES, Texts,
-    clear_job, stamp_format, write_batch,
+use self::{
+    file::{FILE, Fault},
+    tables::{
+        Attempt, CONTROLS, CURSORS, KEYS, PLANS, RAMPS, RESULTS, SETTLED, SHUT_OUT, SUMMARIES,
+        Texts, clear_job, stamp_format, write_batch,
+    },
 };
 use super::{
-    Batch, Catalog, Cursor, PAGE, Page, Result, Rung, Store, StoreError, Written, check_format,
+    Batch, Catalog, Cursor, PAGE, Page, Result, Rung, Store, StoreError, Written,
+    check_format,
 };
-
-const FILE: &str = "store.redb";
-const CACHE_BYTES: usize = 16 << 20;
 
 pub struct EmbeddedStore {
     path: PathBuf,
@@ -36,8 +38,11 @@ impl EmbeddedStore {
             StoreError(format!("cannot create the data folder {}: {error}", folder.display()))
         })?;
         let store = Self { path: folder.join(FILE), database: Arc::default() };
+        let owned = folder.to_owned();
+        store.off_thread(move || file::create_if_missing(&owned)).await?;
         let format = store.with(stamp_format).await?;
         check_format(&store.path.display().to_string(), &format)?;
+        file::sweep_drafts(folder);
         Ok(store)
     }
 
@@ -46,17 +51,24 @@ impl EmbeddedStore {
         task: impl FnOnce(&mut Database) -> Attempt<T> + Send + 'static,
     ) -> Result<T> {
         let (path, slot) = (self.path.clone(), self.database.clone());
-        let attempt = tokio::task::spawn_blocking(move || {
+        self.off_thread(move || {
             let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut database = slot.take().map_or_else(|| open_file(&path), Ok)?;
+            let mut database = slot.take().map_or_else(|| file::open(&path), Ok)?;
             let value = task(&mut database)?;
             *slot = Some(database);
             Ok(value)
-        });
-        let attempt = attempt
+        })
+        .await
+    }
+
+    async fn off_thread<T: Send + 'static>(
+        &self,
+        task: impl FnOnce() -> std::result::Result<T, Fault> + Send + 'static,
+    ) -> Result<T> {
+        let attempt = tokio::task::spawn_blocking(task)
             .await
-            .unwrap_or_else(|_| Err(redb::Error::Corrupted("it cannot be read".into())));
-        attempt.map_err(|error| self.explain(error))
+            .unwrap_or_else(|_| Err(redb::Error::Corrupted("it cannot be read".into()).into()));
+        attempt.map_err(|fault| self.explain(fault))
     }
 
     async fn change(
@@ -64,7 +76,10 @@ impl EmbeddedStore {
         task: impl FnOnce(&WriteTransaction) -> Attempt<()> + Send + 'static,
     ) -> Result<()> {
         self.with(|database| {
-            let transaction = database.begin_write()?;
+            let mut transaction = database.begin_write()?;
+            // Else damage to the last commit passes for a crash in it, and redb drops it unasked.
+            // Batches do without, since lost results are run again.
+            transaction.set_two_phase_commit(true);
             task(&transaction)?;
             Ok(transaction.commit()?)
         })
@@ -88,39 +103,41 @@ impl EmbeddedStore {
         .await
     }
 
-    fn explain(&self, error: redb::Error) -> StoreError {
+    fn explain(&self, fault: Fault) -> StoreError {
         use std::io::ErrorKind::{
             FileTooLarge, InvalidData, QuotaExceeded, StorageFull, UnexpectedEof,
         };
         let path = self.path.display();
-        StoreError(match error {
-            redb::Error::DatabaseAlreadyOpen => {
+        StoreError(match fault {
+            Fault::Empty => format!(
+                "{path} is empty, so what it held is lost; restore it from a backup, or delete it to start afresh"
+            ),
+            Fault::NoLocks(cause) => format!(
+                "the file system of {path} cannot lock it ({cause}), so a second levelmill could destroy it; \
+                 use a folder on a local disk, mount this one with locks, or give --redis"
+            ),
+            Fault::Redb(redb::Error::DatabaseAlreadyOpen) => {
                 format!(
                     "{path} is locked by another levelmill; wait for it to end, or use another folder"
                 )
             }
-            redb::Error::Io(error)
+            Fault::Redb(redb::Error::Io(error))
                 if matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge) =>
             {
                 format!(
                     "the disk of {path} is full ({error}); free some space, and what was stored is kept"
                 )
             }
-            redb::Error::Io(error) if !matches!(error.kind(), InvalidData | UnexpectedEof) => {
+            Fault::Redb(redb::Error::Io(error))
+                if !matches!(error.kind(), InvalidData | UnexpectedEof) =>
+            {
                 format!("cannot use {path}: {error}")
             }
-            error => format!(
+            Fault::Redb(error) => format!(
                 "{path} is damaged ({error}); restore it from a backup, or move it away to start afresh"
             ),
         })
     }
-}
-
-fn open_file(path: &Path) -> Attempt<Database> {
-    Ok(Database::builder()
-        .set_cache_size(CACHE_BYTES)
-        .set_check_integrity_on_open(true)
-        .create(path)?)
 }
 
 #[async_trait]
