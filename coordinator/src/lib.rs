@@ -89,6 +89,8 @@ impl Coordinator {
             breakdown: Breakdown::default(),
         });
         coordinator.sync_catalog().await?;
+        // It starts all the same, so that a full store can be given room.
+        coordinator.note_store_health(coordinator.probe_store().await.err());
         coordinator.spawn("saving", coordinator.clone().persist());
         coordinator.spawn("keeping time", coordinator.clone().keep_time());
         for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {

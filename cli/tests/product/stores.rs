@@ -1,5 +1,7 @@
 //! One contract, held against both stores.
 
+mod redis_setups;
+
 use levelmill_coordinator::store::{
     Batch, Cursor, EmbeddedStore, Fill, PAGE, RedisStore, Rung, Store, Written,
 };
@@ -94,6 +96,7 @@ async fn contract(store: &dyn Store) {
 
     store.set_summary("job", "in short").await.unwrap();
     store.set_control("job", "go").await.unwrap();
+    store.shut_out("liar", "it erred").await.unwrap();
     store.shut_out("liar", "it lied").await.unwrap();
     store.clear("job").await.unwrap();
     let catalog = store.catalog().await.unwrap();
@@ -105,6 +108,9 @@ async fn contract(store: &dyn Store) {
         (store.plan("job").await.unwrap(), read(Cursor::default()).await),
         Default::default()
     );
+    store.shut_out("liar", "").await.unwrap();
+    store.probe().await.unwrap();
+    assert_eq!(store.catalog().await.unwrap().shut_out, [("liar".into(), String::new())]);
     assert!(store.plan("neighbour").await.unwrap().is_some());
     store.create("job", "plan", &[]).await.unwrap();
     assert!(

@@ -2,12 +2,14 @@
 
 use std::{fs, net::TcpListener, path::PathBuf};
 
-use super::{Sandbox, process::Process};
+use super::{Sandbox, process::Process, wait_for};
+
+const SENTINEL_FILE: &str = "sentinel.conf";
 
 pub struct Redis {
     pub process: Process,
     pub port: u16,
-    /// With `{port}` for the port.
+    /// With `{port}` for the port, and `{spare}` for another.
     arguments: String,
     sandbox: Sandbox,
 }
@@ -18,10 +20,50 @@ impl Redis {
     }
 
     pub fn start_with(arguments: &str) -> Self {
+        Self::start_in(Sandbox::new(), arguments)
+    }
+
+    /// It has caught up with its primary.
+    pub fn replica_of(primary: &Self) -> Self {
+        let replica = Self::start();
+        replica.follow(primary);
+        replica
+    }
+
+    /// It watches a primary under the name `mill`. `settings` are lines of its file.
+    pub fn sentinel_of(primary: &Self, settings: &str) -> Self {
+        Self::sentinel_with(primary, settings, "--port {port}")
+    }
+
+    pub fn sentinel_with(primary: &Self, settings: &str, arguments: &str) -> Self {
         let sandbox = Sandbox::new();
+        let watch = format!("sentinel monitor mill 127.0.0.1 {} 1", primary.port);
+        sandbox.write(SENTINEL_FILE, format!("{watch}\n{settings}\n"));
+        Self::start_in(sandbox, &format!("--sentinel {arguments}"))
+    }
+
+    /// A Redis Cluster, with one node for each shard.
+    pub fn cluster(shards: u32) -> Vec<Self> {
+        let node = |shard: u32| {
+            let node =
+                Self::start_with("--port {port} --cluster-enabled yes --cluster-port {spare}");
+            let [first, end] = [shard, shard + 1].map(|shard| 16_384 * shard / shards);
+            node.query::<()>(&format!("CLUSTER ADDSLOTSRANGE {first} {}", end - 1));
+            node
+        };
+        let nodes = Vec::from_iter((0..shards).map(node));
+        let (_, bus): (String, u16) = nodes[0].query("CONFIG GET cluster-port");
+        for node in &nodes[1..] {
+            node.query::<()>(&format!("CLUSTER MEET 127.0.0.1 {} {bus}", nodes[0].port));
+        }
+        nodes.iter().for_each(|node| node.wait_until("CLUSTER INFO", "cluster_state:ok"));
+        nodes
+    }
+
+    fn start_in(sandbox: Sandbox, arguments: &str) -> Self {
         // Another process can take the port between the probe and the start.
         for _ in 0..5 {
-            let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+            let port = free_port();
             if let Some(process) = launch(&sandbox, arguments, port) {
                 return Self { process, port, arguments: arguments.into(), sandbox };
             }
@@ -31,6 +73,17 @@ impl Redis {
 
     pub fn url(&self) -> String {
         format!("redis://127.0.0.1:{}", self.port)
+    }
+
+    /// Makes it a replica, and waits until it has caught up.
+    pub fn follow(&self, primary: &Self) {
+        primary.query::<()>("CONFIG SET repl-diskless-sync-delay 0");
+        self.query::<()>(&format!("REPLICAOF 127.0.0.1 {}", primary.port));
+        self.wait_until("INFO replication", "master_link_status:up");
+    }
+
+    fn wait_until(&self, question: &str, phrase: &str) {
+        wait_for(phrase, || self.query::<String>(question).contains(phrase).then_some(()));
     }
 
     /// Its append-only files as they are now. Redis drops a command that is cut off at their end.
@@ -49,9 +102,8 @@ impl Redis {
 
     pub fn restart(&mut self) {
         self.process.kill();
-        self.process = super::wait_for("Redis to restart", || {
-            launch(&self.sandbox, &self.arguments, self.port)
-        });
+        self.process =
+            wait_for("Redis to restart", || launch(&self.sandbox, &self.arguments, self.port));
     }
 
     pub fn query<T: redis::FromRedisValue>(&self, words: &str) -> T {
@@ -64,10 +116,22 @@ impl Redis {
     }
 }
 
+fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
 fn launch(sandbox: &Sandbox, arguments: &str, port: u16) -> Option<Process> {
     let mut command = sandbox.program("redis-server");
-    command.args(["--bind", "127.0.0.1", "--appendonly", "yes", "--save", ""]);
+    let ready = if sandbox.path(SENTINEL_FILE).exists() {
+        command.arg(SENTINEL_FILE);
+        "+monitor"
+    } else {
+        command.args(["--appendonly", "yes", "--save", ""]);
+        "eady to accept connections"
+    };
+    let arguments =
+        arguments.replace("{port}", &port.to_string()).replace("{spare}", &free_port().to_string());
     let mut process =
-        Process::spawn(command.args(arguments.replace("{port}", &port.to_string()).split(' ')));
-    process.try_line_after("eady to accept connections").map(|_| process)
+        Process::spawn(command.args(["--bind", "127.0.0.1"]).args(arguments.split(' ')));
+    process.try_line_after(ready).map(|_| process)
 }

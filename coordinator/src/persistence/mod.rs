@@ -13,7 +13,11 @@ use std::{
 use tracing::{error, info};
 
 pub(crate) use self::shelf::free;
-use crate::{Coordinator, scheduler::Job, store::StoreError};
+use crate::{
+    Coordinator,
+    scheduler::Job,
+    store::{Contact, Result, StoreError},
+};
 
 /// Results are written in batches. One that is lost with the coordinator is only run again.
 const SAVE_EVERY: Duration = Duration::from_millis(100);
@@ -30,6 +34,9 @@ impl Coordinator {
             if troubled || catalog_read.elapsed() >= CATALOG_EVERY {
                 catalog_read = Instant::now();
                 outcome = self.sync_catalog().await;
+                if outcome.is_ok() {
+                    outcome = self.probe_store().await;
+                }
             }
             if outcome.is_ok() {
                 outcome = self.save_jobs().await;
@@ -44,7 +51,15 @@ impl Coordinator {
         }
     }
 
-    fn note_store_health(&self, problem: Option<StoreError>) {
+    /// Without it, a replica or a full Redis would seem sound until there is something to write.
+    pub(crate) async fn probe_store(&self) -> Result<()> {
+        if self.store.probe().await? == Contact::New {
+            self.doubt_jobs();
+        }
+        Ok(())
+    }
+
+    pub(crate) fn note_store_health(&self, problem: Option<StoreError>) {
         let problem = problem.map(|error| error.0);
         let was_troubled =
             std::mem::replace(&mut self.scheduler().store_problem, problem.clone()).is_some();
@@ -55,10 +70,13 @@ impl Coordinator {
             None if was_troubled => info!("the store is back"),
             _ => return,
         }
+        self.doubt_jobs();
+    }
+
+    fn doubt_jobs(&self) {
         self.update(|scheduler, _| {
             scheduler.jobs.values_mut().for_each(|job| job.recovery.on_outage())
         });
-        self.job_loaded.notify_waiters();
     }
 
     fn with_job<T>(&self, id: &str, change: impl FnOnce(&mut Job) -> T) -> Option<T> {

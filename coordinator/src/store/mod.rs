@@ -113,15 +113,27 @@ pub struct Page {
     pub next: Cursor,
 }
 
+#[derive(Debug, PartialEq, Eq)]
+pub enum Contact {
+    Unbroken,
+    /// It may be another server by now, which lacks the last writes.
+    New,
+}
+
 /// Every write can be repeated without harm, since one that timed out may have happened.
 #[async_trait]
 pub trait Store: Send + Sync {
     async fn catalog(&self) -> Result<Catalog>;
 
+    /// Fails if the store is known to take no writes just now, and writes nothing. Says how the
+    /// contact has been since the last probe.
+    async fn probe(&self) -> Result<Contact>;
+
     /// Stores a plan and its given levels, unless the job has one. The job is listed once it has
     /// a control record.
     async fn create(&self, id: &str, plan: &str, given: &[Rung]) -> Result<()>;
 
+    /// A Redis takes it even when it is full.
     async fn set_control(&self, id: &str, control: &str) -> Result<()>;
 
     async fn plan(&self, id: &str) -> Result<Option<String>>;
@@ -142,5 +154,6 @@ pub trait Store: Send + Sync {
     /// Removes everything but the control record, and gives the space back.
     async fn clear(&self, id: &str) -> Result<()>;
 
+    /// It replaces an earlier reason.
     async fn shut_out(&self, name: &str, reason: &str) -> Result<()>;
 }

@@ -22,7 +22,7 @@ use self::{
     },
 };
 use super::{
-    Batch, Catalog, Cursor, PAGE, Page, Result, Rung, Store, StoreError, Written,
+    Batch, Catalog, Contact, Cursor, PAGE, Page, Result, Rung, Store, StoreError, Written,
     check_format,
 };
 
@@ -155,6 +155,11 @@ impl Store for EmbeddedStore {
             Ok(Catalog { jobs: all(CONTROLS)?, shut_out: all(SHUT_OUT)? })
         })
         .await
+    }
+
+    /// Only a write shows whether the disk has room for it.
+    async fn probe(&self) -> Result<Contact> {
+        Ok(Contact::Unbroken)
     }
 
     async fn create(&self, id: &str, plan: &str, given: &[Rung]) -> Result<()> {
