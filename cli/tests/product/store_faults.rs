@@ -1,6 +1,8 @@
 //! Stores that crash, stall, fill up, forget, or are damaged.
 
-use std::fs;
+mod data_folder;
+mod failover;
+mod full_redis;
 
 use levelmill_kit::{digest::Digest, json::to_text};
 use nix::sys::signal::Signal;
@@ -8,7 +10,7 @@ use nix::sys::signal::Signal;
 use crate::{
     LONG_SPEC, SHORT_SPEC, assert_calm,
     impostor::{Impostor, honest_outcome},
-    support::{BINARY, Sandbox, cluster::Cluster, process::Process, redis::Redis, wait_for},
+    support::{Sandbox, cluster::Cluster, redis::Redis, wait_for},
 };
 
 /// Runs the long job on Redis, with a fault once it is under way.
@@ -34,6 +36,17 @@ fn wait_for_problem(cluster: &Cluster, phrase: &str) {
     cluster.wait_until(phrase, |status| {
         status.store_problem.as_ref().is_some_and(|problem| problem.contains(phrase))
     });
+}
+
+fn wait_for_no_problem(cluster: &Cluster) {
+    cluster.wait_until("the store to be back", |status| status.store_problem.is_none());
+}
+
+/// For a coordinator that was given `--http`.
+fn store_up(cluster: &mut Cluster) -> String {
+    let url = cluster.coordinator.line_after("dashboard on ");
+    let text = ureq::get(format!("{url}/metrics")).call().unwrap().into_body().read_to_string();
+    text.unwrap().lines().find_map(|line| line.strip_prefix("levelmill_store_up ")).unwrap().into()
 }
 
 #[test]
@@ -125,43 +138,6 @@ fn a_stored_job_that_is_damaged_is_named_and_can_be_deleted() {
     cluster.spawn(&format!("delete {id}")).wait().exits(0);
     let _worker = cluster.worker("one");
     cluster.spawn("submit spec.toml --out out").wait().exits(0);
-}
-
-#[test]
-fn a_locked_or_damaged_data_folder_is_named_and_left_alone() {
-    let sandbox = Sandbox::with_spec(SHORT_SPEC);
-    sandbox.run("run spec.toml --out out").exits(0);
-    let holder = Cluster::start(&sandbox, "--data out/.levelmill");
-    sandbox.run("run spec.toml --out out").exits(4).says(&["locked"]);
-    drop(holder);
-
-    let (campaign, whole) = (
-        sandbox.read("out/campaign.json"),
-        fs::read(sandbox.path("out/.levelmill/store.redb")).unwrap(),
-    );
-    // Cut within a page. At the end of one, redb sets a flag in the header before it gives up.
-    for damaged in [b"not a database".repeat(999), whole[..(whole.len() / 3) | 1].to_vec()] {
-        sandbox.write("out/.levelmill/store.redb", &damaged);
-        sandbox.run("run spec.toml --out out").exits(4).says(&["store.redb is damaged", "backup"]);
-        assert!(fs::read(sandbox.path("out/.levelmill/store.redb")).unwrap() == damaged);
-        assert_eq!(sandbox.read("out/campaign.json"), campaign);
-    }
-}
-
-#[test]
-fn a_full_disk_is_named_and_the_run_resumes() {
-    let sandbox = Sandbox::with_spec(LONG_SPEC);
-    sandbox.run("run spec.toml --out out --time-limit 0s").exits(3);
-    let campaign = sandbox.read("out/campaign.json");
-    // A limit on file size fails writes as a full disk does, and needs no privilege.
-    let limited = "trap '' XFSZ; ulimit -f 64; exec \"$0\" run spec.toml --out out";
-    Process::spawn(sandbox.program("sh").args(["-c", limited, BINARY]))
-        .wait()
-        .exits(4)
-        .says(&["is full"]);
-    assert_eq!(sandbox.read("out/campaign.json"), campaign);
-    sandbox.run("run spec.toml --out out").exits(0);
-    assert_calm(&sandbox, "out");
 }
 
 #[test]
