@@ -5,6 +5,7 @@ pub mod cluster;
 pub mod huge;
 pub mod process;
 pub mod redis;
+pub mod shim;
 
 use std::{
     ffi::OsStr,
