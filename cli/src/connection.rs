@@ -9,7 +9,7 @@ use levelmill_coordinator::store::{EmbeddedStore, RedisStore, Store};
 use levelmill_kit::text;
 use levelmill_proto::{
     Backoff, Bearer, Link, SUBMIT_BYTES, cause_of, designer_client::DesignerClient,
-    designer_server::SERVICE_NAME, is_passing,
+    designer_server::SERVICE_NAME, has_advice, is_passing,
 };
 use tonic::{
     Code, Response, Status,
@@ -160,7 +160,7 @@ impl Client {
         loop {
             match call(self.stub.clone()).await {
                 Err(status) if is_passing(&status) && began.elapsed() < patience => {
-                    if !backoff.is_failing() && patience > BRIEFLY {
+                    if backoff.is_news(&status) && patience > BRIEFLY {
                         tracing::warn!(cause = cause_of(&status), "waiting for {}", self.place);
                     }
                     tokio::time::sleep(backoff.next_wait()).await;
@@ -182,6 +182,9 @@ impl Client {
     pub fn failure(&self, status: &Status) -> Failure {
         let (place, cause) = (&self.place, cause_of(status));
         match status.code() {
+            _ if has_advice(status) => {
+                Failure::surroundings(format!("cannot reach {place}: {cause}"))
+            }
             Code::InvalidArgument | Code::NotFound | Code::FailedPrecondition => {
                 Failure::input(cause)
             }

@@ -7,7 +7,9 @@ use tonic::{
     transport::Channel,
 };
 
-pub type Link = InterceptedService<Channel, Bearer>;
+use crate::web::OnlyGrpc;
+
+pub type Link = InterceptedService<OnlyGrpc, Bearer>;
 
 #[derive(Clone, Default)]
 pub struct Bearer(Option<AsciiMetadataValue>);
@@ -20,7 +22,7 @@ impl Bearer {
     }
 
     pub fn on(self, channel: Channel) -> Link {
-        InterceptedService::new(channel, self)
+        InterceptedService::new(OnlyGrpc(channel), self)
     }
 }
 

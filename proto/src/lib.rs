@@ -3,15 +3,17 @@
 //! This crate is internal to levelmill and has no stable interface. The protocol
 //! itself, in `levelmill.proto`, is stable.
 
+mod certificate;
 mod client;
 mod job;
 mod retry;
+mod web;
 
 pub use self::{
     client::{Bearer, Link},
     generated::*,
     job::state,
-    retry::{Backoff, cause_of, is_passing},
+    retry::{Backoff, cause_of, has_advice, is_passing},
 };
 
 mod generated {

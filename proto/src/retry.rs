@@ -1,8 +1,34 @@
 //! The one retry policy: which errors pass, and how long to wait.
 
-use std::{error::Error, time::Duration};
+use std::{error::Error, io, time::Duration};
 
 use tonic::{Code, Status};
+
+use crate::{certificate, web};
+
+/// What stands between a client and the coordinator, where the remedy is known.
+pub(crate) struct Obstacle {
+    pub is_passing: bool,
+    /// The cause and the remedy. It is the same for as long as the obstacle is.
+    pub advice: String,
+}
+
+/// By the types of the causes, which nothing in a server's own message can imitate.
+fn obstacle(status: &Status) -> Option<Obstacle> {
+    causes(status).find_map(|cause| {
+        let tls = cause.downcast_ref().and_then(certificate::obstacle);
+        tls.or_else(|| cause.downcast_ref().map(web::Answer::obstacle))
+    })
+}
+
+/// From the outermost to the innermost.
+fn causes(status: &Status) -> impl Iterator<Item = &(dyn Error + 'static)> {
+    // The `source` of an `io::Error` skips the error that it wraps.
+    std::iter::successors(status.source(), |&error| match error.downcast_ref::<io::Error>() {
+        Some(error) => error.get_ref().map(|wrapped| wrapped as _),
+        None => error.source(),
+    })
+}
 
 /// Whether the same call may succeed later. Any other error stops a client.
 pub fn is_passing(status: &Status) -> bool {
@@ -15,27 +41,27 @@ pub fn is_passing(status: &Status) -> bool {
             | Code::Internal
             | Code::Aborted
     );
-    // No amount of waiting makes a certificate trusted.
-    passing && !cause_of(status).contains("certificate")
+    obstacle(status).map_or(passing, |obstacle| obstacle.is_passing)
+}
+
+/// Whether [`cause_of`] also says what to do.
+pub fn has_advice(status: &Status) -> bool {
+    obstacle(status).is_some()
 }
 
 /// The innermost cause, since tonic's own is often just "transport error".
 pub fn cause_of(status: &Status) -> String {
-    // Tonic takes the first letter of a web page for a broken frame.
-    if let Some((_, answer)) = status.message().split_once("while receiving response with status: ")
-    {
-        return format!(
-            "a web server answers there ({answer}); a coordinator's address is its --listen, not its --http"
-        );
-    }
-    let innermost = std::iter::successors(status.source(), |error| (*error).source()).last();
-    innermost.map_or_else(|| status.message().to_owned(), ToString::to_string)
+    let innermost =
+        || causes(status).last().map_or_else(|| status.message().to_owned(), ToString::to_string);
+    obstacle(status).map_or_else(innermost, |obstacle| obstacle.advice)
 }
 
 /// Waits that double up to a ceiling, with jitter so that a cluster does not return all at once.
 #[derive(Debug, Default)]
 pub struct Backoff {
     failures: u32,
+    /// The last that this outage was given.
+    advice: Option<String>,
 }
 
 impl Backoff {
@@ -53,8 +79,14 @@ impl Backoff {
         self.failures > 0
     }
 
+    /// Whether a failure is worth logging: the first of an outage, or one with new advice.
+    pub fn is_news(&mut self, status: &Status) -> bool {
+        let is_new = |obstacle: Obstacle| self.advice.replace(obstacle.advice) != self.advice;
+        obstacle(status).is_some_and(is_new) || !self.is_failing()
+    }
+
     pub fn reset(&mut self) {
-        self.failures = 0;
+        *self = Self::default();
     }
 }
 
