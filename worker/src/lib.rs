@@ -35,6 +35,8 @@ pub enum Stop {
 pub enum Error {
     #[error("the coordinator refused this worker: {0}")]
     Refused(String),
+    #[error("cannot reach the coordinator: {0}")]
+    Unreachable(String),
     #[error("cannot start the search threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
 }

@@ -4,8 +4,8 @@ use std::{collections::VecDeque, time::Duration};
 
 use levelmill_proto::{
     Backoff, Directions, HeartbeatRequest, JoinReply, JoinRequest, LeaseReply, LeaseRequest,
-    LeaveRequest, Link, ReportRequest, UnitProgress, UnitResult, WORK_BYTES, cause_of, is_passing,
-    unit_result, work_client::WorkClient,
+    LeaveRequest, Link, ReportRequest, UnitProgress, UnitResult, WORK_BYTES, cause_of, has_advice,
+    is_passing, unit_result, work_client::WorkClient,
 };
 use tokio::{
     sync::watch,
@@ -311,9 +311,10 @@ impl WorkerLoop {
             self.under_way.clear();
             self.id = None;
         } else if !is_passing(status) {
-            return Err(Error::Refused(cause_of(status)));
+            let error = if has_advice(status) { Error::Unreachable } else { Error::Refused };
+            return Err(error(cause_of(status)));
         } else if self.retry_at.is_none() {
-            if !self.backoff.is_failing() {
+            if self.backoff.is_news(status) {
                 warn!(cause = cause_of(status), "cannot reach the coordinator; waiting for it");
             }
             self.retry_at = Some(Instant::now() + self.backoff.next_wait());
