@@ -106,7 +106,7 @@ pub fn token(file: Option<&Path>, variable_name: &str) -> Result<Option<String>>
     let (source, token) = match file {
         Some(path) => (
             path.display().to_string(),
-            Some(text::decode(&files::read(path, SECRET_BYTES)?).unwrap_or_default()),
+            Some(text::decode(&files::read(path, SECRET_BYTES)?).unwrap_or_default().into_owned()),
         ),
         None => (variable_name.to_owned(), variable(variable_name)),
     };

@@ -20,21 +20,22 @@ pub fn read(path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
 
 pub fn read_plainly(path: &Path, most_bytes: usize) -> std::result::Result<Vec<u8>, String> {
     let unreadable = |error: io::Error| format!("cannot read {}: {error}", path.display());
-    let source: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(io::stdin())
+    let too_large =
+        || format!("{} is larger than the limit of {} KiB", path.display(), most_bytes >> 10);
+    let (source, size): (Box<dyn Read>, _) = if path == Path::new("-") {
+        (Box::new(io::stdin()), 0)
     } else {
-        Box::new(File::open(path).map_err(unreadable)?)
+        let file = File::open(path).map_err(unreadable)?;
+        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        (Box::new(file), size)
     };
-    let mut bytes = Vec::new();
-    source.take(most_bytes as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() > most_bytes {
-        return Err(format!(
-            "{} is larger than the limit of {} KiB",
-            path.display(),
-            most_bytes >> 10
-        ));
+    if size > most_bytes as u64 {
+        return Err(too_large());
     }
-    Ok(bytes)
+    // Growing as it reads would reserve up to twice the size. A pipe tells none.
+    let mut bytes = Vec::with_capacity(size as usize);
+    source.take(most_bytes as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() > most_bytes { Err(too_large()) } else { Ok(bytes) }
 }
 
 /// A campaign file, or the one in a folder.

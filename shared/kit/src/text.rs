@@ -1,6 +1,6 @@
 //! Turning users' bytes into text, and their text into something safe to show.
 
-use std::io::Read;
+use std::{borrow::Cow, io::Read};
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use flate2::read::MultiGzDecoder;
@@ -12,18 +12,21 @@ const MOST_PACKING: usize = 100;
 const ALWAYS_UNPACKED_BYTES: usize = 4 << 20;
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark. Every line ends in `\n` afterwards.
-pub fn decode(bytes: &[u8]) -> Result<String, String> {
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     let (text, encoding, malformed) = UTF_8.decode(bytes);
     if malformed {
         let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
         return Err(format!("line {line} is not {} text; save the file as UTF-8", encoding.name()));
     }
-    plain_lines(&text)
+    plain_lines(text)
 }
 
 /// Decodes a puzzle file: old collections are Latin-1, and some tools gzip theirs.
-pub fn decode_collection(bytes: &[u8]) -> Result<String, String> {
-    if bytes.starts_with(&[0x1f, 0x8b]) { decode_any(&unpack(bytes)?) } else { decode_any(bytes) }
+pub fn decode_collection(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return decode_any(bytes);
+    }
+    Ok(decode_any(&unpack(bytes)?)?.into_owned().into())
 }
 
 fn unpack(gzip: &[u8]) -> Result<Vec<u8>, String> {
@@ -43,26 +46,41 @@ fn unpack(gzip: &[u8]) -> Result<Vec<u8>, String> {
     Ok(unpacked)
 }
 
-fn decode_any(bytes: &[u8]) -> Result<String, String> {
+fn decode_any(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     if Encoding::for_bom(bytes).is_some() || str::from_utf8(bytes).is_ok() {
         decode(bytes)
     } else {
-        plain_lines(&WINDOWS_1252.decode(bytes).0)
+        plain_lines(WINDOWS_1252.decode(bytes).0)
     }
 }
 
-fn plain_lines(text: &str) -> Result<String, String> {
+fn plain_lines(mut text: Cow<'_, str>) -> Result<Cow<'_, str>, String> {
     if text.contains('\0') {
         return Err("it holds NUL bytes, so it is binary, or UTF-16 without a byte order mark; \
                     save the file as UTF-8"
             .into());
     }
     if !text.contains('\r') && !text.contains('\u{feff}') {
-        return Ok(text.into());
+        return Ok(text);
     }
     // Line ends may have been converted twice, and joined files keep their byte order marks.
-    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
-    Ok(text.replace('\r', "\n").replace("\n\u{feff}", "\n"))
+    for end in ["\r\r\n", "\r\n", "\r", "\n\u{feff}"] {
+        if text.contains(end) {
+            text = text.replace(end, "\n").into();
+        }
+    }
+    Ok(text)
+}
+
+/// A message without the middle of a long value that it repeats.
+pub fn shortened(message: &str) -> String {
+    let head = message.char_indices().nth(1_200);
+    match head.zip(message.char_indices().nth_back(300)) {
+        Some(((head, _), (tail, _))) if head < tail => {
+            format!("{} … {}", &message[..head], &message[tail..])
+        }
+        _ => message.into(),
+    }
 }
 
 /// The text with control characters spelled out, so that it cannot steer a terminal.

@@ -27,7 +27,7 @@ impl Spec {
         if bytes.len() > limits::SPEC_BYTES {
             return Err(unreadable(format!("a spec is at most {} MiB", limits::SPEC_BYTES >> 20)));
         }
-        let text = text::decode(bytes).map_err(unreadable)?;
+        let text = text::decode(bytes).map_err(unreadable)?.into_owned();
         let mut places =
             Places { path: path.into(), text, top: KeySpans::new(), chapters: Vec::new() };
         let (top, defaults, tables) =

@@ -11,7 +11,7 @@ fn as_text(picture: &str) -> String {
 
 fn as_xml(puzzle: &Puzzle) -> String {
     let files = Interlock::export("xmpuzzle", &[("cube", puzzle)], &[]).unwrap();
-    decode_collection(&files[0].1).unwrap()
+    decode_collection(&files[0].1).unwrap().into()
 }
 
 fn read(text: &str) -> Vec<(String, Result<Puzzle, String>)> {
