@@ -1,20 +1,28 @@
 //! A puzzle as JSON, with the `family` key that says whose it is.
 
-use levelmill_kit::json::{Json, parse_plain};
+use levelmill_kit::{
+    json::{self, Json, parse_plain},
+    limits,
+};
 use serde::Serialize;
-use serde_json::{Map, Value};
 
 use crate::Family;
 
+/// Refuses the text of a puzzle that is too large to be read.
+pub fn check_size(text: &str) -> Result<(), String> {
+    json::check_size(text, limits::PUZZLE_BYTES).map_err(|excess| format!("it is {excess}"))
+}
+
 pub fn from_json<F: Family>(json: &Json) -> Result<F::Puzzle, String> {
+    check_size(json.text())?;
     if let Some(puzzle) = as_written::<F>(json.text()) {
         return Ok(puzzle);
     }
-    let mut object: Map<String, Value> = json.parse_by_value()?;
-    if object.shift_remove("family").as_ref().and_then(Value::as_str) != Some(F::ABOUT.name) {
+    let (family, rest) = json::take_key(json.text(), "family")?;
+    if family.and_then(|name| json::parse::<String>(name).ok()).as_deref() != Some(F::ABOUT.name) {
         return Err(format!("its family is not `{}`", F::ABOUT.name));
     }
-    serde_json::from_value(object.into()).map_err(|error| error.to_string())
+    json::parse(&rest)
 }
 
 /// A short cut for valid puzzles that start with their family, as [`to_json`] writes them.

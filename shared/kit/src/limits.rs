@@ -24,5 +24,18 @@ pub const FILE_BYTES: usize = 256 << 20;
 pub const FILE_LINES: usize = 4_000_000;
 /// Bytes in the outcome of one unit.
 pub const OUTCOME_BYTES: usize = 1 << 20;
+/// Bytes in one puzzle as JSON, white space aside. Whatever a search can find fits, and the
+/// largest of a built-in family takes 11 KiB.
+pub const PUZZLE_BYTES: usize = OUTCOME_BYTES;
+/// Bytes in one solution as JSON, white space aside: 80 for each move of the greatest depth.
+pub const SOLUTION_BYTES: usize = 8 << 20;
+/// Bytes in any other value that is read from a campaign file, such as a level's metrics.
+pub const FIELD_BYTES: usize = 1 << 20;
+/// Bytes in the requirements of all the chapters of a campaign file, white space aside.
+pub const REQUIREMENTS_BYTES: usize = 8 << 20;
+/// Keys and values in them: 250 for each of the most chapters.
+pub const REQUIREMENTS_VALUES: usize = 500_000;
+/// Metrics that the levels of a campaign file can have together, however small it is.
+pub const METRICS: usize = 500_000;
 /// A count in a metric: the largest whole number that every JSON reader holds exactly.
 pub const COUNT: u64 = (1 << 53) - 1;

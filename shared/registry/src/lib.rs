@@ -9,7 +9,10 @@ mod puzzle;
 
 use std::sync::Arc;
 
-use levelmill_family::chapter::{Chapter, Defect};
+use levelmill_family::{
+    chapter::{Chapter, Defect},
+    tagged,
+};
 use levelmill_kit::{json::Json, text};
 use serde::Deserialize;
 
@@ -48,7 +51,7 @@ impl Registry {
             let names: Vec<_> = self.all().map(|family| family.about().name).collect();
             format!(
                 "there is no family `{}`; use {}, or the program that was built with that game",
-                text::printable(name),
+                text::printable(&text::shortened(name)),
                 names.join(", ")
             )
         })
@@ -60,6 +63,7 @@ impl Registry {
         struct Tagged {
             family: String,
         }
+        tagged::check_size(json.text())?;
         self.get(&json.parse::<Tagged>()?.family)?.puzzle(json)
     }
 

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use levelmill_kit::rng::Rng;
+use levelmill_kit::{json, rng::Rng};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, value::RawValue};
 
 use super::guarded;
 use crate::Game;
@@ -44,6 +44,17 @@ impl<G: Game> Puzzle<G> {
         guarded::<G, _>(try_out)??;
         Ok(Self::new(game))
     }
+
+    /// From text, since a `Value` would swell with the keys that the game passes over.
+    fn read(text: &str) -> Result<Self, String> {
+        let (tape, object) = json::take_key(text, TAPE)?;
+        let own = match json::take_key(&object, WRAPPED)? {
+            (Some(wrapped), others) if others == "{}" => wrapped,
+            _ => &object,
+        };
+        let puzzle = Self::checked(json::parse(own)?)?;
+        Ok(Self { tape: tape.map_or(Ok(Vec::new()), json::parse)?, ..puzzle })
+    }
 }
 
 impl<G: Game> Serialize for Puzzle<G> {
@@ -61,12 +72,7 @@ impl<G: Game> Serialize for Puzzle<G> {
 
 impl<'de, G: Game> Deserialize<'de> for Puzzle<G> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut object = Map::deserialize(deserializer)?;
-        let tape = object.shift_remove(TAPE).map_or(Ok(Vec::new()), serde_json::from_value);
-        let own = if is_wrapped(&object) { object[WRAPPED].take() } else { object.into() };
-        let game = serde_json::from_value(own).map_err(de::Error::custom)?;
-        let puzzle = Self::checked(game).map_err(de::Error::custom)?;
-        Ok(Self { tape: tape.map_err(de::Error::custom)?, ..puzzle })
+        Self::read(Box::<RawValue>::deserialize(deserializer)?.get()).map_err(de::Error::custom)
     }
 }
 

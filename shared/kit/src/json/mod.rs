@@ -1,10 +1,22 @@
 //! A family's data on its way through code that does not know the family.
 
+mod tokens;
+mod walk;
+
 use std::{borrow::Cow, sync::Arc};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
+
+pub use self::{
+    tokens::{check_size, measure},
+    walk::{each_field, each_item, take_key},
+};
+use crate::text::shortened;
+
+/// A `Value` takes up to 150 times the size of its text, so no longer text becomes one.
+const VALUE_BYTES: usize = 16 << 10;
 
 /// A JSON document kept as text, which is small and cheap to clone.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,22 +33,36 @@ impl Json {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, String> {
-        parse_plain(self.text()).map_or_else(|| self.parse_by_value(), Ok)
-    }
-
-    /// Its errors cite no position in a text that the user never saw.
-    pub fn parse_by_value<T: DeserializeOwned>(&self) -> Result<T, String> {
-        let value = serde_json::from_str(self.text()).map_err(|error| error.to_string())?;
-        serde_json::from_value(value).map_err(|error| error.to_string())
+        parse(self.text())
     }
 
     /// The same document without white space.
     pub fn compact(&self) -> Self {
-        self.parse::<serde_json::Value>().map_or_else(|_| self.clone(), |value| Self::of(&value))
+        let compact = RawValue::from_string(tokens::compact(self.text()));
+        compact.map_or_else(|_| self.clone(), |compact| Self(compact.into()))
     }
 }
 
-/// A short cut past a `Value`. With `None`, only [`Json::parse_by_value`] can tell.
+/// Its errors cite no position in a text that the user never saw.
+pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let parsed = if text.len() > VALUE_BYTES {
+        serde_json::from_str(text)
+    } else {
+        parse_plain(text).map_or_else(|| parse_by_value(text), Ok)
+    };
+    parsed.map_err(|error| {
+        let position = format!(" at line {} column {}", error.line(), error.column());
+        let message = error.to_string();
+        shortened(message.strip_suffix(&position).unwrap_or(&message))
+    })
+}
+
+/// Its errors are the clearer ones: a list that is too long is not "trailing characters".
+fn parse_by_value<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
+    serde_json::from_value(serde_json::from_str(text)?)
+}
+
+/// A short cut past a `Value`. With `None`, only [`parse`] can tell.
 pub fn parse_plain<T: DeserializeOwned>(text: &str) -> Option<T> {
     is_plain(text).then(|| serde_json::from_str(text).ok())?
 }
@@ -100,15 +126,23 @@ mod tests {
     }
 
     #[test]
-    fn the_short_cut_changes_no_answer_and_no_error() {
+    fn the_short_cut_changes_no_answer() {
         let (deep, long) = ("[".repeat(200) + &"]".repeat(200), "9".repeat(400));
         let extras = ["1", "true", "1e9", "1e999", r#""\ud800""#, r#""]1e\"""#, &deep, &long];
         let extended = extras.map(|extra| format!(r#"{{"to":1,"other":{extra}}}"#));
         let odd = [r#"{"to":1,"to":2}"#, r#"{"to":256}"#, r#"{"to":-0}"#, "{}", "[3]", "[3,4]"];
         for text in extended.iter().map(String::as_str).chain(odd) {
-            let json: Json = serde_json::from_str(text).unwrap();
-            assert_eq!(json.parse::<Move>(), json.parse_by_value(), "{text}");
+            let [quick, slow] = [parse::<Move>(text).ok(), parse_by_value(text).ok()];
+            assert_eq!(quick, slow, "{text}");
         }
         assert_eq!(parse_plain(r#"{"to": 1, "1e": [true]}"#), Some(Move { to: 1 }));
+    }
+
+    #[test]
+    fn a_long_text_has_a_short_error_without_a_position() {
+        let long = "x".repeat(VALUE_BYTES);
+        assert_eq!(parse(&format!(r#"{{"other":"{long}","to":1}}"#)), Ok(Move { to: 1 }));
+        let error = parse::<Move>(&format!(r#"{{"to":"{long}"}}"#)).unwrap_err();
+        assert!(error.len() < 2_000 && error.ends_with("expected u8"), "{error}");
     }
 }
