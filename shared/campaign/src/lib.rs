@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to levelmill and has no stable interface.
 
+mod bounds;
 mod layout;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use levelmill_family::{
 use levelmill_kit::{json::Json, limits, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 /// The version of the file's layout.
 pub const FORMAT: u32 = 1;
@@ -146,34 +148,48 @@ impl Campaign {
 
     pub fn parse_text(text: &str) -> Result<Self, String> {
         #[derive(Deserialize)]
-        struct Versioned {
-            format: u64,
+        struct Versioned<'a> {
+            #[serde(borrow)]
+            format: &'a RawValue,
         }
         if !text.trim_start().starts_with('{') {
             return Err(
                 "it is no campaign file, which starts with `{` and has no title above it".into()
             );
         }
-        let unreadable =
-            |error| format!("it is no campaign file: {}", text::printable(&format!("{error}")));
+        let unreadable = |error: serde_json::Error| {
+            let cause = text::printable(&text::shortened(&error.to_string()));
+            format!("it is no campaign file: {cause}")
+        };
         let Versioned { format } = serde_json::from_str(text).map_err(unreadable)?;
+        let format: u64 = (format.get().parse())
+            .map_err(|_| "it is no campaign file: its `format` is no whole number")?;
         if format != u64::from(FORMAT) {
             return Err(format!(
                 "it has format {format}, and this levelmill reads format {FORMAT}; upgrade levelmill"
             ));
         }
+        bounds::check(text)?;
         let campaign: Self = serde_json::from_str(text).map_err(unreadable)?;
         // Each of `verify`'s findings repeats them.
         let is_long = |name: &str| name.chars().count() > limits::NAME_CHARS;
-        if campaign.chapters.iter().any(|chapter| is_long(&chapter.name))
+        if campaign
+            .chapters
+            .iter()
+            .any(|chapter| is_long(&chapter.name) || is_long(&chapter.family))
             || campaign.levels().any(|(_, level)| is_long(&level.id))
         {
             let most = limits::NAME_CHARS;
             return Err(format!(
-                "a chapter's name or a level's id is longer than {most} characters"
+                "a chapter's name or family, or a level's id, is longer than {most} characters"
             ));
         }
         Ok(campaign)
+    }
+
+    /// Refuses a campaign whose file would be too large in some part to be read again.
+    pub fn check_bounds(&self) -> Result<(), String> {
+        bounds::check(&String::from_utf8_lossy(&self.to_bytes()))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
