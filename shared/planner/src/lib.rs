@@ -134,7 +134,7 @@ impl Planner {
             plan: plan.clone(),
         };
         for avoided in &plan.avoided {
-            let sketch = Arc::new(registry.puzzle(&avoided.puzzle)?.sketch());
+            let sketch = Arc::new(registry.puzzle(&avoided.puzzle)?.sketch().for_index());
             let standing = Standing { number: 0, max_similarity: 1000 };
             let key = avoided.key.as_str().into();
             planner.claims.settle(Taken { sketch, key, standing }, Seen::Not);

@@ -40,6 +40,11 @@ impl Sketch {
         Self { class, ..self }
     }
 
+    /// Only what an index reads of the puzzles in it, for one that will never be looked up itself.
+    pub fn for_index(self) -> Self {
+        Self { images: self.images[..1].to_vec(), ..self }
+    }
+
     /// In whole thousandths.
     pub fn likeness(&self, other: &Self) -> u32 {
         if self.class != other.class {
