@@ -5,7 +5,7 @@ use std::sync::Arc;
 use levelmill_family::{
     chapter::Chapter,
     likeness::Sketch,
-    search::{Candidate, Outcome},
+    search::{Candidate, Outcome, Tally},
 };
 use levelmill_kit::{json::to_text, limits};
 use levelmill_registry::{AnyFamily, Registry};
@@ -85,12 +85,10 @@ impl Arrival {
                 sketch: Arc::new(puzzle.sketch()),
             })
         });
-        let stats = Stats {
-            units: 1,
-            ticks: outcome.ticks,
-            deepest: outcome.deepest,
-            turned_away: outcome.turned_away,
-        };
+        // Only this way is the number of reasons bounded.
+        let mut turned_away = Tally::default();
+        turned_away.absorb(&outcome.turned_away);
+        let stats = Stats { units: 1, ticks: outcome.ticks, deepest: outcome.deepest, turned_away };
         Ok(Self {
             unit,
             stamp,
@@ -111,7 +109,15 @@ impl Arrival {
     ) -> Result<(Self, String), String> {
         report.search = plan.search_version(report.unit.slot, registry);
         let record = to_text(&report);
-        Ok((Self::admit(report, plan, registry)?, record))
+        let arrival = Self::admit(report, plan, registry)?;
+        // Metrics take many times the memory of their text, and would stay until their proof.
+        let family =
+            registry.get(&plan.chapter_of(&plan.slots[arrival.unit.slot as usize]).family)?;
+        let known = family.about().metrics().count();
+        if arrival.finds.iter().any(|find| find.candidate.metrics.len() > known) {
+            return Err("a candidate has more metrics than its family".into());
+        }
+        Ok((arrival, record))
     }
 
     pub(crate) fn admit_stored(report: Report, plan: &Plan, registry: Registry) -> Option<Self> {
