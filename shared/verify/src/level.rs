@@ -116,7 +116,8 @@ fn against_chapter(level: &Level, puzzle: &dyn AnyPuzzle, chapter: &Chapter) -> 
     }
     // Without a proof, another witness than the level's own may have been measured.
     if fresh.proven || fresh.depth == level.depth {
-        for (name, stated) in &level.metrics {
+        // Any more would only be unknown ones, and a file can have millions of those.
+        for (name, stated) in level.metrics.iter().take(fresh.metrics.len() + 1) {
             match fresh.metrics.get(name) {
                 Some(measured) if measured == stated => {}
                 Some(measured) => findings.push(Finding::new(
