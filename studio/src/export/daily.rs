@@ -145,7 +145,11 @@ fn schedule<'a>(
 fn given(exporter: &Exporter, name: &str) -> Result<Option<String>, Error> {
     #[derive(Deserialize)]
     struct Given {
-        level: Level,
+        level: Known,
+    }
+    #[derive(Deserialize)]
+    struct Known {
+        id: String,
     }
     let path = exporter.folder.join(DAILY).join(name);
     match fs::read(&path) {
