@@ -60,11 +60,14 @@ pub fn campaign(bytes: &[u8]) -> bool {
 
 /// A puzzle file of any format.
 pub fn puzzles(bytes: &[u8]) -> bool {
-    let readings = collection::read(bytes, None, REGISTRY).unwrap_or_default();
-    let mut puzzles = readings.into_iter().filter_map(|reading| reading.puzzle.ok());
-    puzzles.any(|puzzle| {
-        puzzle.solve(&SolveOptions::within(MAX_STATES), &[]).verdict.solved().is_some()
-    })
+    let mut is_solved = false;
+    _ = collection::read_each(bytes, None, REGISTRY, |reading| {
+        if let (false, Ok(puzzle)) = (is_solved, reading.puzzle) {
+            let search = puzzle.solve(&SolveOptions::within(MAX_STATES), &[]);
+            is_solved = search.verdict.solved().is_some();
+        }
+    });
+    is_solved
 }
 
 /// The sample that an input's first byte picks, and the rest of the input.

@@ -1,10 +1,10 @@
 use std::{
-    collections::BTreeMap,
     path::{Path, PathBuf},
     sync::{
-        atomic::{AtomicUsize, Ordering::Relaxed},
-        mpsc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc::{self, Receiver},
     },
+    thread,
 };
 
 use levelmill_family::{Search, SolveOptions};
@@ -16,7 +16,7 @@ use levelmill_kit::{
 };
 use levelmill_planner::plan::campaign_of;
 use levelmill_registry::{
-    Solved,
+    AnyFamily, Solved,
     collection::{self, AnyReading},
 };
 use serde::Serialize;
@@ -29,6 +29,9 @@ use crate::{
     files,
     program::{family_names, registry},
 };
+
+/// How many puzzles are read ahead of the answer that is to be printed next.
+const AHEAD: usize = 4_096;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -82,15 +85,28 @@ pub fn run(args: &Args) -> Result {
         .transpose()
         .map_err(Failure::input)?;
     let file = files::campaign_path(&args.file);
-    let readings = collection::read(&files::read(&file, limits::FILE_BYTES)?, family, registry())
-        .map_err(|cause| Failure::input(format!("{}: {cause}", file.display())))?;
+    let bytes = files::read(&file, limits::FILE_BYTES)?;
+    let source = Source { file: &file, bytes: &bytes, family };
     match &args.campaign {
-        Some(path) => write_campaign(args, &readings, path),
-        None => solve_all(args, &readings),
+        Some(path) => write_campaign(args, source, path),
+        None => solve_all(args, source),
     }
 }
 
-fn write_campaign(args: &Args, readings: &[AnyReading], path: &Path) -> Result {
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    file: &'a Path,
+    bytes: &'a [u8],
+    family: Option<&'a dyn AnyFamily>,
+}
+
+impl Source<'_> {
+    fn blame(self, cause: &str) -> Failure {
+        Failure::input(format!("{}: {cause}", self.file.display()))
+    }
+}
+
+fn write_campaign(args: &Args, source: Source, path: &Path) -> Result {
     if path.exists() && !args.force {
         return Err(Failure::input(format!(
             "{} is there already; --force overwrites it",
@@ -102,41 +118,53 @@ fn write_campaign(args: &Args, readings: &[AnyReading], path: &Path) -> Result {
         .file_stem()
         .filter(|stem| *stem != "-")
         .map_or("Puzzles".into(), |stem| stem.to_string_lossy());
-    let campaign = campaign_of(&name, readings, args.max_states, registry())
-        .map_err(|cause| Failure::input(format!("{}: {cause}", args.file.display())))?;
+    let campaign = campaign_of(&name, source.bytes, source.family, args.max_states, registry())
+        .map_err(|cause| source.blame(&cause))?;
     files::write_atomically(path, &campaign.to_bytes())?;
-    console::say(format_args!("{}: {}", path.display(), count(readings.len(), "level")))?;
+    let levels = count(campaign.levels().count(), "level");
+    console::say(format_args!("{}: {levels}", path.display()))?;
     Ok(Exit::Done)
 }
 
-/// Solves in parallel, and prints each answer as soon as those before it are out.
-fn solve_all(args: &Args, readings: &[AnyReading]) -> Result {
-    let next = AtomicUsize::new(0);
-    let (sender, answers) = mpsc::channel();
-    rayon::in_place_scope(|scope| {
-        let next = &next;
-        scope.spawn_broadcast(move |_, _| {
-            let turns = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-                .take_while(|&at| at < readings.len());
-            // Sending fails once nobody reads the answers, which is the time to stop.
-            _ = turns.into_iter().try_for_each(|at| sender.send((at, answer(args, &readings[at]))));
+/// Solves in parallel while it reads, and prints each answer as soon as those before it are out.
+fn solve_all(args: &Args, source: Source) -> Result {
+    let (queue, answers) = mpsc::sync_channel(AHEAD);
+    let is_over = &AtomicBool::new(false);
+    thread::scope(|threads| {
+        let printer = threads.spawn(|| {
+            let exit = print_all(answers);
+            is_over.store(true, Relaxed);
+            exit
         });
-        let (mut waiting, mut printed, mut exits) = (BTreeMap::new(), 0, Vec::new());
-        for (at, answer) in answers {
-            waiting.insert(at, answer);
-            while let Some((line, exit)) = waiting.remove(&printed) {
-                if !console::say(line)? {
-                    return Ok(Exit::Done);
+        let read = rayon::in_place_scope_fifo(|solvers| {
+            collection::read_each(source.bytes, source.family, registry(), move |reading| {
+                let (sender, receiver) = mpsc::sync_channel(1);
+                // Sending fails once nobody reads the answers, which is the time to stop.
+                if queue.send(receiver).is_ok() {
+                    solvers.spawn_fifo(move |_| {
+                        if !is_over.load(Relaxed) {
+                            _ = sender.send(answer(args, &reading));
+                        }
+                    });
                 }
-                exits.push(exit);
-                printed += 1;
-            }
-        }
-        Ok([Exit::BadInput, Exit::Incomplete]
-            .into_iter()
-            .find(|exit| exits.contains(exit))
-            .unwrap_or(Exit::Done))
+            })
+        });
+        read.map_err(|cause| source.blame(&cause))?;
+        printer.join().expect("printing does not panic")
     })
+}
+
+fn print_all(answers: Receiver<Receiver<(String, Exit)>>) -> Result {
+    let mut worst = Exit::Done;
+    for (line, exit) in answers.into_iter().flatten() {
+        if !console::say(line)? {
+            return Ok(Exit::Done);
+        }
+        if exit == Exit::BadInput || worst == Exit::Done {
+            worst = exit;
+        }
+    }
+    Ok(worst)
 }
 
 fn answer(args: &Args, reading: &AnyReading) -> (String, Exit) {

@@ -12,12 +12,13 @@ const CAMPAIGN: &str = include_str!("../fixtures/format-1/hexpack.json");
 
 /// Each puzzle's line, with its id or what is wrong with it.
 fn read(text: &str) -> Vec<(usize, Result<String, String>)> {
-    let readings = collection::read(text.as_bytes(), None, *REGISTRY).unwrap();
+    let mut readings = Vec::new();
+    collection::read_each(text.as_bytes(), None, *REGISTRY, |it| readings.push(it)).unwrap();
     readings.into_iter().map(|it| (it.line, it.puzzle.map(|puzzle| puzzle.id()))).collect()
 }
 
 fn refusal(text: &str) -> String {
-    collection::read(text.as_bytes(), None, *REGISTRY).err().unwrap()
+    collection::read_each(text.as_bytes(), None, *REGISTRY, drop).unwrap_err()
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Boards as text: a line for each row, and in it a dot or a heading for each cell.
 
-use levelmill_family::{Export, Formats, Reading};
+use levelmill_family::{Export, Formats, Found, Reading};
 use levelmill_kit::text::printable;
 
 use crate::{
@@ -161,7 +161,7 @@ impl Formats for Hexpack {
         blocks(text).iter().filter(is_hexagonal).map(|block| block.rows.len()).sum()
     }
 
-    fn read(text: &str) -> Vec<Reading<Puzzle>> {
+    fn read_each(text: &str, found: Found<'_, Puzzle>) {
         let reading = |(block, position): (&Block<'_>, usize)| {
             let title = block.title.filter(|title| !title.is_empty());
             let puzzle = block.puzzle();
@@ -172,7 +172,7 @@ impl Formats for Hexpack {
                 labels: Vec::new(),
             }
         };
-        blocks(text).iter().zip(1..).map(reading).collect()
+        blocks(text).iter().zip(1..).map(reading).for_each(found);
     }
 
     fn notation(_: &Puzzle, solution: &Vec<Move>, _: &[String]) -> String {

@@ -14,6 +14,9 @@ pub struct Reading<P> {
     pub labels: Vec<String>,
 }
 
+/// What takes the puzzles of a file, in order.
+pub type Found<'a, P> = &'a mut dyn FnMut(Reading<P>);
+
 /// A format that `export` can write.
 #[derive(Debug)]
 pub struct Export {
@@ -40,8 +43,14 @@ pub trait Formats: Rules {
         0
     }
 
-    fn read(_text: &str) -> Vec<Reading<Self::Puzzle>> {
-        Vec::new()
+    /// Hands on each puzzle as it is read, since it takes far more memory than its text.
+    fn read_each(_text: &str, _found: Found<'_, Self::Puzzle>) {}
+
+    /// All the puzzles of a short text.
+    fn read(text: &str) -> Vec<Reading<Self::Puzzle>> {
+        let mut readings = Vec::new();
+        Self::read_each(text, &mut |reading| readings.push(reading));
+        readings
     }
 
     /// A solution on one line, for people. `labels` come from [`Reading`] and may be empty.

@@ -25,7 +25,7 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use self::{
     appraisal::{Appraisal, Failure, FailureKind, OrFail},
     engine::{Engine, Search, SolveOptions},
-    formats::{Export, ExportOption, Formats, Reading},
+    formats::{Export, ExportOption, Formats, Found, Reading},
     metrics::{Metric, Metrics, depth_or_metric, metrics_of},
     play::{Control, Highlight, Input, Play, typed_words},
     reference::reference_depth,

@@ -1,44 +1,53 @@
 //! Reading a file of puzzles, whatever its format.
 
-use std::sync::Arc;
+use std::{borrow::Cow, fmt::Display, sync::Arc};
 
 use levelmill_campaign::Campaign;
-use levelmill_family::Reading;
-use levelmill_kit::{json::Json, limits, text};
+use levelmill_family::{Found, Reading, tagged};
+use levelmill_kit::{
+    json::{Json, each_item},
+    limits, text,
+};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Deserializer, value::RawValue};
 
 use crate::{AnyFamily, AnyPuzzle, Registry};
 
 pub type AnyReading = Reading<Arc<dyn AnyPuzzle>>;
+type AnyFound<'a> = Found<'a, Arc<dyn AnyPuzzle>>;
 
 /// Reads a campaign, puzzle objects, or a family's own format. Without `family`, the content tells.
-pub fn read(
+///
+/// Each puzzle is handed on as it is read. An error is about the whole file, and comes before any.
+pub fn read_each(
     bytes: &[u8],
     family: Option<&dyn AnyFamily>,
     registry: Registry,
-) -> Result<Vec<AnyReading>, String> {
+    mut found: impl FnMut(AnyReading),
+) -> Result<(), String> {
     let text = text::decode_collection(bytes)?;
-    let mut readings = if text.lines().any(opens_object) {
-        read_json(&text, registry)?
-    } else {
-        read_boards(&text, family, registry)?
+    let (wanted, mut is_empty) = (family.map(|family| family.about().name), true);
+    let mut hand_on = |mut reading: AnyReading| {
+        let own = reading.puzzle.as_ref().ok().map(|puzzle| puzzle.about().name);
+        if let Some((own, wanted)) = own.zip(wanted).filter(|(own, wanted)| own != wanted) {
+            reading.puzzle = Err(format!("it is a {own} puzzle, not {wanted}"));
+        }
+        is_empty = false;
+        found(reading);
     };
-    if readings.is_empty() {
+    if text.lines().any(opens_object) {
+        read_json(&text, registry, &mut hand_on)?;
+    } else {
+        read_boards(&text, family, registry, &mut hand_on)?;
+    }
+    if is_empty {
         let names: Vec<_> = registry.all().map(|family| family.about().name).collect();
-        return Err(match family {
-            Some(family) => format!("it holds no {} puzzle", family.about().name),
+        return Err(match wanted {
+            Some(wanted) => format!("it holds no {wanted} puzzle"),
             None => format!("it holds no puzzle in a format of {}", names.join(", ")),
         });
     }
-    let Some(wanted) = family.map(|family| family.about().name) else { return Ok(readings) };
-    for reading in &mut readings {
-        let found = reading.puzzle.as_ref().map_or(wanted, |puzzle| puzzle.about().name);
-        if found != wanted {
-            reading.puzzle = Err(format!("it is a {found} puzzle, not {wanted}"));
-        }
-    }
-    Ok(readings)
+    Ok(())
 }
 
 fn check_length(text: &str) -> Result<(), String> {
@@ -52,22 +61,26 @@ fn read_boards(
     text: &str,
     family: Option<&dyn AnyFamily>,
     registry: Registry,
-) -> Result<Vec<AnyReading>, String> {
+    found: AnyFound<'_>,
+) -> Result<(), String> {
     check_length(text)?;
     let likeliest = || {
         let scores = registry.all().map(|family| (family.recognise(text), family));
         let best = scores.reduce(|best, next| if next.0 > best.0 { next } else { best });
         best.filter(|(score, _)| *score > 0).map(|(_, family)| family)
     };
-    let mut readings =
-        family.or_else(likeliest).map(|family| family.read(text)).unwrap_or_default();
-    if readings.iter().all(|reading| reading.puzzle.is_err())
-        && let Some(Reading { puzzle: Err(cause), .. }) = readings.first_mut()
-        && is_double_spaced(text)
-    {
-        *cause += "; a blank line ends a board or a layer, so remove those between its rows";
+    let Some(family) = family.or_else(likeliest) else { return Ok(()) };
+    let mut needs_hint = is_double_spaced(text);
+    if needs_hint {
+        family.read_each(text, &mut |reading| needs_hint &= reading.puzzle.is_err());
     }
-    Ok(readings)
+    family.read_each(text, &mut |mut reading| {
+        if let (true, Err(cause)) = (std::mem::take(&mut needs_hint), &mut reading.puzzle) {
+            *cause += "; a blank line ends a board or a layer, so remove those between its rows";
+        }
+        found(reading);
+    });
+    Ok(())
 }
 
 fn is_double_spaced(text: &str) -> bool {
@@ -83,11 +96,11 @@ fn opens_object(line: &str) -> bool {
     rest.map(str::trim_start).is_some_and(|rest| rest.is_empty() || rest.starts_with('"'))
 }
 
-fn not_json(error: serde_json::Error) -> String {
+fn not_json(error: impl Display) -> String {
     format!("it is not JSON: {error}")
 }
 
-fn read_json(text: &str, registry: Registry) -> Result<Vec<AnyReading>, String> {
+fn read_json(text: &str, registry: Registry, found: AnyFound<'_>) -> Result<(), String> {
     #[derive(Deserialize)]
     struct Shape {
         chapters: Option<IgnoredAny>,
@@ -101,54 +114,71 @@ fn read_json(text: &str, registry: Registry) -> Result<Vec<AnyReading>, String> 
     let text = without_title(text);
     let is_list = text.trim_start().starts_with('[');
     if !is_list && serde_json::from_str(&text).is_ok_and(|it: Shape| it.chapters.is_some()) {
-        let campaign = Campaign::parse_text(&text)?;
-        let levels = campaign.levels().map(|(_, level)| level);
-        return Ok(levels
-            .map(|level| reading(level.number as usize, 0, registry.puzzle(&level.puzzle)))
-            .collect());
+        for (_, level) in Campaign::parse_text(&text)?.levels() {
+            found(reading(level.number as usize, 0, registry.puzzle(&level.puzzle)));
+        }
+        return Ok(());
     }
     check_length(&text)?;
-    let read = |((object, line), name): ((&str, usize), usize)| {
-        let json = serde_json::from_str::<Json>(object).map_err(not_json);
-        reading(name, line, json.and_then(|json| registry.puzzle(&json)))
+    let puzzle = |object: &str| {
+        tagged::check_size(object)?;
+        registry.puzzle(&serde_json::from_str::<Json>(object).map_err(not_json)?)
     };
-    Ok(objects(&text, is_list)?.into_iter().zip(1..).map(read).collect())
+    let mut name = 0;
+    each_object(&text, is_list, |object, line| {
+        name += 1;
+        found(reading(name, line, puzzle(object)));
+    })
 }
 
 /// The text with the lines above its JSON blank, so that errors still cite the file's lines.
-fn without_title(text: &str) -> String {
+fn without_title(text: &str) -> Cow<'_, str> {
     let is_title = |line: &&str| {
         !(line.trim_start().starts_with('{') || line.trim() == "[" || opens_object(line))
     };
     let title = text.split_inclusive('\n').take_while(is_title);
     let (lines, bytes) = title.fold((0, 0), |(lines, bytes), line| (lines + 1, bytes + line.len()));
-    "\n".repeat(lines) + &text[bytes..]
+    if lines == 0 { text.into() } else { ("\n".repeat(lines) + &text[bytes..]).into() }
 }
 
-/// The text of each object with its line, whether they stand in a list, spread out, or one a line.
-fn objects(text: &str, is_list: bool) -> Result<Vec<(&str, usize)>, String> {
+/// Shows the text of each object with its line, whether they stand in a list, spread out, or one a line.
+fn each_object(
+    text: &str,
+    is_list: bool,
+    mut visit: impl FnMut(&str, usize),
+) -> Result<(), String> {
     let lines = text.lines().map(str::trim).zip(1..);
     let lines = lines.filter(|(line, _)| !line.is_empty() && !line.starts_with(['#', ';']));
-    let values: serde_json::Result<Vec<&RawValue>> = if is_list {
-        serde_json::from_str(text)
-    } else {
-        Deserializer::from_str(text).into_iter().collect()
-    };
-    let values = match values {
-        Ok(values) if values.len() <= limits::FILE_LINES => values,
-        Ok(_) => return Err(format!("it has more than {} values; split it", limits::FILE_LINES)),
-        Err(error) if is_list || lines.clone().next().is_some_and(|(line, _)| line == "{") => {
-            return Err(not_json(error));
+    let mut values = 0;
+    match each_value(text, is_list, |_| values += 1) {
+        Ok(()) if values <= limits::FILE_LINES => {}
+        Ok(()) => return Err(format!("it has more than {} values; split it", limits::FILE_LINES)),
+        Err(cause) if is_list || lines.clone().next().is_some_and(|(line, _)| line == "{") => {
+            return Err(not_json(cause));
         }
         // One broken line does not stop the rest.
-        Err(_) => return Ok(lines.collect()),
-    };
+        Err(_) => {
+            lines.for_each(|(object, line)| visit(object, line));
+            return Ok(());
+        }
+    }
     let (mut line, mut counted) = (1, 0);
-    let place = |value: &RawValue| {
-        let start = value.get().as_ptr().addr() - text.as_ptr().addr();
+    each_value(text, is_list, |value| {
+        let start = value.as_ptr().addr() - text.as_ptr().addr();
         line += text[counted..start].matches('\n').count();
         counted = start;
-        (&text[start..][..value.get().len()], line)
+        visit(value, line);
+    })
+}
+
+fn each_value(text: &str, is_list: bool, mut visit: impl FnMut(&str)) -> Result<(), String> {
+    let mut show = |value: &str| {
+        visit(value);
+        Ok(())
     };
-    Ok(values.into_iter().map(place).collect())
+    if is_list {
+        return each_item(text, show);
+    }
+    let mut values = Deserializer::from_str(text).into_iter::<&RawValue>();
+    values.try_for_each(|value| show(value.map_err(|error| error.to_string())?.get()))
 }

@@ -3,7 +3,7 @@
 use std::{any::Any, marker::PhantomData, sync::Arc};
 
 use levelmill_family::{
-    About, Export, Family, Formats, Play, Reading,
+    About, Export, Family, Formats, Found, Play, Reading,
     chapter::{Chapter, Defect},
     search::{Goal, Outcome, SearchContext, WorkRequest},
     tagged,
@@ -33,7 +33,13 @@ pub trait AnyFamily: Send + Sync {
     fn search(&self, request: &WorkRequest, token: &CancelToken) -> Result<Outcome, String>;
     fn puzzle(&self, json: &Json) -> Result<Arc<dyn AnyPuzzle>, String>;
     fn recognise(&self, text: &str) -> usize;
-    fn read(&self, text: &str) -> Vec<Reading<Arc<dyn AnyPuzzle>>>;
+    fn read_each(&self, text: &str, found: Found<'_, Arc<dyn AnyPuzzle>>);
+    /// All the puzzles of a short text.
+    fn read(&self, text: &str) -> Vec<Reading<Arc<dyn AnyPuzzle>>> {
+        let mut readings = Vec::new();
+        self.read_each(text, &mut |reading| readings.push(reading));
+        readings
+    }
     /// Puzzles of other families are passed over.
     fn export(
         &self,
@@ -108,14 +114,10 @@ impl<F: Family + Formats + Play> AnyFamily for ErasedFamily<F> {
         F::recognise(text)
     }
 
-    fn read(&self, text: &str) -> Vec<Reading<Arc<dyn AnyPuzzle>>> {
-        let erase = |Reading { name, line, puzzle, labels }: Reading<F::Puzzle>| Reading {
-            name,
-            line,
-            puzzle: puzzle.map(Self::erase),
-            labels,
-        };
-        F::read(text).into_iter().map(erase).collect()
+    fn read_each(&self, text: &str, found: Found<'_, Arc<dyn AnyPuzzle>>) {
+        F::read_each(text, &mut |Reading { name, line, puzzle, labels }| {
+            found(Reading { name, line, puzzle: puzzle.map(Self::erase), labels });
+        });
     }
 
     fn export(

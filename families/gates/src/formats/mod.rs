@@ -6,7 +6,7 @@ mod picture;
 mod read;
 mod write;
 
-use levelmill_family::{Export, Formats, Reading, Rules};
+use levelmill_family::{Export, Formats, Found, Rules};
 
 pub use self::write::write;
 use crate::{
@@ -26,8 +26,8 @@ impl Formats for Gates {
         read::recognise(text)
     }
 
-    fn read(text: &str) -> Vec<Reading<Puzzle>> {
-        read::read(text)
+    fn read_each(text: &str, found: Found<'_, Puzzle>) {
+        read::read(text, found);
     }
 
     fn notation(_: &Puzzle, solution: &Vec<Move>, labels: &[String]) -> String {

@@ -1,6 +1,6 @@
 //! Finding the boards in a file, and joining each picture to its legend.
 
-use levelmill_family::Reading;
+use levelmill_family::{Found, Reading};
 
 use super::{
     legend::{Entry, Legend, is_legend},
@@ -57,7 +57,7 @@ pub fn recognise(text: &str) -> usize {
     blocks(&lines(text)).iter().filter(|block| block.frame.len() > 1).map(own).sum()
 }
 
-pub fn read(text: &str) -> Vec<Reading<Puzzle>> {
+pub fn read(text: &str, found: Found<'_, Puzzle>) {
     let reading = |(block, position): (&Block, usize)| {
         let title = block.title.filter(|title| !title.is_empty());
         let name = title.map_or_else(|| position.to_string(), str::to_owned);
@@ -71,7 +71,7 @@ pub fn read(text: &str) -> Vec<Reading<Puzzle>> {
             }
         }
     };
-    blocks(&lines(text)).iter().zip(1..).map(reading).collect()
+    blocks(&lines(text)).iter().zip(1..).map(reading).for_each(found);
 }
 
 /// The file's own letters, by number.

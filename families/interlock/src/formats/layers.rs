@@ -1,6 +1,6 @@
 //! Layers of digit rows, with blank lines between them and a title before each further puzzle.
 
-use levelmill_family::Reading;
+use levelmill_family::{Found, Reading};
 
 use crate::puzzle::Puzzle;
 
@@ -51,8 +51,13 @@ struct Layer<'a> {
     rows: Vec<(usize, String)>,
 }
 
-pub(super) fn read(text: &str) -> Vec<Reading<Puzzle>> {
-    let mut readings = Vec::new();
+pub(super) fn read(text: &str, found: Found<'_, Puzzle>) {
+    let mut before = 0;
+    let mut hand_on = |title, layers: &[Layer]| {
+        let readings = close(title, layers, before);
+        before += readings.len();
+        readings.into_iter().for_each(&mut *found);
+    };
     let (mut title, mut comment) = (None, None);
     let mut layers: Vec<Layer> = Vec::new();
     let (mut in_layer, mut rows) = (false, 0);
@@ -62,7 +67,7 @@ pub(super) fn read(text: &str) -> Vec<Reading<Puzzle>> {
             Line::Comment(words) => comment = comment.or(Some((number, words))),
             Line::Title(words) => {
                 if !layers.is_empty() {
-                    close(title.take(), &std::mem::take(&mut layers), &mut readings);
+                    hand_on(title.take(), &std::mem::take(&mut layers));
                 }
                 (title, in_layer, rows) = (title.or(Some(words)), false, 0);
             }
@@ -78,24 +83,23 @@ pub(super) fn read(text: &str) -> Vec<Reading<Puzzle>> {
         }
     }
     if !layers.is_empty() {
-        close(title, &layers, &mut readings);
+        hand_on(title, &layers);
     }
-    readings
 }
 
-/// Adds the puzzle under one title, or the puzzles, if comments stand in for their titles.
-fn close(title: Option<&str>, layers: &[Layer], readings: &mut Vec<Reading<Puzzle>>) {
-    let mut whole = reading(title, layers, readings.len());
+/// The puzzle under one title, or the puzzles, if comments stand in for their titles.
+fn close(title: Option<&str>, layers: &[Layer], before: usize) -> Vec<Reading<Puzzle>> {
+    let mut whole = reading(title, layers, before);
     let runs: Vec<_> = layers.chunk_by(|_, next| next.comment.is_none()).collect();
     if runs.len() > 1 && runs.iter().all(|run| run.len() > 1) {
         let named = |(index, run): (usize, &&[Layer])| {
             let words = run[0].comment.map(|(_, words)| words).filter(|words| !words.is_empty());
-            reading(words, run, readings.len() + index)
+            reading(words, run, before + index)
         };
         let split: Vec<_> = runs.iter().enumerate().map(named).collect();
         if split.iter().all(|reading| reading.puzzle.is_ok()) {
             if whole.puzzle.is_err() {
-                return readings.extend(split);
+                return split;
             }
             whole.line = runs[1][0].comment.map_or(whole.line, |(line, _)| line);
             whole.puzzle = Err("this comment could begin a new puzzle or stand within one; \
@@ -103,7 +107,7 @@ fn close(title: Option<&str>, layers: &[Layer], readings: &mut Vec<Reading<Puzzl
                 .into());
         }
     }
-    readings.push(whole);
+    vec![whole]
 }
 
 fn reading(title: Option<&str>, layers: &[Layer], before: usize) -> Reading<Puzzle> {

@@ -5,7 +5,7 @@ mod mesh;
 mod stl;
 mod xmpuzzle;
 
-use levelmill_family::{Export, ExportOption, Formats, Reading};
+use levelmill_family::{Export, ExportOption, Formats, Found};
 
 use crate::{
     Interlock,
@@ -38,8 +38,12 @@ impl Formats for Interlock {
         }
     }
 
-    fn read(text: &str) -> Vec<Reading<Puzzle>> {
-        if xmpuzzle::is_xml(text) { xmpuzzle::read(text) } else { layers::read(text) }
+    fn read_each(text: &str, found: Found<'_, Puzzle>) {
+        if xmpuzzle::is_xml(text) {
+            xmpuzzle::read(text).into_iter().for_each(found);
+        } else {
+            layers::read(text, found);
+        }
     }
 
     fn notation(_: &Puzzle, solution: &Vec<Move>, labels: &[String]) -> String {

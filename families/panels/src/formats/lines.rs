@@ -2,6 +2,9 @@
 
 use crate::puzzle::SIDES;
 
+/// Far more words of a line, and rows of a grid, than any board has. Further ones are not kept.
+const MOST_PARTS: usize = 1_000;
+
 /// One board of a file: the rows of a grid, or a single row that holds a whole square.
 pub struct Entry {
     pub title: Option<String>,
@@ -50,7 +53,7 @@ fn classify(line: &str, in_grid: bool) -> Line<'_> {
     let comment = [line.find('#'), line.find(';').filter(|&at| at == 0), line.find("//")];
     let text = line[..comment.into_iter().flatten().min().unwrap_or(line.len())].trim_end();
     let parts = text.split(|it: char| it.is_whitespace() || matches!(it, ',' | ';' | '"'));
-    let words: Vec<&str> = parts.filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = parts.filter(|word| !word.is_empty()).take(MOST_PARTS).collect();
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
     let is_heading =
         |word: &str| is_word(word) || word.ends_with(|it: char| it == ':' || it.is_ascii_digit());
@@ -84,29 +87,34 @@ pub fn recognise(text: &str) -> usize {
     text.lines().filter(looks_right).count()
 }
 
-pub fn entries(text: &str) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = Vec::new();
-    let (mut title, mut in_grid) = (None, false);
-    for (text, line) in text.lines().zip(1..) {
-        let kind = classify(text, in_grid);
-        let was_in_grid = in_grid;
-        in_grid = matches!(kind, Line::Row(_)) || (in_grid && matches!(kind, Line::Comment));
-        match (kind, entries.last_mut()) {
-            (Line::Blank | Line::Comment, _) => {}
-            (Line::Title(text), _) => title = Some(text.to_owned()),
-            (Line::Row(cells), Some(grid)) if was_in_grid => grid.rows.push(Row { line, cells }),
-            (Line::Row(cells), _) => {
-                entries.push(Entry { title: title.take(), rows: vec![Row { line, cells }] });
+pub fn entries(text: &str) -> impl Iterator<Item = Entry> {
+    let mut lines = text.lines().zip(1..).peekable();
+    std::iter::from_fn(move || {
+        let mut title = None;
+        let mut rows = loop {
+            let (text, line) = lines.next()?;
+            match classify(text, false) {
+                Line::Blank | Line::Comment => {}
+                Line::Title(text) => title = Some(text.to_owned()),
+                Line::Row(cells) => break vec![Row { line, cells }],
+                // Above a list of lines, a title is the file's own, or the heads of its columns.
+                Line::Board(cells) => {
+                    return Some(Entry { title: None, rows: vec![Row { line, cells }] });
+                }
             }
-            // Above a list of lines, a title is the file's own, or the heads of its columns.
-            (Line::Board(cells), _) => {
-                title = None;
-                entries.push(Entry { title: None, rows: vec![Row { line, cells }] });
+        };
+        while let Some(&(text, line)) = lines.peek() {
+            match classify(text, true) {
+                Line::Row(cells) if rows.len() < MOST_PARTS => rows.push(Row { line, cells }),
+                Line::Row(_) | Line::Comment => {}
+                _ => break,
             }
+            lines.next();
         }
-    }
-    entries.iter_mut().for_each(Entry::lift_title);
-    entries
+        let mut entry = Entry { title, rows };
+        entry.lift_title();
+        Some(entry)
+    })
 }
 
 impl Entry {

@@ -3,7 +3,7 @@
 mod board;
 mod lines;
 
-use levelmill_family::{Export, Formats, Reading};
+use levelmill_family::{Export, Formats, Found, Reading};
 use serde_json::{Value, json};
 
 use crate::{
@@ -26,7 +26,7 @@ impl Formats for Panels {
         lines::recognise(text)
     }
 
-    fn read(text: &str) -> Vec<Reading<Puzzle>> {
+    fn read_each(text: &str, found: Found<'_, Puzzle>) {
         let read = |(entry, position): (lines::Entry, usize)| {
             let name = entry.title.unwrap_or_else(|| position.to_string());
             match board::read(&entry.rows) {
@@ -38,7 +38,7 @@ impl Formats for Panels {
                 }
             }
         };
-        lines::entries(text).into_iter().zip(1..).map(read).collect()
+        lines::entries(text).zip(1..).map(read).for_each(found);
     }
 
     fn notation(puzzle: &Puzzle, solution: &Vec<Move>, labels: &[String]) -> String {

@@ -5,7 +5,7 @@ mod slc;
 mod titles;
 mod xsb;
 
-use levelmill_family::{Export, Formats, Reading};
+use levelmill_family::{Export, Formats, Found, Reading};
 use levelmill_kit::limits;
 
 use crate::{
@@ -23,8 +23,8 @@ impl Formats for Sokoban {
         if slc::is_xml(text) { slc::recognise(text) } else { xsb::recognise(text) }
     }
 
-    fn read(text: &str) -> Vec<Reading<Puzzle>> {
-        if slc::is_xml(text) { slc::read(text) } else { xsb::read(text) }
+    fn read_each(text: &str, found: Found<'_, Puzzle>) {
+        if slc::is_xml(text) { slc::read(text, found) } else { xsb::read(text, found) }
     }
 
     fn notation(_: &Puzzle, solution: &String, _: &[String]) -> String {
@@ -46,26 +46,28 @@ impl Formats for Sokoban {
 }
 
 /// The levels of one file so far.
-struct Collection {
-    readings: Vec<Reading<Puzzle>>,
+struct Collection<'a> {
+    found: Found<'a, Puzzle>,
+    levels: usize,
     /// A few bytes of run lengths make a huge board, so what a file unpacks to is bounded.
     cells_left: usize,
 }
 
-impl Collection {
-    fn of(text: &str) -> Self {
+impl<'a> Collection<'a> {
+    fn of(text: &str, found: Found<'a, Puzzle>) -> Self {
         let cells_left = text.len().saturating_mul(32).clamp(1 << 23, limits::FILE_BYTES);
-        Self { readings: Vec::new(), cells_left }
+        Self { found, levels: 0, cells_left }
     }
 
     /// Adds a level from its lines, each with its number in the file.
     fn add(&mut self, title: Option<&str>, start: usize, lines: &[(usize, &str)]) {
-        let name = title.map_or_else(|| (self.readings.len() + 1).to_string(), str::to_owned);
+        self.levels += 1;
+        let name = title.map_or_else(|| self.levels.to_string(), str::to_owned);
         let (line, puzzle) = match self.level(lines) {
             Ok(puzzle) => (start, Ok(puzzle)),
             Err(Flaw { row, cause }) => (lines.get(row).map_or(start, |line| line.0), Err(cause)),
         };
-        self.readings.push(Reading { name, line, puzzle, labels: Vec::new() });
+        (self.found)(Reading { name, line, puzzle, labels: Vec::new() });
     }
 
     /// A flaw's row is a place in `lines`.

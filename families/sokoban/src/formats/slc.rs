@@ -1,6 +1,6 @@
 //! SLC: a collection in XML, with a `<Level>` for each board and an `<L>` for each row.
 
-use levelmill_family::Reading;
+use levelmill_family::{Found, Reading};
 use levelmill_kit::xml::Xml;
 use roxmltree::Node;
 
@@ -17,21 +17,21 @@ pub(super) fn recognise(text: &str) -> usize {
     text.matches("<l>").count() + text.matches("<sokobanlevels").count()
 }
 
-pub(super) fn read(text: &str) -> Vec<Reading<Puzzle>> {
+pub(super) fn read(text: &str, found: Found<'_, Puzzle>) {
     let xml = match Xml::parse(text) {
         Ok(xml) => xml,
         Err((line, cause)) => {
-            return vec![Reading {
+            return found(Reading {
                 name: "1".into(),
                 line,
                 puzzle: Err(cause),
                 labels: Vec::new(),
-            }];
+            });
         }
     };
     let named =
         |name: &'static str| move |node: &Node| node.tag_name().name().eq_ignore_ascii_case(name);
-    let mut collection = Collection::of(text);
+    let mut collection = Collection::of(text, found);
     for level in xml.root().descendants().filter(named("Level")) {
         let rows = level.children().filter(named("L"));
         let rows: Vec<_> = rows.map(|row| (xml.line_of(row), row.text().unwrap_or(""))).collect();
@@ -39,7 +39,6 @@ pub(super) fn read(text: &str) -> Vec<Reading<Puzzle>> {
         let title = id.map(|id| id.value().trim()).filter(|id| !id.is_empty());
         collection.add(title, xml.line_of(level), &rows);
     }
-    collection.readings
 }
 
 pub(super) fn write(levels: &[(&str, &Puzzle)]) -> String {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use levelmill_family::Reading;
+use levelmill_family::Found;
 
 use super::{Collection, titles};
 use crate::puzzle::{Puzzle, usual_symbol};
@@ -99,14 +99,13 @@ pub(super) fn recognise(text: &str) -> usize {
     boards(&lines).into_iter().map(rows).sum()
 }
 
-pub(super) fn read(text: &str) -> Vec<Reading<Puzzle>> {
-    let (lines, mut collection) = (lines(text), Collection::of(text));
+pub(super) fn read(text: &str, found: Found<'_, Puzzle>) {
+    let (lines, mut collection) = (lines(text), Collection::of(text, found));
     let boards = boards(&lines);
     for (board, title) in boards.iter().zip(titles::of(&lines, &boards)) {
         let rows: Vec<_> = board.clone().map(|at| (at + 1, without_comment(lines[at]))).collect();
         collection.add(title, board.start + 1, &rows);
     }
-    collection.readings
 }
 
 pub(super) fn write(levels: &[(&str, &Puzzle)]) -> String {

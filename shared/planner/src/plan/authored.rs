@@ -4,13 +4,18 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use levelmill_campaign::{Campaign, Level};
 use levelmill_family::{
+    About,
     chapter::{Chapter, Defect, Depth, Similarity},
     likeness::LikenessIndex,
     search::DEPTH,
 };
-use levelmill_kit::{range::Range, text::printable};
+use levelmill_kit::{
+    limits,
+    range::Range,
+    text::{grouped, printable},
+};
 use levelmill_registry::{
-    Registry,
+    AnyFamily, Registry,
     collection::{self, AnyReading},
 };
 use levelmill_spec::authored_chapter;
@@ -19,37 +24,88 @@ use rayon::prelude::*;
 
 use super::Plan;
 
+/// How many puzzles are in memory at a time.
+const BATCH: usize = 1_024;
+
 /// A level without its number yet, and its canonical key.
 type Proven = (Level, String);
 
-/// Proves a file's puzzles, and makes the chapter's `levels` and ramp say what they are.
+/// A file of puzzles, and the family that they must be of.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    bytes: &'a [u8],
+    family: Option<&'a dyn AnyFamily>,
+    registry: Registry,
+}
+
+impl Source<'_> {
+    /// `before` is how many levels the campaign has without these.
+    fn count(self, before: u32) -> Result<usize, String> {
+        let mut count = 0;
+        collection::read_each(self.bytes, self.family, self.registry, |_| count += 1)?;
+        if count > limits::LEVELS.saturating_sub(before) as usize {
+            let [count, most] = [count as u64, limits::LEVELS.into()].map(grouped);
+            return Err(format!("its {count} puzzles take the campaign past {most} levels"));
+        }
+        Ok(count)
+    }
+
+    /// What `prove` makes of each puzzle, with its place. It ends at the first that fails.
+    fn prove_all<T: Send>(
+        self,
+        prove: impl Fn(&AnyReading) -> Result<T, String> + Sync,
+    ) -> Result<Vec<(T, String)>, String> {
+        let placed = |reading: AnyReading| match prove(&reading) {
+            Ok(proven) => Ok((proven, place_of(&reading))),
+            Err(cause) => Err(format!("{}: {cause}", place_of(&reading))),
+        };
+        let (mut batch, mut all) = (Vec::new(), Vec::new());
+        let mut flush = |batch: &mut Vec<_>| {
+            let proven: Vec<_> = batch.par_drain(..).map(&placed).collect();
+            proven.into_iter().try_for_each(|proven| proven.map(|proven| all.push(proven)))
+        };
+        let mut outcome = Ok(());
+        collection::read_each(self.bytes, self.family, self.registry, |reading| {
+            if outcome.is_ok() {
+                batch.push(reading);
+            }
+            if batch.len() == BATCH {
+                outcome = flush(&mut batch);
+            }
+        })?;
+        outcome.and_then(|()| flush(&mut batch))?;
+        Ok(all)
+    }
+}
+
+/// Proves a file's puzzles, and makes the chapter's `levels` and ramp say what they are. `before`
+/// is how many levels the earlier chapters have.
 pub(super) fn place(
     chapter: &mut Chapter,
     path: &str,
     bytes: &[u8],
+    before: u32,
     levels_stated: bool,
     registry: Registry,
 ) -> Result<Vec<Proven>, Defect> {
     let wrong = |cause: String, fix: &str| Defect::new("puzzles", format!("{path}: {cause}"), fix);
-    let readings = (registry.get(&chapter.family))
-        .and_then(|family| collection::read(bytes, Some(family), registry))
-        .map_err(|cause| wrong(cause, "check the file, and the chapter's `family`"))?;
-    if levels_stated && readings.len() != chapter.requirements.levels as usize {
-        return Err(Defect::new(
-            "levels",
-            format!("{path} has {} puzzles", readings.len()),
-            "leave `levels` out",
-        ));
+    let unusable = |cause| wrong(cause, "check the file, and the chapter's `family`");
+    let family = Some(registry.get(&chapter.family).map_err(unusable)?);
+    let source = Source { bytes, family, registry };
+    let count = source.count(before).map_err(unusable)?;
+    if levels_stated && count != chapter.requirements.levels as usize {
+        let cause = format!("{path} has {count} puzzles");
+        return Err(Defect::new("levels", cause, "leave `levels` out"));
     }
-    let levels = prove_all(chapter, &readings)
+    let proven = (source.prove_all(|reading| prove(chapter, reading)))
         .map_err(|cause| wrong(cause, "correct the puzzle, or take it out"))?;
+    let (levels, places): (Vec<_>, Vec<_>) = proven.into_iter().unzip();
     let metric = chapter.requirements.order_by.clone();
-    for (pair, reading) in levels.windows(2).zip(&readings[1..]) {
+    for (pair, place) in levels.windows(2).zip(&places[1..]) {
         let [stood, value] =
             [&pair[0], &pair[1]].map(|(level, _)| level.value(&metric).unwrap_or(0));
         if value < stood {
-            let cause =
-                format!("{}: the ramp drops from {metric} {stood} to {value}", place_of(reading));
+            let cause = format!("{place}: the ramp drops from {metric} {stood} to {value}");
             return Err(wrong(cause, "put the puzzles in rising order, or split them over tracks"));
         }
     }
@@ -60,15 +116,6 @@ pub(super) fn place(
 fn place_of(reading: &AnyReading) -> String {
     let line = if reading.line > 0 { format!(" (line {})", reading.line) } else { String::new() };
     format!("puzzle {}{line}", printable(&reading.name))
-}
-
-fn prove_all(chapter: &Chapter, readings: &[AnyReading]) -> Result<Vec<Proven>, String> {
-    let proven: Vec<_> = (readings.par_iter())
-        .map(|reading| {
-            prove(chapter, reading).map_err(|cause| format!("{}: {cause}", place_of(reading)))
-        })
-        .collect();
-    proven.into_iter().collect()
 }
 
 fn prove(chapter: &Chapter, reading: &AnyReading) -> Result<Proven, String> {
@@ -113,7 +160,7 @@ pub(super) fn check_given(plan: &Plan, registry: Registry) -> Result<(), (usize,
             ))
         };
         let Ok(puzzle) = registry.puzzle(&level.puzzle) else { continue };
-        let sketch = Arc::new(puzzle.sketch());
+        let sketch = puzzle.sketch();
         let standing = plan.chapters[position].standing(level.number);
         if rejected.contains(&level.id) {
             return wrong(
@@ -130,7 +177,7 @@ pub(super) fn check_given(plan: &Plan, registry: Registry) -> Result<(), (usize,
             );
             return wrong(cause, "take one of them out, or raise the chapter's `max_similarity`");
         }
-        index.insert(sketch, &placed.key, standing);
+        index.insert(Arc::new(sketch.for_index()), &placed.key, standing);
     }
     Ok(())
 }
@@ -138,24 +185,31 @@ pub(super) fn check_given(plan: &Plan, registry: Registry) -> Result<(), (usize,
 /// A campaign of authored puzzles: a chapter for each family, in rising depth.
 pub fn campaign_of(
     name: &str,
-    readings: &[AnyReading],
+    bytes: &[u8],
+    family: Option<&dyn AnyFamily>,
     max_states: Option<u64>,
     registry: Registry,
 ) -> Result<Campaign, String> {
-    let mut plan = Plan::empty(name, 0);
-    for about in registry.all().map(|family| family.about()) {
-        // An invalid puzzle has no family; the first to meet it reports it.
-        let is_own = |reading: &&AnyReading| {
-            reading.puzzle.as_ref().map_or(true, |p| p.about().name == about.name)
-        };
-        let own: Vec<_> = readings.iter().filter(is_own).cloned().collect();
-        if own.is_empty() {
-            continue;
-        }
+    let chapter_of = |about: &About| {
         let mut chapter = authored_chapter(about);
         chapter.requirements.max_similarity = Similarity(1000);
         chapter.requirements.max_states = max_states.unwrap_or(about.solve_states);
-        let mut levels = prove_all(&chapter, &own)?;
+        chapter
+    };
+    let source = Source { bytes, family, registry };
+    source.count(0)?;
+    let mut proven = source.prove_all(|reading| {
+        let about = reading.puzzle.as_ref()?.about();
+        Ok((about.name, prove(&chapter_of(about), reading)?))
+    })?;
+    let mut plan = Plan::empty(name, 0);
+    for about in registry.all().map(|family| family.about()) {
+        let own = proven.extract_if(.., |((family, _), _)| *family == about.name);
+        let mut levels: Vec<_> = own.map(|((_, level), _)| level).collect();
+        if levels.is_empty() {
+            continue;
+        }
+        let mut chapter = chapter_of(about);
         levels.sort_by_key(|(level, _)| level.depth);
         describe(&mut chapter, &levels);
         registry.resolve(&mut chapter).map_err(|defects| defects[0].cause.clone())?;
@@ -164,5 +218,7 @@ pub fn campaign_of(
     }
     check_given(&plan, registry).map_err(|(_, defect)| printable(&defect.cause))?;
     plan.seal(registry);
-    Ok(plan.campaign([], registry))
+    let campaign = plan.campaign([], registry);
+    campaign.check_bounds().map_err(|cause| format!("its campaign is too large: {cause}"))?;
+    Ok(campaign)
 }

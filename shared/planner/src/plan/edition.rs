@@ -7,7 +7,7 @@ use std::{
 
 use levelmill_campaign::{Campaign, CampaignChapter, Level, Rejected};
 use levelmill_family::{chapter::Defect, search::Goal};
-use levelmill_kit::{json::Json, range::Range};
+use levelmill_kit::{json::Json, limits, range::Range};
 use levelmill_registry::Registry;
 use levelmill_verify::{Examined, Scope, examine};
 use rayon::prelude::*;
@@ -68,10 +68,12 @@ pub(super) fn keep(
     plan.slots.iter_mut().for_each(|slot| slot.replaces = replaced.remove(&slot.number));
     plan.rejected = rejected.into_iter().map(|(id, puzzle)| Rejected { id, puzzle }).collect();
     plan.given.sort_by_key(|placed| placed.level.number);
-    let shunned =
-        plan.rejected.iter().filter_map(|rejected| Some((rejected.puzzle.as_ref()?, None)));
-    let shunned =
-        keyed(shunned.collect(), registry).map_err(|cause| unusable(cause, "restore the file"))?;
+    let shunned = plan.rejected.par_iter().filter_map(|Rejected { id, puzzle }| {
+        let shunned = keyed(puzzle.as_ref()?, None, registry);
+        Some(shunned.map_err(|cause| format!("rejected level {id}: {cause}")))
+    });
+    let shunned: Vec<_> =
+        shunned.collect::<Result<_, _>>().map_err(|cause| unusable(cause, "restore the file"))?;
     plan.avoided.extend(shunned);
     Ok(())
 }
@@ -162,19 +164,17 @@ pub(super) fn avoided(
 ) -> Result<Vec<Avoided>, Defect> {
     let wrong = |cause| Defect::new("avoid", format!("{path}: {cause}"), "name a campaign.json");
     let campaign = Campaign::parse(bytes).map_err(wrong)?;
-    let puzzles = (campaign.levels()).map(|(chapter, level)| {
-        (&level.puzzle, chapter.requirements.as_ref().map(|asked| asked.max_states))
-    });
-    keyed(puzzles.collect(), registry).map_err(wrong)
+    let avoid = |(chapter, level): (&CampaignChapter, &Level)| {
+        let max_states = chapter.requirements.as_ref().map(|asked| asked.max_states);
+        keyed(&level.puzzle, max_states, registry)
+            .map_err(|cause| wrong(format!("level {}: {cause}", level.number)))
+    };
+    Vec::from_iter(campaign.levels()).into_par_iter().map(avoid).collect()
 }
 
-fn keyed(puzzles: Vec<(&Json, Option<u64>)>, registry: Registry) -> Result<Vec<Avoided>, String> {
-    let keyed = |(json, max_states): (&Json, Option<u64>)| {
-        let puzzle =
-            registry.puzzle(json).map_err(|cause| format!("a puzzle is invalid: {cause}"))?;
-        let max_states =
-            max_states.unwrap_or(puzzle.about().solve_states).min(levelmill_kit::limits::STATES);
-        Ok(Avoided { key: puzzle.key(max_states), puzzle: puzzle.json() })
-    };
-    puzzles.into_par_iter().map(keyed).collect()
+fn keyed(json: &Json, max_states: Option<u64>, registry: Registry) -> Result<Avoided, String> {
+    let puzzle =
+        registry.puzzle(json).map_err(|cause| format!("its puzzle is invalid: {cause}"))?;
+    let max_states = max_states.unwrap_or(puzzle.about().solve_states).min(limits::STATES);
+    Ok(Avoided { key: puzzle.key(max_states), puzzle: puzzle.json() })
 }

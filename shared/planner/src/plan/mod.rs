@@ -92,7 +92,9 @@ impl Plan {
             if let Some(path) = path {
                 let stated = spec.places.has(position, "levels");
                 let levels = file("puzzles", path)
-                    .and_then(|bytes| authored::place(chapter, path, bytes, stated, registry))
+                    .and_then(|bytes| {
+                        authored::place(chapter, path, bytes, first - 1, stated, registry)
+                    })
                     .map_err(|defect| spec.places.error(Some(position), defect))?;
                 plan.give(position, first, levels);
             }
@@ -120,6 +122,11 @@ impl Plan {
         authored::check_given(&plan, registry)
             .map_err(|(at, defect)| spec.places.error(Some(at), defect))?;
         plan.seal(registry);
+        // Better now than when the search is over.
+        plan.campaign([], registry).check_bounds().map_err(|cause| {
+            let cause = format!("its campaign file would be too large: {cause}");
+            at_top(Defect::new("", cause, "make that part smaller, or split the campaign"))
+        })?;
         Ok(plan)
     }
 
