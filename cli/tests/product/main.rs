@@ -10,6 +10,7 @@ mod editions;
 mod faults;
 mod impostor;
 mod long_jobs;
+mod memory;
 mod obstacles;
 mod own_games;
 mod proofs;
