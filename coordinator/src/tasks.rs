@@ -1,11 +1,8 @@
 //! Work beside the calls: background tasks, which must not die unnoticed, and CPU-bound work.
 
-use std::{
-    any::Any,
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
-use levelmill_kit::text::printable;
+use levelmill_kit::{text::printable, watch::message_of};
 use tokio::task::{JoinError, JoinHandle};
 
 use crate::Coordinator;
@@ -29,7 +26,7 @@ impl Coordinator {
                     format!(
                         "the coordinator has stopped because its task for {purpose} failed ({}), \
                          which is a bug; start it again, and it goes on from what is stored",
-                        message_of(&*panic)
+                        printable(message_of(&*panic))
                     )
                 });
                 shutdown.cancel();
@@ -46,11 +43,6 @@ impl Coordinator {
             None => std::future::pending().await,
         }
     }
-}
-
-fn message_of(panic: &(dyn Any + Send)) -> String {
-    let text = panic.downcast_ref::<String>().map(String::as_str);
-    printable(text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("no message"))
 }
 
 /// Runs CPU-bound work off the async threads. A panic in it goes on in the caller.

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use levelmill_kit::{json::to_text, text::printable};
+use levelmill_kit::{budget::CancelToken, json::to_text, text::printable};
 use levelmill_planner::plan::Plan;
 use levelmill_proto::{
     Empty, JobRequest, StatusReply, StatusRequest, SubmitReply, SubmitRequest, WorkerRequest,
@@ -38,10 +38,14 @@ impl From<StoreError> for Status {
     }
 }
 
-fn plan_of(request: SubmitRequest, registry: Registry) -> Result<Plan, SpecError> {
+fn plan_of(
+    request: SubmitRequest,
+    registry: Registry,
+    token: &Arc<CancelToken>,
+) -> Result<Plan, SpecError> {
     let mut spec = Spec::parse(&request.spec_path, &request.spec, registry)?;
     spec.seed = request.seed.unwrap_or(spec.seed);
-    let mut plan = Plan::build(&spec, &request.files.into_iter().collect(), registry)?;
+    let mut plan = Plan::build_until(&spec, &request.files.into_iter().collect(), registry, token)?;
     request.sample.into_iter().for_each(|each| plan.sample(each));
     Ok(plan)
 }
@@ -106,8 +110,8 @@ impl Designer for Service {
         })?;
         let control = Control::from_now(request.time_limit_ms);
         let turn = Turn::take(&self.0.heavy_calls, !request.files.is_empty()).await;
-        let planning = turn.work(move || {
-            plan_of(request, registry).map(|plan| (JobId::from(plan.job_id()), plan))
+        let planning = turn.work(move |token| {
+            plan_of(request, registry, token).map(|plan| (JobId::from(plan.job_id()), plan))
         });
         let (planned, turn) = planning.await;
         let (id, plan) = planned.map_err(|error| {
@@ -187,7 +191,11 @@ impl Designer for Service {
         let turn = Turn::take(&self.0.heavy_calls, is_heavy).await;
         let take = |job: &mut Job| (job.planner.snapshot(), job.status(&id, Now::read()));
         let (snapshot, status) = self.with_job(&id, take).await?;
-        let (bytes, turn) = turn.work(move || snapshot.assemble().to_bytes()).await;
+        let assembling = turn.work(|token| snapshot.assemble_until(token).map(|it| it.to_bytes()));
+        let (bytes, turn) = assembling.await;
+        let bytes = bytes.map_err(|stopped| {
+            Status::resource_exhausted(format!("it cannot prove one of the levels: {stopped}"))
+        })?;
         Ok(Response::new(turn.send(bytes, shelved.unwrap_or(status), READER_PATIENCE)))
     }
 

@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use levelmill_kit::budget::CancelToken;
 use levelmill_proto::{FetchChunk, JobStatus};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_stream::wrappers::ReceiverStream;
@@ -18,18 +19,29 @@ pub struct Turn {
     _permit: Option<OwnedSemaphorePermit>,
 }
 
+struct Caller(Arc<CancelToken>);
+
+impl Drop for Caller {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
 impl Turn {
     /// A light call waits for nobody.
     pub async fn take(turns: &Arc<Semaphore>, is_heavy: bool) -> Self {
         Self { _permit: if is_heavy { turns.clone().acquire_owned().await.ok() } else { None } }
     }
 
-    /// Runs CPU-bound work, and hands the turn back with its result.
+    /// Runs CPU-bound work, and hands the turn back with its result. Its token is cancelled if the
+    /// caller goes away.
     pub async fn work<T: Send + 'static>(
         self,
-        work: impl FnOnce() -> T + Send + 'static,
+        work: impl FnOnce(&Arc<CancelToken>) -> T + Send + 'static,
     ) -> (T, Self) {
-        blocking(move || (work(), self)).await
+        let caller = Caller(Arc::default());
+        let token = caller.0.clone();
+        blocking(move || (work(&token), self)).await
     }
 
     /// Sends a file, and ends the turn with it. A caller that takes nothing for `patience` is cut
@@ -63,17 +75,17 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn work_keeps_its_turn_after_its_caller_has_gone() {
+    async fn work_whose_caller_has_gone_is_told_to_stop_and_keeps_its_turn_until_it_has() {
         let turns = Arc::new(Semaphore::new(1));
         let ((begin, begun), (end, ended)) = (oneshot::channel(), oneshot::channel());
-        let call = tokio::spawn(Turn::take(&turns, true).await.work(move || {
-            begin.send(()).unwrap();
+        let call = tokio::spawn(Turn::take(&turns, true).await.work(move |token| {
+            begin.send(token.clone()).unwrap();
             ended.blocking_recv().unwrap()
         }));
-        begun.await.unwrap();
+        let token = begun.await.unwrap();
         call.abort();
         assert!(call.await.is_err());
-        assert_eq!(turns.available_permits(), 0);
+        assert_eq!((turns.available_permits(), token.is_cancelled()), (0, true));
         end.send(()).unwrap();
         assert!(turns.acquire().await.is_ok());
     }

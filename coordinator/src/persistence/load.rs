@@ -202,9 +202,11 @@ impl Coordinator {
             let settlements = settlements
                 .collect::<std::result::Result<Vec<Settlement>, _>>()
                 .map_err(|error| error.to_string())?;
-            let mut levels = settlements.iter().filter_map(|settled| settled.placed.as_ref());
-            if !levels.all(|placed| plan.still_holds(placed, registry)) {
-                return Err(Unusable::OtherRules);
+            for placed in settlements.iter().filter_map(|settled| settled.placed.as_ref()) {
+                let holds = plan.still_holds(placed, registry);
+                if !holds.map_err(|stopped| format!("level {}: {stopped}", placed.level.number))? {
+                    return Err(Unusable::OtherRules);
+                }
             }
             let mut records = Vec::new();
             for record in &page.results {

@@ -125,7 +125,7 @@ pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     ended.map_err(|panic| message_of(&*panic).into())
 }
 
-fn message_of(panic: &dyn Any) -> &str {
+pub fn message_of(panic: &dyn Any) -> &str {
     let text = panic.downcast_ref::<String>().map(String::as_str);
     text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
 }

@@ -10,6 +10,7 @@ use levelmill_family::{
     search::DEPTH,
 };
 use levelmill_kit::{
+    budget::CancelToken,
     limits,
     range::Range,
     text::{grouped, printable},
@@ -36,6 +37,7 @@ struct Source<'a> {
     bytes: &'a [u8],
     family: Option<&'a dyn AnyFamily>,
     registry: Registry,
+    token: &'a Arc<CancelToken>,
 }
 
 impl Source<'_> {
@@ -55,6 +57,9 @@ impl Source<'_> {
         self,
         prove: impl Fn(&AnyReading) -> Result<T, String> + Sync,
     ) -> Result<Vec<(T, String)>, String> {
+        let prove = |reading: &AnyReading| {
+            levelmill_memory::run(self.token, || prove(reading)).map_err(|it| it.to_string())?
+        };
         let placed = |reading: AnyReading| match prove(&reading) {
             Ok(proven) => Ok((proven, place_of(&reading))),
             Err(cause) => Err(format!("{}: {cause}", place_of(&reading))),
@@ -87,11 +92,12 @@ pub(super) fn place(
     before: u32,
     levels_stated: bool,
     registry: Registry,
+    token: &Arc<CancelToken>,
 ) -> Result<Vec<Proven>, Defect> {
     let wrong = |cause: String, fix: &str| Defect::new("puzzles", format!("{path}: {cause}"), fix);
     let unusable = |cause| wrong(cause, "check the file, and the chapter's `family`");
     let family = Some(registry.get(&chapter.family).map_err(unusable)?);
-    let source = Source { bytes, family, registry };
+    let source = Source { bytes, family, registry, token };
     let count = source.count(before).map_err(unusable)?;
     if levels_stated && count != chapter.requirements.levels as usize {
         let cause = format!("{path} has {count} puzzles");
@@ -196,7 +202,7 @@ pub fn campaign_of(
         chapter.requirements.max_states = max_states.unwrap_or(about.solve_states);
         chapter
     };
-    let source = Source { bytes, family, registry };
+    let source = Source { bytes, family, registry, token: &Arc::default() };
     source.count(0)?;
     let mut proven = source.prove_all(|reading| {
         let about = reading.puzzle.as_ref()?.about();

@@ -7,7 +7,7 @@ use std::{
 
 use levelmill_campaign::{Campaign, CampaignChapter, Level, Rejected};
 use levelmill_family::{chapter::Defect, search::Goal};
-use levelmill_kit::{json::Json, limits, range::Range};
+use levelmill_kit::{budget::CancelToken, json::Json, limits, range::Range};
 use levelmill_registry::Registry;
 use levelmill_verify::{Examined, Scope, examine};
 use rayon::prelude::*;
@@ -26,12 +26,13 @@ pub(super) fn keep(
     path: &str,
     bytes: &[u8],
     registry: Registry,
+    token: &Arc<CancelToken>,
 ) -> Result<(), Blame> {
     let unusable =
         |cause: String, fix| (None, Defect::new("keep", format!("{path}: {cause}"), fix));
     let kept = Campaign::parse(bytes).map_err(|cause| unusable(cause, "name a campaign.json"))?;
     match_chapters(plan, &kept, path, registry)?;
-    let (findings, examined) = examine(&kept, registry, Scope::Everything, &Arc::default(), &|| ());
+    let (findings, examined) = examine(&kept, registry, Scope::Everything, token, &|| ());
     if let Some(finding) = findings.first() {
         return Err(unusable(finding.to_string(), "only a campaign that verifies can be kept"));
     }
@@ -69,7 +70,7 @@ pub(super) fn keep(
     plan.rejected = rejected.into_iter().map(|(id, puzzle)| Rejected { id, puzzle }).collect();
     plan.given.sort_by_key(|placed| placed.level.number);
     let shunned = plan.rejected.par_iter().filter_map(|Rejected { id, puzzle }| {
-        let shunned = keyed(puzzle.as_ref()?, None, registry);
+        let shunned = keyed(puzzle.as_ref()?, None, registry, token);
         Some(shunned.map_err(|cause| format!("rejected level {id}: {cause}")))
     });
     let shunned: Vec<_> =
@@ -161,20 +162,28 @@ pub(super) fn avoided(
     path: &str,
     bytes: &[u8],
     registry: Registry,
+    token: &Arc<CancelToken>,
 ) -> Result<Vec<Avoided>, Defect> {
     let wrong = |cause| Defect::new("avoid", format!("{path}: {cause}"), "name a campaign.json");
     let campaign = Campaign::parse(bytes).map_err(wrong)?;
     let avoid = |(chapter, level): (&CampaignChapter, &Level)| {
         let max_states = chapter.requirements.as_ref().map(|asked| asked.max_states);
-        keyed(&level.puzzle, max_states, registry)
+        keyed(&level.puzzle, max_states, registry, token)
             .map_err(|cause| wrong(format!("level {}: {cause}", level.number)))
     };
     Vec::from_iter(campaign.levels()).into_par_iter().map(avoid).collect()
 }
 
-fn keyed(json: &Json, max_states: Option<u64>, registry: Registry) -> Result<Avoided, String> {
+fn keyed(
+    json: &Json,
+    max_states: Option<u64>,
+    registry: Registry,
+    token: &Arc<CancelToken>,
+) -> Result<Avoided, String> {
     let puzzle =
         registry.puzzle(json).map_err(|cause| format!("its puzzle is invalid: {cause}"))?;
     let max_states = max_states.unwrap_or(puzzle.about().solve_states).min(limits::STATES);
-    Ok(Avoided { key: puzzle.key(max_states), puzzle: puzzle.json() })
+    let key =
+        levelmill_memory::run(token, || puzzle.key(max_states)).map_err(|it| it.to_string())?;
+    Ok(Avoided { key, puzzle: puzzle.json() })
 }

@@ -13,10 +13,12 @@ use levelmill_family::{
     search::{Candidate, Goal},
 };
 use levelmill_kit::{
+    budget::CancelToken,
     digest::Digest,
     json::{Json, to_text},
     range::Range,
 };
+use levelmill_memory::Stopped;
 use levelmill_registry::{AnyFamily, Registry};
 use levelmill_spec::{Spec, SpecError, ramp_defects};
 use serde::{Deserialize, Serialize};
@@ -77,6 +79,16 @@ pub struct Slot {
 impl Plan {
     /// Proves the kept and the authored levels, so it can take a while.
     pub fn build(spec: &Spec, files: &Files, registry: Registry) -> Result<Self, SpecError> {
+        Self::build_until(spec, files, registry, &Arc::default())
+    }
+
+    /// The same, but it fails once the token is cancelled.
+    pub fn build_until(
+        spec: &Spec,
+        files: &Files,
+        registry: Registry,
+        token: &Arc<CancelToken>,
+    ) -> Result<Self, SpecError> {
         let mut plan = Self::empty(&spec.name, spec.seed);
         plan.rejected =
             spec.reject.iter().map(|id| Rejected { id: id.clone(), puzzle: None }).collect();
@@ -93,7 +105,7 @@ impl Plan {
                 let stated = spec.places.has(position, "levels");
                 let levels = file("puzzles", path)
                     .and_then(|bytes| {
-                        authored::place(chapter, path, bytes, first - 1, stated, registry)
+                        authored::place(chapter, path, bytes, first - 1, stated, registry, token)
                     })
                     .map_err(|defect| spec.places.error(Some(position), defect))?;
                 plan.give(position, first, levels);
@@ -110,13 +122,13 @@ impl Plan {
         plan.lay_out_slots();
         if let Some(path) = &spec.keep {
             let kept = file("keep", path).map_err(at_top)?;
-            edition::keep(&mut plan, path, kept, registry)
+            edition::keep(&mut plan, path, kept, registry, token)
                 .map_err(|(at, defect)| spec.places.error(at, defect))?;
         }
         plan.slots.sort_by_key(|slot| (slot.goal.hunt, slot.number));
         for path in &spec.avoid {
-            let avoided =
-                file("avoid", path).and_then(|bytes| edition::avoided(path, bytes, registry));
+            let avoided = file("avoid", path)
+                .and_then(|bytes| edition::avoided(path, bytes, registry, token));
             plan.avoided.extend(avoided.map_err(at_top)?);
         }
         authored::check_given(&plan, registry)
@@ -223,16 +235,17 @@ impl Plan {
 
     /// Whether a stored level is still what it says. A designer's game may have changed in a way
     /// that the digest of its rules missed. It blocks.
-    pub fn still_holds(&self, placed: &Placed, registry: Registry) -> bool {
+    pub fn still_holds(&self, placed: &Placed, registry: Registry) -> Result<bool, Stopped> {
         let (level, chapter) = (&placed.level, self.chapters.get(placed.chapter as usize));
         let Some(chapter) = chapter.filter(|it| self.rules.contains_key(&it.family)) else {
-            return true;
+            return Ok(true);
         };
         let is_same = |fresh: Candidate| {
             fresh.depth == level.depth
                 && level.metrics.iter().all(|(name, value)| fresh.metrics.get(name) == Some(value))
         };
-        registry.puzzle(&level.puzzle).is_ok_and(|puzzle| {
+        let Ok(puzzle) = registry.puzzle(&level.puzzle) else { return Ok(false) };
+        levelmill_memory::run(&Arc::default(), || {
             puzzle.replay(&level.solution) == Ok(level.depth)
                 && puzzle.appraise(chapter).is_ok_and(is_same)
         })
