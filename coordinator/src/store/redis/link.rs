@@ -6,6 +6,7 @@ use std::{
 };
 
 use redis::{Cmd, FromRedisValue, RedisResult, ScriptInvocation, aio::MultiplexedConnection};
+use tokio::time::timeout;
 
 use super::{
     address::{Address, Target},
@@ -31,13 +32,12 @@ struct State {
     connection: Option<MultiplexedConnection>,
     /// Whether there has been a new one since [`Link::has_reconnected`].
     is_new: bool,
-    /// `None` while a renewal is under way.
-    renewed: Option<Instant>,
+    renewed: Instant,
 }
 
 impl Link {
     pub fn new(address: Address) -> Self {
-        let state = State { connection: None, is_new: false, renewed: Some(Instant::now()) };
+        let state = State { connection: None, is_new: false, renewed: Instant::now() };
         Self { place: address.place(), address, state: Mutex::new(state) }
     }
 
@@ -74,16 +74,18 @@ impl Link {
 
     /// Apart, so that the connection in hand serves on if there is no better one.
     pub fn renew_if_due(self: &Arc<Self>) {
-        if self.state().renewed.take_if(|renewed| renewed.elapsed() >= RENEW_EVERY).is_none() {
+        let mut state = self.state();
+        if state.renewed.elapsed() < RENEW_EVERY {
             return;
         }
+        state.renewed = Instant::now();
         let link = self.clone();
-        tokio::spawn(async move {
+        // The limit keeps a late answer from undoing the next renewal.
+        tokio::spawn(timeout(RENEW_EVERY, async move {
             if let Ok(Server { connection, is_replica: false }) = link.connect().await {
                 link.adopt(connection);
             }
-            link.state().renewed = Some(Instant::now());
-        });
+        }));
     }
 
     async fn connect(&self) -> Result<Server> {
