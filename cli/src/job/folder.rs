@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use levelmill_campaign::{Campaign, CampaignChapter};
 use levelmill_family::chapter::Chapter;
 use levelmill_kit::text::printable;
-use levelmill_verify::{Scope, verify};
+use levelmill_verify::{Finding, Scope, verify};
 
 use super::Submission;
 use crate::{
@@ -87,7 +87,10 @@ impl Folder {
         };
         // A designer's game may have other rules by now.
         let still_holds = |earlier: &Campaign| {
-            !has_own_games() || verify(earlier, registry(), Scope::Everything, &|| ()).is_empty()
+            !has_own_games()
+                || verify(earlier, registry(), Scope::Everything, &|| ())
+                    .iter()
+                    .all(Finding::is_unknown)
         };
         if let Some(earlier) = self.earlier(&campaign.spec)?.filter(is_further).filter(still_holds)
         {

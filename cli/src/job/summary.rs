@@ -121,6 +121,8 @@ fn shortfall(chapter: &CampaignChapter, status: &ChapterStatus, finished: bool) 
         )
     } else if commonest.is_some_and(|most| most.reason == "max_states") {
         " Raise its `max_states`, or ask less of it.".into()
+    } else if commonest.is_some_and(|most| most.reason.starts_with("a bug:")) {
+        " Mend that in the game, or report it if the family is built in.".into()
     } else if u64::from(status.deepest) < wanted && status.turned_away.is_empty() {
         " Lower its `depth`, give it a larger board or more pieces, or raise its `effort`.".into()
     } else {

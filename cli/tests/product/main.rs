@@ -92,7 +92,7 @@ pins = 1
 /// A sandbox of the game in `tests/games`, whose `spec.toml` has this flaw.
 fn flawed(flaw: &str, levels: u32) -> Sandbox {
     let sandbox = Sandbox::of_game("examples/flawed");
-    let keys = format!("name = 'Walks'\nlevels = {levels}\ndepth = [2, 5]\nflaw = '{flaw}'");
+    let keys = format!("name = 'Walks'\nlevels = {levels}\ndepth = [3, 5]\nflaw = '{flaw}'");
     sandbox.write("spec.toml", format!("[[chapter]]\n{keys}\nmax_states = 50000000"));
     sandbox.write("sound.toml", "[[chapter]]\nlevels = 3\ndepth = [3, 5]");
     sandbox

@@ -75,9 +75,8 @@ fn run_says_when_it_has_no_room_and_heeds_a_ulimit() {
     sandbox.run("run spec.toml --out out").exits(0);
     sandbox.run("run spec.toml --out out --memory 12").exits(2).says(&["at least 64 MiB"]);
 
-    let sandbox = Sandbox::with_spec(GATES_SPEC);
     let mut capped = sandbox.program("prlimit");
-    capped.args(["--data=800000000", crate::support::BINARY]);
-    capped.args("run spec.toml --out out --threads 1".split(' '));
-    Process::spawn(&mut capped).wait().exits(4).says(&["needs more than 190 MiB"]);
+    capped.arg("--data=629145600").arg(sandbox.command("").get_program());
+    capped.args("run spec.toml --out capped --threads 1".split(' '));
+    Process::spawn(&mut capped).wait().exits(4).says(&["needs more than 150 MiB"]);
 }

@@ -89,8 +89,10 @@ pub fn searches(registry: Registry) -> Vec<(String, Search)> {
         ("interlock", &interlock(), &["check", "proof"]),
     ] {
         let family = registry.get(family).unwrap();
-        let reading = collection::read(text.as_bytes(), Some(family), registry).unwrap().remove(0);
-        let puzzle = reading.puzzle.unwrap();
+        let mut readings = Vec::new();
+        collection::read_each(text.as_bytes(), Some(family), registry, |it| readings.push(it))
+            .unwrap();
+        let puzzle = readings.remove(0).puzzle.unwrap();
         for &kind in kinds {
             let puzzle = puzzle.clone();
             let search: Search = Box::new(move || run(&*puzzle, kind));
