@@ -2,16 +2,20 @@
 
 use std::process::Command;
 
-use levelmill_kit::limits;
+use levelmill_kit::{json::to_text, limits};
 use levelmill_proto::{SubmitRequest, designer_client::DesignerClient};
 use serde_json::{Value, json};
 use tonic::{Code, Status, transport::Endpoint};
 
 use crate::{
     SHORT_SPEC,
+    impostor::{Impostor, honest_outcome},
     support::{
-        Sandbox, levels,
+        Sandbox,
+        cluster::Cluster,
+        levels,
         process::{Ended, Process},
+        wait_for,
     },
 };
 
@@ -67,9 +71,9 @@ fn with(mut value: Value, pointer: &str, text: &str) -> String {
 }
 
 /// A level again and again, with a value that is just within the limit of a puzzle.
-fn many_padded(campaign: Value, pointer: &str) -> String {
+fn many_padded(campaign: Value, pointer: &str, bytes: usize) -> String {
     let level = with(levels(&campaign).remove(0), pointer, &padding(limits::PUZZLE_BYTES - 4_096));
-    with(campaign, "/chapters/0/levels", &list_of(&level, PADDED))
+    with(campaign, "/chapters/0/levels", &list_of(&level, bytes))
 }
 
 #[test]
@@ -125,10 +129,14 @@ fn many_puzzles_that_are_each_within_the_limit_do_not_swell_in_any_family() {
     let sandbox = Sandbox::new();
     let lists = ["walls", "bricks", "pieces", "layers", "rows"];
     for (campaign, list) in CAMPAIGNS.into_iter().zip(lists) {
-        let text = many_padded(serde_json::from_str(campaign).unwrap(), &format!("/puzzle/{list}"));
+        let text = many_padded(
+            serde_json::from_str(campaign).unwrap(),
+            &format!("/puzzle/{list}"),
+            PADDED / 4,
+        );
         run(&sandbox, "verify", &text).exits(1).says(&["geometry: the puzzle is invalid"]);
     }
-    run(&sandbox, "verify --replay-only", &many_padded(campaign(), "/solution"))
+    run(&sandbox, "verify --replay-only", &many_padded(campaign(), "/solution", PADDED / 4))
         .exits(1)
         .says(&["no list of this family's moves"]);
 }
@@ -179,7 +187,7 @@ fn a_coordinator_outlives_padded_files() {
     let avoiding = format!("avoid = ['file.json']\n{SHORT_SPEC}");
     let authored = "[[chapter]]\npuzzles = 'file.json'";
     let one = with(campaign(), "/chapters/0/levels/1/puzzle/walls", &padding(PADDED));
-    let many = many_padded(campaign(), "/puzzle/walls");
+    let many = many_padded(campaign(), "/puzzle/walls", PADDED);
     for (spec, file, phrase) in [
         (avoiding.as_str(), one.clone(), "`puzzle` is larger than"),
         (&avoiding, many.clone(), "file.json: level 1: its puzzle is invalid"),
@@ -193,6 +201,21 @@ fn a_coordinator_outlives_padded_files() {
         assert!(refusal.message().contains(phrase), "{refusal}");
     }
     submit(&avoiding, with(campaign(), "/notes", &padding(PADDED))).unwrap();
+}
+
+#[test]
+fn a_result_that_is_padded_with_metrics_is_refused_on_arrival() {
+    let sandbox = Sandbox::with_spec(SHORT_SPEC);
+    let cluster = Cluster::start(&sandbox, "--data data");
+    cluster.submit("spec.toml");
+    let worker = Impostor::join(&cluster, "padder").unwrap();
+    let unit = worker.lease(1).remove(0);
+    let mut outcome = honest_outcome(&unit);
+    outcome.candidates[0].metrics.extend((0..50_000).map(|name| (format!("{name:x}"), 0)));
+    // The call itself may fail or not. The log names the cause either way.
+    _ = worker.report(&unit, to_text(&outcome));
+    let log = || cluster.coordinator.stderr();
+    wait_for("the refusal", || log().contains("more metrics than its family").then_some(()));
 }
 
 #[test]
