@@ -15,7 +15,12 @@ make_secrets() {
   chmod 644 "$secrets"/*
 }
 
-new_key() { openssl genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -out "$1"; }
+# LibreSSL, which macOS has, otherwise spells out the curve's numbers, and levelmill cannot read that.
+new_key() {
+  openssl genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -pkeyopt ec_param_enc:named_curve -out "$1"
+}
+
+spells_its_curve_out() { [[ $(openssl pkey -in "$1" -noout -text) == *"Field Type"* ]]; }
 
 make_certificate() (
   cd "$secrets" || exit
@@ -24,9 +29,11 @@ make_certificate() (
     [[ -e key.pem && -e ca.pem ]] || fail "beside $secrets/cert.pem, key.pem and ca.pem are needed"
     return
   fi
-  if [[ ! -e ca.key ]]; then
+  if [[ ! -e ca.key ]] || spells_its_curve_out ca.key; then
+    # A certificate from another authority is of no use.
+    rm -f cert.pem
     new_key ca.key
-    openssl req -x509 -new -key ca.key -days 3650 -subj "/CN=$name authority" -out ca.pem -config <(
+    openssl req -x509 -new -sha256 -key ca.key -days 3650 -subj "/CN=$name authority" -out ca.pem -config <(
       printf '%s\n' '[req]' distinguished_name=dn x509_extensions=ca '[dn]' '[ca]' \
         basicConstraints=critical,CA:true keyUsage=critical,keyCertSign
     )
@@ -36,8 +43,8 @@ make_certificate() (
   if [[ $public =~ ^[0-9.]+$ ]]; then names+=,IP:$public; else names+=${public:+,DNS:$public}; fi
   [[ -e cert.pem && -e names && $(<names) == "$names" ]] && return
   new_key key.pem
-  said=$(openssl req -new -key key.pem -subj /CN=coordinator |
-    openssl x509 -req -CA ca.pem -CAkey ca.key -set_serial "0x$(openssl rand -hex 16)" -days 3650 \
+  said=$(openssl req -new -sha256 -key key.pem -subj /CN=coordinator |
+    openssl x509 -req -sha256 -CA ca.pem -CAkey ca.key -set_serial "0x$(openssl rand -hex 16)" -days 3650 \
       -extfile <(printf '%s\n' "subjectAltName=$names" extendedKeyUsage=serverAuth) -out cert.pem 2>&1) ||
     fail "cannot make the certificate: $said"
   echo "$names" >names
