@@ -64,6 +64,8 @@ services:
     networks: [work]
     # A quarter of the usual, so that busy workers never starve the coordinator.
     cpu_shares: 256
+    # The worker takes its budget from this.
+    mem_limit: ${LEVELMILL_MEMORY_LIMIT:-1g}
 
 # Workers reach the coordinator and nothing else. Only the coordinator reaches Redis.
 networks:

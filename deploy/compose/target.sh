@@ -14,6 +14,7 @@ compose() {
   LEVELMILL_IMAGE=${image:-$name:local} LEVELMILL_REDIS_IMAGE=$redis_image \
     LEVELMILL_SECRETS=$secrets LEVELMILL_SECRETS_STAMP=$(stamp </dev/null) \
     LEVELMILL_REDIS_PASSWORD=$(<"$secrets/redis-password") LEVELMILL_THREADS=${threads:-1} \
+    LEVELMILL_MEMORY_LIMIT=$(worker_mib)m \
     LEVELMILL_BIND=$bind LEVELMILL_PORT=$port LEVELMILL_HTTP_PORT=$http_port \
     "${tool[@]}" -p "$name" "${files[@]}" "$@"
 }
