@@ -42,6 +42,30 @@ await_coordinator() {
   done
 }
 
+# Prints the most tasks that the site allows in one array.
+largest_array() {
+  scontrol show config | awk '
+    $1 == "MaxArraySize" { size = $3 }
+    $1 == "SchedulerParameters" && sub(/.*max_array_tasks=/, "") { tasks = $0 + 0 }
+    END { print tasks && tasks < size ? tasks : size + 0 }'
+}
+
+# start_workers COUNT
+start_workers() {
+  local address most left
+  address=$(target_address grpc)
+  most=$(largest_array)
+  ((most > 0)) || fail "this Slurm allows no job arrays (MaxArraySize is 0)"
+  for ((left = $1; left > 0; left -= most)); do
+    # From 0, since an index too must be below MaxArraySize.
+    sbatch --job-name "$name-worker" --array "0-$(((left < most ? left : most) - 1))" \
+      --cpus-per-task "${threads:-1}" --mem "$(worker_mib)M" \
+      --chdir "$run" --output 'logs/%A_%a.log' "$deploy/slurm/workers.sbatch" \
+      --coordinator "$scheme://$address" --token-file "$secrets/worker-token" --exit-when-idle "$idle" >&2 ||
+      fail "Slurm refused $left of the $workers workers"
+  done
+}
+
 target_check() {
   need sbatch
   [[ -z $tls || -n $host ]] || refuse "the certificate must name the coordinator's node; give --host NODE"
@@ -51,7 +75,7 @@ target_check() {
 target_up() {
   local wanted running
   mkdir -p "$run/logs"
-  wanted=$({ cat "$binary" && echo "$tls $host $bind $port $http_port $threads $idle"; } | stamp)
+  wanted=$({ cat "$binary" && echo "$tls $host $bind $port $http_port $threads $memory $idle"; } | stamp)
   running=$(jobs_of coordinator)
   if [[ -z $running || $wanted != "$(cat "$run/stamp" 2>/dev/null)" ]]; then
     stop_jobs
@@ -64,7 +88,7 @@ target_up() {
 }
 
 target_scale() {
-  local tasks task address count=0 surplus=()
+  local tasks task count=0 surplus=()
   tasks=$(jobs_of worker)
   for task in $tasks; do
     ((++count <= workers)) || surplus+=("$task")
@@ -72,10 +96,7 @@ target_scale() {
   if ((count > workers)); then
     scancel "${surplus[@]}"
   elif ((count < workers)); then
-    address=$(target_address grpc)
-    sbatch --job-name "$name-worker" --array "1-$((workers - count))" --cpus-per-task "${threads:-1}" \
-      --chdir "$run" --output 'logs/%A_%a.log' "$deploy/slurm/workers.sbatch" \
-      --coordinator "$scheme://$address" --token-file "$secrets/worker-token" --exit-when-idle "$idle" >&2
+    start_workers $((workers - count))
   fi
 }
 

@@ -36,11 +36,11 @@ SlurmctldPidFile=$scratch/slurmctld.pid
 SlurmdPidFile=$scratch/slurmd.pid
 ProctrackType=proctrack/linuxproc
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
+SelectTypeParameters=CR_Core_Memory
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 MailProg=/bin/true
-NodeName=localhost CPUs=8 RealMemory=4096
+NodeName=localhost CPUs=8 RealMemory=6144
 PartitionName=main Nodes=ALL Default=YES
 END
 (umask 077 && openssl rand 128 >"$scratch/munge.key")
@@ -52,10 +52,21 @@ slurmd -D >"$scratch/slurmd.log" 2>&1 &
 is_idle() { [[ $(sinfo --noheader --format %t) == idle ]]; }
 eventually "the node is idle" is_idle
 
+# asks ROLE MEMORY
+asks() {
+  local asked
+  asked=$(squeue --noheader --name "levelmill-$1" --format %m | sort -u)
+  [[ $asked == "$2" ]] || fail "the $1 asks for $asked, not $2"
+}
+
+has_queued() { (($(squeue --noheader --array --name levelmill-worker | wc -l) == $1)); }
+
 step "Up, and a campaign"
 cluster up --target slurm --binary "$binary" --workers 1 --bind 127.0.0.1 --port 0 --http-port 0
 connect
 has_workers 1
+asks coordinator 2G
+asks worker 1G
 makes_the_starter
 
 step "Scale to 3 and back"
@@ -68,9 +79,31 @@ jobs=$(squeue --noheader --states RUNNING --format %i)
 cluster up
 [[ $(squeue --noheader --states RUNNING --format %i) == "$jobs" ]] || fail "an up that changes nothing restarted jobs"
 
-step "Upgrade, and turn TLS on"
+step "Scale past the largest array, and back"
+cluster scale 1500
+has_queued 1500 || fail "not 1500 workers"
+# The memory that the coordinator leaves holds four.
+has_workers 4
+cluster scale 1200
+eventually "300 have gone" has_queued 1200
+has_workers 4
+cluster scale 1
+eventually "the rest have gone" has_queued 1
+has_workers 1
+
+step "A site's lower limit on an array's tasks"
+sed -i 's/^SchedulerParameters=.*/&,max_array_tasks=10/' "$SLURM_CONF"
+scontrol reconfigure
+cluster scale 25
+has_queued 25 || fail "not 25 workers"
+cluster scale 1
+has_workers 1
+
+step "Upgrade, change the memory, and turn TLS on"
 alter_binary
-cluster up --tls --host localhost
+SBATCH_MEM_PER_NODE=3G cluster up --tls --host localhost --memory 300MiB
+asks coordinator 3G
+asks worker 300M
 cmp "$binary" "$scratch/state/slurm/levelmill"
 connect
 has_workers 1
