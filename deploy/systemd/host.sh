@@ -41,6 +41,8 @@ put_all() {
     put 644 $unit $UNITS/$unit
     put 644 $unit.tls $UNITS/$unit.d/tls.conf
   done
+  put 644 levelmill.slice $UNITS/levelmill.slice
+  put 644 memory.conf $UNITS/levelmill-worker.service.d/memory.conf
   systemctl daemon-reload
 }
 

@@ -59,8 +59,9 @@ pack() (
   mkdir -p "$parcels/worker"
   cd "$parcels/worker" || exit
   cp "$binary" levelmill
-  cp "$deploy/systemd/levelmill-worker.service" "$secrets/worker-token" ${tls:+"$secrets/ca.pem"} .
+  cp "$deploy"/systemd/{levelmill-worker.service,levelmill.slice} "$secrets/worker-token" ${tls:+"$secrets/ca.pem"} .
   printf '%s\n' "LEVELMILL_COORDINATOR=$url" "OPTIONS=${threads:+--threads $threads}" >worker.env
+  [[ -z $memory ]] || printf '%s\n' '[Service]' "MemoryMax=$(worker_mib)M" >memory.conf
   [[ -z $tls ]] || credential levelmill-worker.service LEVELMILL_TLS_CA ca.pem
   cp -R . ../coordinator
   cd ../coordinator || exit

@@ -32,6 +32,18 @@ need() {
     --no-install-recommends "${@:2}" >/dev/null
 }
 
+# need_conda COMMAND:PACKAGE... installs all the packages, for this run, if a command is missing.
+need_conda() {
+  local pair
+  for pair in "$@"; do
+    ! command -v "${pair%:*}" >/dev/null || continue
+    command -v micromamba >/dev/null || fail "put ${*%:*} on PATH, or install micromamba"
+    micromamba create --yes --quiet --prefix "$scratch/tools" --channel conda-forge "${@#*:}" >/dev/null
+    PATH=$scratch/tools/bin:$PATH
+    return
+  done
+}
+
 # Sets $binary to a copy of LEVELMILL_BINARY, or of a fresh build.
 find_binary() {
   binary=$scratch/levelmill
@@ -75,6 +87,13 @@ refused() {
   [[ $status == "$1" && $said == *"$2"* ]] || fail "${*:3}: wanted status $1 and '$2', got $status: $said"
 }
 
+# may_take PROCESS MIB checks the memory limit that a container's process sees.
+may_take() {
+  local groups=/proc/$1/root/sys/fs/cgroup limit
+  limit=$(cat "$groups/memory.max" 2>/dev/null || cat "$groups/memory/memory.limit_in_bytes")
+  [[ $limit == $(($2 << 20)) ]] || fail "the memory limit is $limit bytes, not $2 MiB"
+}
+
 # Points this shell's `levelmill` at the cluster.
 connect() { eval "$(cluster env)"; }
 
@@ -95,6 +114,25 @@ still_has_the_starter() {
   rm -rf "$scratch/starter"
   "$binary" fetch "$starter" --out "$scratch/starter" >/dev/null
   cmp "$scratch"/starter{-alone,}/campaign.json
+}
+
+# Prints a spec that takes long enough to be disturbed.
+long_spec() {
+  cat <<'END'
+name = "Under way"
+seed = 11
+
+[[chapter]]
+name = "Ramp"
+levels = 12
+depth = [8, 16]
+
+[[chapter]]
+name = "Hunt"
+levels = 3
+depth = "deepest"
+effort = 4000
+END
 }
 
 # Makes $binary another file that does the same, as the next release might be.
