@@ -3,9 +3,9 @@
 # A campaign must give the bytes of a lone process through scaling, a cut network and an upgrade.
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/lib.sh"
+source "$deploy/tests/images.sh"
 
-name=levelmill-test-$$
-daemon='' follower='' alone=''
+follower='' alone=''
 
 clean_up() {
   for process in $follower $alone; do kill "$process" 2>/dev/null; done
@@ -13,21 +13,14 @@ clean_up() {
     (($1 == 0)) || cluster logs
     cluster down --purge
   fi
-  # The label also finds the images that an upgrade left without a name.
-  docker image prune --all --force --filter "label=levelmill.test=$name" >/dev/null
-  [[ -z $daemon ]] || { kill "$daemon" && wait "$daemon"; }
+  remove_images
 }
 
 containers() {
   docker ps -q --filter "label=com.docker.compose.project=$name" --filter "label=com.docker.compose.service=$1"
 }
 
-# import TAG INSTRUCTION... makes an image of the tar on standard input.
-import() {
-  local changes=(--change "LABEL levelmill.test=$name") change
-  for change in "${@:2}"; do changes+=(--change "$change"); done
-  docker import "${changes[@]}" - "$name:$1" >/dev/null
-}
+worker_process() { docker inspect --format '{{.State.Pid}}' "$(containers worker)"; }
 
 dashboard() { curl --silent --show-error --noproxy '*' --fail "${@:2}" "$dashboard$1"; }
 
@@ -43,42 +36,13 @@ up() {
 }
 
 step "Tools and stand-in images"
-need docker docker.io
+start_docker
 docker compose version >/dev/null 2>&1 || need docker-compose docker-compose
 for tool in curl jq openssl; do need $tool $tool; done
-if ! docker info >/dev/null 2>&1; then
-  need dockerd docker.io
-  dockerd >"$scratch/dockerd.log" 2>&1 &
-  daemon=$!
-  eventually "Docker is up" docker info
-fi
 find_binary
-root=$(debian_root redis redis-server)
-tar -C "$root" -c . | import debian
-# Like distroless: the C library, and no shell.
-(cd "$root" && tar -c lib* usr/lib*/{ld-*,*/{ld-*,libc.*,libm.*,libgcc_s.*}} --ignore-failed-read 2>/dev/null) |
-  import runtime
-docker build -q -t "$name:redis" - <<END
-FROM $name:debian
-RUN mkdir /data && chown redis:redis /data
-WORKDIR /data
-END
+make_base_images
 
-cat >"$scratch/spec.toml" <<'END'
-name = "Under way"
-seed = 11
-
-[[chapter]]
-name = "Ramp"
-levels = 12
-depth = [8, 16]
-
-[[chapter]]
-name = "Hunt"
-levels = 3
-depth = "deepest"
-effort = 4000
-END
+long_spec >"$scratch/spec.toml"
 "$binary" run "$scratch/spec.toml" --threads 2 --out "$scratch/alone" >/dev/null 2>&1 &
 alone=$!
 
@@ -86,6 +50,7 @@ step "Up"
 up --name "$name" --workers 1 --port 0 --http-port 0 --binary "$binary" \
   --base-image "$name:runtime" --redis-image "$name:redis"
 has_workers 1
+may_take "$(worker_process)" 1024
 for service in redis coordinator worker; do
   user=$(docker top "$(containers $service)" -o uid,pid | awk 'NR == 2 { print $1 }')
   ((user > 0)) || fail "$service runs as root"
@@ -132,10 +97,24 @@ has_the_campaign() {
   cmp "$scratch"/{alone,cluster}/campaign.json
 }
 
-step "Upgrade, and turn TLS on"
+step "Upgrade, change the memory, and turn TLS on with an openssl that has LibreSSL's defaults"
+mkdir "$scratch/libressl"
+cat >"$scratch/libressl/openssl" <<END
+#!/bin/sh
+case "\$*" in
+  *ec_param_enc* | *-sha256*) ;;
+  genpkey*) set -- "\$@" -pkeyopt ec_param_enc:explicit ;;
+  x509*) set -- "\$@" -sha1 ;;
+esac
+exec $(command -v openssl) "\$@"
+END
+chmod +x "$scratch/libressl/openssl"
+# Such an authority must be replaced, too.
+"$scratch/libressl/openssl" genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -out "$scratch/state/secrets/ca.key"
 before=$(containers coordinator)
 alter_binary
-up --tls
+PATH=$scratch/libressl:$PATH up --tls --memory 300MiB
+may_take "$(worker_process)" 300
 [[ $(containers coordinator) != "$before" && $LEVELMILL_COORDINATOR == https:* ]] || fail "nothing changed"
 has_workers 1
 has_the_campaign
