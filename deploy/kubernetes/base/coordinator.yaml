@@ -11,6 +11,7 @@ spec:
   template:
     metadata:
       labels: { app.kubernetes.io/name: levelmill-coordinator }
+      annotations: { kubectl.kubernetes.io/default-container: coordinator }
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
@@ -20,6 +21,21 @@ spec:
         runAsGroup: 65532
         fsGroup: 65532
         seccompProfile: { type: RuntimeDefault }
+      # A coordinator that finds no Redis ends, and Kubernetes waits ever longer to start it again.
+      initContainers:
+        - name: await-redis
+          image: redis:7.4-alpine
+          command: [sh, -c, "trap exit TERM; until timeout 3 redis-cli -h redis ping | grep -q PONG; do sleep 1; done"]
+          env:
+            - name: REDISCLI_AUTH
+              valueFrom:
+                secretKeyRef: { name: levelmill, key: redis-password }
+          resources:
+            requests: { cpu: 100m, memory: 32Mi }
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
       containers:
         - name: coordinator
           image: levelmill

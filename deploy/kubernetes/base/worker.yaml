@@ -5,6 +5,9 @@ kind: Deployment
 metadata:
   name: worker
 spec:
+  # On a full cluster, a new worker has no room until an old one has gone.
+  strategy:
+    rollingUpdate: { maxSurge: 0, maxUnavailable: 100% }
   selector:
     matchLabels: { app.kubernetes.io/name: levelmill-worker }
   template:
@@ -32,7 +35,9 @@ spec:
             - { name: LEVELMILL_TOKEN_FILE, value: /secrets/worker-token }
             - { name: LEVELMILL_LOG_FORMAT, value: json }
           resources:
-            requests: { cpu: "1", memory: 128Mi }
+            requests: { cpu: "1", memory: 1Gi }
+            # The worker takes its budget from this, so the node must really have it.
+            limits: { memory: 1Gi }
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
