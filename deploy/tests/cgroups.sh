@@ -23,7 +23,7 @@ make_groups() {
   done </proc/self/cgroup
 }
 
-# Moves this shell, which should be a subshell, into them.
+# Moves this shell into them.
 join_groups() {
   local group
   for group in "${own[@]}"; do echo $BASHPID >"$group/cgroup.procs"; done

@@ -3,7 +3,7 @@
 # A campaign must give the bytes of a lone process through scaling, a cut network and an upgrade.
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/lib.sh"
-source "$deploy/tests/images.sh"
+source "$(dirname "$0")/images.sh"
 
 follower='' alone=''
 

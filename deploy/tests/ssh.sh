@@ -15,7 +15,7 @@ if [[ ${1:-} != inside ]]; then
   exit
 fi
 
-source "$deploy/tests/cgroups.sh"
+source "$(dirname "$0")/cgroups.sh"
 machines=()
 clean_up() {
   (($1 == 0)) || { tail -n 10 "$scratch"/lab?.log && on lab1 sudo journalctl -n 40 -u 'levelmill*'; }

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Checks what needs no cluster: the scripts, the units, the script's refusals, and the Kubernetes
-# target against a real API server that has no nodes. So objects are admitted, and no pod runs.
+# target against a real API server that has no nodes. So objects are admitted; kubernetes.sh runs pods.
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/lib.sh"
+source "$(dirname "$0")/api-server.sh"
 
 if [[ ${1:-} != inside ]]; then
   need shellcheck shellcheck
@@ -19,8 +20,9 @@ if [[ ${1:-} != inside ]]; then
   for unit in "$deploy"/systemd/*.service; do
     sed 's|/usr/local/bin/levelmill|/bin/true|' "$unit" >"$scratch/${unit##*/}"
   done
+  cp "$deploy"/systemd/*.slice "$scratch"
   # It only warns of an unknown key.
-  said=$(systemd-analyze verify "$scratch"/*.service 2>&1) || fail "$said"
+  said=$(systemd-analyze verify "$scratch"/*.{service,slice} 2>&1) || fail "$said"
   [[ $said != *levelmill* ]] || fail "$said"
 
   step "Refusals"
@@ -29,6 +31,8 @@ if [[ ${1:-} != inside ]]; then
   refused 2 "--wrokers is no option" cluster up --wrokers 2
   refused 2 "must be a whole number" cluster up --workers many
   refused 2 "compose, kubernetes, slurm or ssh" cluster up --target cloud
+  refused 2 "a size such as" cluster up --memory 2000
+  refused 2 "at least 128MiB" cluster up --memory 2MiB
   refused 2 "goes with 'up'" cluster scale 2 --threads 4
   refused 2 "holds other files" cluster up --state "$scratch"
   echo '-v' >"$scratch/hosts"
@@ -36,12 +40,7 @@ if [[ ${1:-} != inside ]]; then
   [[ ! -e $scratch/state ]] || fail "a refused command left state behind"
 
   step "Kubernetes"
-  if ! command -v kube-apiserver >/dev/null || ! command -v etcd >/dev/null; then
-    command -v micromamba >/dev/null || fail "put kube-apiserver, etcd and kubectl on PATH, or install micromamba"
-    micromamba create --yes --quiet --prefix "$scratch/tools" --channel conda-forge \
-      kubernetes-server kubernetes-client etcd >/dev/null
-    PATH=$scratch/tools/bin:$PATH
-  fi
+  need_conda kube-apiserver:kubernetes-server kubectl:kubernetes-client etcd:etcd
   unshare --net --pid --mount-proc --kill-child "$0" inside
   step "Validation passed"
   exit
@@ -50,26 +49,8 @@ fi
 clean_up() { (($1 == 0)) || tail -n 5 "$scratch"/{etcd,api}.log; }
 
 ip link set lo up
-etcd --data-dir "$scratch/etcd" >"$scratch/etcd.log" 2>&1 &
-openssl genrsa -out "$scratch/accounts.key" 2048
-token=$(openssl rand -hex 16)
-echo "$token,admin,1,system:masters" >"$scratch/tokens.csv"
-# The advertised address is only written down, and may not be a loopback one.
-kube-apiserver --etcd-servers http://127.0.0.1:2379 --bind-address 127.0.0.1 --cert-dir "$scratch" \
-  --advertise-address 192.0.2.1 --endpoint-reconciler-type none --service-cluster-ip-range 10.0.0.0/24 \
-  --token-auth-file "$scratch/tokens.csv" --service-account-issuer https://localhost \
-  --service-account-{key,signing-key}-file="$scratch/accounts.key" >"$scratch/api.log" 2>&1 &
-export KUBECONFIG=$scratch/kubeconfig KUBECACHEDIR=$scratch/cache
-{
-  kubectl config set-cluster test --server https://localhost:6443 --insecure-skip-tls-verify
-  kubectl config set-credentials test --token "$token"
-  kubectl config set-context test --cluster test --user test --namespace mill
-  kubectl config use-context test
-} >/dev/null
-eventually "the API server is ready" kubectl get --raw /readyz
-
-# is OBJECT JQ_CONDITION
-is() { kubectl get "$1" -o json | jq -e "$2" >/dev/null || fail "$1 lacks $2"; }
+# The address is only written down, and may not be a loopback one.
+start_api_server 192.0.2.1
 
 quietly() {
   local said
@@ -92,11 +73,14 @@ quietly cluster up --name mill --target kubernetes --image registry.example/leve
 secrets_resolve
 is deployment/worker '.spec.template.spec.containers[0] | .image == "registry.example/levelmill:1" and .resources.requests.cpu == "4"'
 is deployment/worker '[.spec.template.spec.volumes[].secret.items[].key] == ["worker-token"]'
+is deployment/worker '.spec.template.spec.containers[0].resources | .requests.memory == "2Gi" and .limits.memory == "2Gi"'
+is "priorityclass/$(kubectl get deployment/worker -o 'jsonpath={..priorityClassName}')" '.metadata.name == "mill-worker"'
 quietly cluster scale 40
 is hpa/worker '.spec.maxReplicas == 40'
 
-quietly cluster up --autoscale off --tls --no-wait
+quietly cluster up --autoscale off --tls --memory 3GiB --no-wait
 secrets_resolve
+is deployment/worker '.spec.template.spec.containers[0].resources | .requests.memory == "3Gi" and .limits.memory == "3Gi"'
 is hpa '.items == []'
 is deployment/worker '.spec.replicas == 40 and any(.spec.template.spec.containers[0].env[]; .value == "https://coordinator:7420")'
 
@@ -125,3 +109,13 @@ is "secret/$(kubectl get triggerauthentication coordinator -o 'jsonpath={.spec.s
 
 quietly cluster down --purge
 is deployment,statefulset,service,secret,networkpolicy,scaledobject,triggerauthentication '.items == []'
+
+# Someone who owns one namespace, and nothing of the cluster's.
+kubectl create serviceaccount owner
+kubectl create rolebinding owner --clusterrole cluster-admin --serviceaccount mill:owner
+kubectl config set-credentials owner --token "$(kubectl create token owner)"
+kubectl config set-context owner --cluster test --user owner
+refused 0 "may not create a priority class" \
+  cluster up --name mill --target kubernetes --context owner --image registry.example/levelmill:1 --no-wait
+is deployment/worker '.spec.template.spec.priorityClassName == null'
+quietly cluster down --purge
