@@ -53,7 +53,9 @@ impl Coordinator {
                 let ruling = levelmill_memory::run(&token, || rerun.run(registry, &token));
                 self.update(|scheduler, now| {
                     scheduler.on_rerun(&rerun, ruling, now);
-                    next_chore(scheduler, now)
+                    // A proof first, or one job's reruns would starve the rest on a single core.
+                    let proof = scheduler.next_proof(now).map(Chore::Proof);
+                    proof.or_else(|| next_chore(scheduler, now))
                 })
             }
         }

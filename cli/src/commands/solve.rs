@@ -1,6 +1,7 @@
 use std::{
     path::{Path, PathBuf},
     sync::{
+        Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
         mpsc::{self, Receiver},
     },
@@ -22,7 +23,7 @@ use levelmill_registry::{
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::ThreadArgs;
+use super::{MemoryArgs, ThreadArgs};
 use crate::{
     console,
     exit::{Exit, Failure, Result},
@@ -60,6 +61,8 @@ pub struct Args {
     force: bool,
     #[command(flatten)]
     threads: ThreadArgs,
+    #[command(flatten)]
+    memory: MemoryArgs,
 }
 
 #[derive(Default, Serialize)]
@@ -78,6 +81,7 @@ struct Answer<'a> {
 
 pub fn run(args: &Args) -> Result {
     args.threads.apply()?;
+    args.memory.apply();
     let family = args
         .family
         .as_deref()
@@ -175,7 +179,10 @@ fn answer(args: &Args, reading: &AnyReading) -> (String, Exit) {
     };
     let max_states = args.max_states.unwrap_or(puzzle.about().solve_states);
     let options = SolveOptions { max_states, map: args.map, quick: args.quick };
-    let Search { verdict, proven, facts } = puzzle.solve(&options, &reading.labels);
+    let search = levelmill_memory::run(&Arc::default(), || puzzle.solve(&options, &reading.labels));
+    let Search { verdict, proven, facts } = search.unwrap_or_else(|stopped| {
+        Search::exact(Verdict::Unknown, vec![("reason", stopped.to_string().into())])
+    });
     let (word, exit) = match verdict {
         Verdict::Solved(_) => ("solved", Exit::Done),
         Verdict::Unsolvable => ("unsolvable", Exit::Done),

@@ -2,6 +2,7 @@ use std::{path::PathBuf, time::Duration};
 
 use levelmill_proto::state;
 
+use super::MemoryArgs;
 use crate::{
     connection::{BRIEFLY, ConnectArgs},
     console,
@@ -25,10 +26,13 @@ pub struct Args {
     force: bool,
     #[command(flatten)]
     connection: ConnectArgs,
+    #[command(flatten)]
+    memory: MemoryArgs,
 }
 
 pub async fn run(args: Args) -> Result {
     logging::warnings_only();
+    args.memory.apply();
     let submission = Submission::read(&args.spec, None)?;
     let folder = args.out.map(|path| Folder::new(&path, args.force)).transpose()?;
     folder.iter().try_for_each(|folder| folder.expect(&submission))?;

@@ -73,6 +73,10 @@ fn run_says_when_it_has_no_room_and_heeds_a_ulimit() {
     let sandbox = flawed("large", 1);
     sandbox.run("run spec.toml --out out --memory 128MiB").exits(4).says(&["128 MiB", "--memory"]);
     sandbox.run("run spec.toml --out out").exits(0);
+    sandbox.run("run spec.toml --out out --memory 128MiB").exits(4).says(&["its work is kept"]);
+    sandbox
+        .write("next.toml", "keep = 'out/campaign.json'\n".to_owned() + &sandbox.read("spec.toml"));
+    sandbox.run("run next.toml --out next --memory 128MiB").exits(2).says(&["give it more memory"]);
     sandbox.run("run spec.toml --out out --memory 12").exits(2).says(&["at least 64 MiB"]);
 
     let mut capped = sandbox.program("prlimit");

@@ -108,6 +108,8 @@ fn verify_shows_progress_and_ends_in_unknown_within_its_budgets() {
 
     let timed = sandbox.run("verify huge.json --time-limit 6s").exits(3);
     timed.says(&["s: checked 0 of 1 level", "unknown: its search was stopped", "1 unknown"]);
+    let mapped = sandbox.run("solve easy.txt --map --max-states 50000000 --memory 100MiB");
+    mapped.exits(3).says(&["unknown", "more than 100 MiB"]);
     let cramped = sandbox.run("verify huge.json --memory 100MiB --json").exits(3);
     let answer: Value = serde_json::from_str(&cramped.stdout).unwrap();
     assert_eq!((&answer["ok"], &answer["failures"]), (&json!(false), &json!([])));

@@ -203,8 +203,7 @@ impl Coordinator {
                 .collect::<std::result::Result<Vec<Settlement>, _>>()
                 .map_err(|error| error.to_string())?;
             for placed in settlements.iter().filter_map(|settled| settled.placed.as_ref()) {
-                let holds = plan.still_holds(placed, registry);
-                if !holds.map_err(|stopped| format!("level {}: {stopped}", placed.level.number))? {
+                if !plan.still_holds(placed, registry).map_err(|_| Unusable::NoRoom)? {
                     return Err(Unusable::OtherRules);
                 }
             }

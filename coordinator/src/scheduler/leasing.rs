@@ -133,7 +133,7 @@ impl Scheduler {
             let holds =
                 |job: &&mut Job| job.leases.get(unit).is_some_and(|it| it.holders.contains(&id));
             match self.jobs.get_mut(job).filter(holds) {
-                Some(job) if job.wants(*unit, now) => {}
+                Some(job) if job.wants(*unit, now) && !worker.is_stuck() => {}
                 job => {
                     job.into_iter().for_each(|job| job.release(*unit, id));
                     worker.trial = None;
@@ -149,6 +149,7 @@ impl Scheduler {
                         && worker.serves(job.family_of(unit))
                         && job.planner.work(unit).is_some()
                         && suits(job_id, job, unit, worker)
+                        && !worker.is_stuck()
                 })?;
                 job.planner.on_taken(unit);
                 job.hold(unit, id, now);

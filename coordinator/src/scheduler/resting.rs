@@ -38,6 +38,12 @@ impl Resting {
         let cause = match self {
             Self::Loading { problem, .. } => return problem.clone(),
             Self::Shelved(_) => return None,
+            Self::Unusable(cause @ Unusable::NoRoom) => {
+                return Some(format!(
+                    "{cause} within {}; its work is kept, so start again with more --memory",
+                    levelmill_memory::budget()
+                ));
+            }
             Self::Unusable(cause) => cause,
         };
         Some(format!(

@@ -136,7 +136,11 @@ impl Scheduler {
         let mut open = job.setbacks.0.iter().filter(|(unit, _)| job.planner.matters(**unit));
         open.find_map(|(&unit, setback)| {
             let has_room = |it: &Worker| it.serves(job.family_of(unit)) && setback.fits(it);
-            if setback.is_fatal() {
+            let could_try = |it: &Worker| has_room(it) && !it.is_stuck();
+            let hangs_all = setback.is_suspect()
+                && self.workers.values().any(Worker::is_stuck)
+                && !self.workers.values().any(could_try);
+            if setback.is_fatal() || hangs_all {
                 let (level, _) = job.describe(unit);
                 let names = BTreeSet::from_iter(setback.lost_with.iter().map(|(name, _)| &**name));
                 Some(format!(

@@ -75,6 +75,11 @@ impl Worker {
         self.families.contains(&family)
     }
 
+    /// Whether it still holds a unit that made no progress, and so may never have empty hands.
+    pub fn is_stuck(&self) -> bool {
+        self.assigned.values().any(|assigned| assigned.revoked)
+    }
+
     pub fn room(&self) -> usize {
         (self.threads as usize * UNITS_PER_THREAD)
             .min(MOST_UNITS)

@@ -64,8 +64,11 @@ pub fn pulse() {
 pub fn beat() -> bool {
     WATCH.with_borrow_mut(|watch| {
         let Some(watch) = watch else { return true };
-        watch.token.advance();
-        watch.is_stopped = watch.is_stopped || watch.token.is_cancelled() || !(watch.may_go_on)();
+        // One that goes on after it was told to stop counts as hung.
+        if !watch.is_stopped {
+            watch.token.advance();
+            watch.is_stopped = watch.token.is_cancelled() || !(watch.may_go_on)();
+        }
         !watch.is_stopped
     })
 }

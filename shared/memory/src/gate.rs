@@ -73,7 +73,7 @@ impl Gate {
         token: &Arc<CancelToken>,
         mut search: impl FnMut() -> T,
     ) -> Result<T, Stopped> {
-        let ticket = self.tickets.fetch_add(1, Relaxed);
+        let (ticket, mut had_no_room) = (self.tickets.fetch_add(1, Relaxed), false);
         loop {
             let mut place = self.enter(ticket, token)?;
             let notice = place.notice.clone();
@@ -81,8 +81,12 @@ impl Gate {
             if let Some(found) = watch::run(token, move || place.may_go_on(), &mut search) {
                 return Ok(found);
             }
+            // It gets a second try, since what filled the memory may not have been a search.
             if matches!(notice.get(), Some((_, true))) && !token.is_cancelled() {
-                return Err(Stopped::NoRoom);
+                if had_no_room {
+                    return Err(Stopped::NoRoom);
+                }
+                had_no_room = true;
             }
         }
     }

@@ -11,6 +11,8 @@ use crate::{Arrival, Checkpoint, Planner, Report, Restored, Settlement, UnitId, 
 pub enum Unusable {
     /// Its levels are of a designer's game that has changed since.
     OtherRules,
+    /// Proving its levels again takes more memory than this process has.
+    NoRoom,
     Damaged(String),
 }
 
@@ -23,6 +25,7 @@ impl From<String> for Unusable {
 impl std::fmt::Display for Unusable {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(match self {
+            Self::NoRoom => "there is no room to prove its levels again",
             Self::OtherRules => "it was made with other rules of its game than this program has",
             Self::Damaged(cause) => cause,
         })

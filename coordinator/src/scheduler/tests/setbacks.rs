@@ -98,3 +98,16 @@ fn a_cancel_stops_the_proofs_here_and_resuming_begins_them_again() {
     drop(cluster.scheduler.forget("0"));
     assert!(again.token.is_cancelled(), "so does a delete");
 }
+
+#[test]
+fn a_unit_that_hangs_every_worker_of_a_small_cluster_is_named() {
+    let mut cluster = Cluster::with(&[ONE_BOX]);
+    [1, 2].into_iter().for_each(|id| cluster.join(id, &["panels"]));
+    for id in [1, 2] {
+        assert_eq!(cluster.problem("0"), None);
+        let task = cluster.lease(id, 1).remove(0);
+        cluster.scheduler.on_heartbeat(id, vec![(task, 1)], cluster.now);
+        [10, 5].into_iter().for_each(|seconds| cluster.wait(seconds, &[1, 2]));
+    }
+    assert!(cluster.problem("0").unwrap().contains("2 workers died or hung"));
+}

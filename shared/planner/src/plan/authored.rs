@@ -23,7 +23,7 @@ use levelmill_spec::authored_chapter;
 use levelmill_verify::confirm_depth;
 use rayon::prelude::*;
 
-use super::Plan;
+use super::{Plan, remedy};
 
 /// How many puzzles are in memory at a time.
 const BATCH: usize = 1_024;
@@ -94,7 +94,9 @@ pub(super) fn place(
     registry: Registry,
     token: &Arc<CancelToken>,
 ) -> Result<Vec<Proven>, Defect> {
-    let wrong = |cause: String, fix: &str| Defect::new("puzzles", format!("{path}: {cause}"), fix);
+    let wrong = |cause: String, fix: &str| {
+        Defect::new("puzzles", format!("{path}: {cause}"), remedy(&cause, fix))
+    };
     let unusable = |cause| wrong(cause, "check the file, and the chapter's `family`");
     let family = Some(registry.get(&chapter.family).map_err(unusable)?);
     let source = Source { bytes, family, registry, token };

@@ -12,7 +12,7 @@ use levelmill_registry::Registry;
 use levelmill_verify::{Examined, Scope, examine};
 use rayon::prelude::*;
 
-use super::{Avoided, Placed, Plan, Slot};
+use super::{Avoided, Placed, Plan, Slot, remedy};
 
 /// A level from a short hunt may have been a lucky find.
 const LEAST_REPLACEMENT_EFFORT: u64 = 60_000;
@@ -28,8 +28,9 @@ pub(super) fn keep(
     registry: Registry,
     token: &Arc<CancelToken>,
 ) -> Result<(), Blame> {
-    let unusable =
-        |cause: String, fix| (None, Defect::new("keep", format!("{path}: {cause}"), fix));
+    let unusable = |cause: String, fix| {
+        (None, Defect::new("keep", format!("{path}: {cause}"), remedy(&cause, fix)))
+    };
     let kept = Campaign::parse(bytes).map_err(|cause| unusable(cause, "name a campaign.json"))?;
     match_chapters(plan, &kept, path, registry)?;
     let (findings, examined) = examine(&kept, registry, Scope::Everything, token, &|| ());
@@ -164,7 +165,9 @@ pub(super) fn avoided(
     registry: Registry,
     token: &Arc<CancelToken>,
 ) -> Result<Vec<Avoided>, Defect> {
-    let wrong = |cause| Defect::new("avoid", format!("{path}: {cause}"), "name a campaign.json");
+    let wrong = |cause: String| {
+        Defect::new("avoid", format!("{path}: {cause}"), remedy(&cause, "name a campaign.json"))
+    };
     let campaign = Campaign::parse(bytes).map_err(wrong)?;
     let avoid = |(chapter, level): (&CampaignChapter, &Level)| {
         let max_states = chapter.requirements.as_ref().map(|asked| asked.max_states);

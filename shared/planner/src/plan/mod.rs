@@ -76,6 +76,12 @@ pub struct Slot {
     pub effort: Option<u64>,
 }
 
+/// What to do about a given level that was not proven. One that had no room is not at fault.
+fn remedy<'a>(cause: &str, usual: &'a str) -> &'a str {
+    let had_no_room = cause.ends_with(&Stopped::NoRoom.to_string());
+    if had_no_room { "give it more memory, or lower the chapter's `max_states`" } else { usual }
+}
+
 impl Plan {
     /// Proves the kept and the authored levels, so it can take a while.
     pub fn build(spec: &Spec, files: &Files, registry: Registry) -> Result<Self, SpecError> {
