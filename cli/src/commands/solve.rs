@@ -8,7 +8,7 @@ use std::{
     thread,
 };
 
-use levelmill_family::{Search, SolveOptions};
+use levelmill_family::{Metrics, Search, SolveOptions};
 use levelmill_kit::{
     json::{Json, to_text},
     limits,
@@ -17,9 +17,10 @@ use levelmill_kit::{
 };
 use levelmill_planner::plan::campaign_of;
 use levelmill_registry::{
-    AnyFamily, Solved,
+    AnyFamily, AnyPuzzle, Solved,
     collection::{self, AnyReading},
 };
+use levelmill_spec::authored_chapter;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -44,6 +45,9 @@ pub struct Args {
     /// Also explore each puzzle's whole map, for its size and its greatest depth
     #[arg(long)]
     map: bool,
+    /// Also give the metrics that each solved puzzle would have as a level
+    #[arg(long, conflicts_with = "quick")]
+    metrics: bool,
     /// Answer unknown after this many states [default: by family]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=limits::STATES))]
     max_states: Option<u64>,
@@ -54,7 +58,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// Write the puzzles to a campaign file with their witnesses, in rising depth
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "quick", "json"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "metrics", "quick", "json"])]
     campaign: Option<PathBuf>,
     /// Overwrite that file if it is there
     #[arg(long, requires = "campaign")]
@@ -75,6 +79,8 @@ struct Answer<'a> {
     proven: Option<bool>,
     #[serde(flatten)]
     facts: Map<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    metrics: Option<Metrics>,
     #[serde(skip_serializing_if = "Option::is_none")]
     solution: Option<Json>,
 }
@@ -180,15 +186,25 @@ fn answer(args: &Args, reading: &AnyReading) -> (String, Exit) {
     let max_states = args.max_states.unwrap_or(puzzle.about().solve_states);
     let options = SolveOptions { max_states, map: args.map, quick: args.quick };
     let search = levelmill_memory::run(&Arc::default(), || puzzle.solve(&options, &reading.labels));
-    let Search { verdict, proven, facts } = search.unwrap_or_else(|stopped| {
+    let Search { verdict, proven, mut facts } = search.unwrap_or_else(|stopped| {
         Search::exact(Verdict::Unknown, vec![("reason", stopped.to_string().into())])
     });
-    let (word, exit) = match verdict {
+    let (word, mut exit) = match verdict {
         Verdict::Solved(_) => ("solved", Exit::Done),
         Verdict::Unsolvable => ("unsolvable", Exit::Done),
         Verdict::Unknown => ("unknown", Exit::Incomplete),
     };
     let solved = verdict.solved();
+    let mut metrics = None;
+    if args.metrics && solved.is_some() {
+        match measure(&**puzzle, max_states) {
+            Ok(measured) => metrics = Some(measured),
+            Err(cause) => {
+                facts.push(("reason", format!("no metrics: {cause}").into()));
+                exit = Exit::Incomplete;
+            }
+        }
+    }
     if args.json {
         let (depth, solution) = solved.map(|found| (found.depth, found.solution)).unzip();
         let facts = facts.into_iter().map(|(name, value)| (name.into(), value)).collect();
@@ -199,16 +215,20 @@ fn answer(args: &Args, reading: &AnyReading) -> (String, Exit) {
                 depth,
                 proven: depth.map(|_| proven),
                 facts,
+                metrics,
                 solution,
             }),
             exit,
         );
     }
     let known = facts.iter().filter(|(_, value)| !value.is_null());
+    let is_new = |(name, _): &(String, u64)| facts.iter().all(|(fact, _)| fact != name);
+    let measured = metrics.into_iter().flatten().filter(is_new);
     let facts: String = known
         .map(|(name, value)| {
             format!(", {name} {}", value.as_str().map_or(value.to_string(), str::to_owned))
         })
+        .chain(measured.map(|(name, value)| format!(", {name} {value}")))
         .collect();
     let line = match solved {
         Some(Solved { depth, notation, .. }) => {
@@ -224,6 +244,15 @@ fn answer(args: &Args, reading: &AnyReading) -> (String, Exit) {
         None => format!("{name}: {word}{facts}"),
     };
     (printable(&line), exit)
+}
+
+/// The metrics that a puzzle has in a chapter of the designer's own.
+fn measure(puzzle: &dyn AnyPuzzle, max_states: u64) -> std::result::Result<Metrics, String> {
+    let mut chapter = authored_chapter(puzzle.about());
+    chapter.requirements.max_states = max_states;
+    let appraised = levelmill_memory::run(&Arc::default(), || puzzle.appraise(&chapter));
+    let level = appraised.map_err(|stopped| stopped.to_string())?;
+    level.map(|level| level.metrics).map_err(|failure| failure.detail)
 }
 
 fn invalid(args: &Args, reading: &AnyReading, cause: &str) -> String {

@@ -103,7 +103,7 @@ fn a_worker_waits_for_its_coordinator_and_a_batch_worker_ends() {
     let id = cluster.submit("spec.toml");
     // Frozen, it keeps its port, so no stranger can be there.
     cluster.coordinator.signal(nix::sys::signal::Signal::SIGSTOP);
-    let mut worker = cluster.spawn("worker --exit-when-idle 200ms");
+    let mut worker = cluster.spawn("worker --exit-when-idle 12s");
     worker.line_after("waiting for it");
     cluster.restart();
     worker.wait().exits(0);

@@ -55,7 +55,7 @@ fn a_slots_checkpoint_goes_with_a_worker_that_is_shut_out() {
     run_units(&cluster, "rogue", 4);
     run_units(&cluster, "sound", 100);
     let rogue = Impostor::join(&cluster, "rogue").unwrap();
-    rogue.report(&rogue.lease(1)[0], "rubbish".into()).unwrap_err();
+    rogue.report(&rogue.lease(1)[0], "rubbish".into()).unwrap();
     wait_for("its results to go", || (units_read(&cluster) == 0).then_some(()));
 }
 

@@ -111,7 +111,7 @@ impl Designer for Service {
         let control = Control::from_now(request.time_limit_ms);
         let turn = Turn::take(&self.0.heavy_calls, !request.files.is_empty()).await;
         let planning = turn.work(move |token| {
-            plan_of(request, registry, token).map(|plan| (JobId::from(plan.job_id()), plan))
+            plan_of(request, registry, token).map(|plan| (JobId::from(plan.job_id(registry)), plan))
         });
         let (planned, turn) = planning.await;
         let (id, plan) = planned.map_err(|error| {

@@ -1,7 +1,15 @@
 //! Checks a board against its chapter: the settings, then the checks that solve it again with a
 //! mechanic or a brick removed.
 
-use levelmill_family::{Appraisal, Failure, OrFail, Rules, chapter::ChapterConfig};
+use levelmill_family::{
+    Appraisal, Failure, OrFail, Rules,
+    chapter::{
+        ChapterConfig,
+        template::{WallSymmetry, template_failure},
+    },
+    metrics_of,
+    walkthrough::SAFE_MOVES,
+};
 use levelmill_kit::{budget::Budget, verdict::Verdict};
 
 use crate::{
@@ -9,6 +17,7 @@ use crate::{
     core::{Board, Bounds, Core, StateCounts},
     mechanic::Mechanic,
     metrics,
+    player::walk_through,
     puzzle::{Named, Puzzle, Setup},
     rules::Move,
     settings::{PADDING_FROM, Resolved, Settings},
@@ -56,11 +65,12 @@ pub fn appraise(
             return Err(Failure::requirement("never_stuck", detail));
         }
     }
-    Ok(Appraisal {
-        solution: witness(puzzle, Gates::start(puzzle), &path),
-        proven,
-        metrics: metrics::measure(puzzle, &board, depth.most, counts),
-    })
+    let solution = witness(puzzle, Gates::start(puzzle), &path);
+    let mut metrics = metrics::measure(puzzle, &board, depth.most, counts);
+    metrics.extend(metrics_of(walk_through(puzzle, &board, &solution, budget)));
+    metrics
+        .extend(counts.map(|_| (SAFE_MOVES.name.into(), core.safe_moves().min(depth.most).into())));
+    Ok(Appraisal { solution, proven, metrics })
 }
 
 pub fn meets_settings(setup: &Setup, settings: &Resolved) -> Result<(), Failure> {
@@ -68,7 +78,14 @@ pub fn meets_settings(setup: &Setup, settings: &Resolved) -> Result<(), Failure>
     if [width, height] != settings.size {
         return Err(Failure::unmet("size", format!("it is {width}×{height}"), format!("{w}×{h}")));
     }
-    if let Some(odd) = setup.all_bricks().find(|brick| !settings.allows_shape(brick.w, brick.h)) {
+    if let Some(cell) = settings.template.as_ref().and_then(|template| template.departure(setup)) {
+        return Err(template_failure(format_args!("{cell:?}")));
+    }
+    if settings.symmetry.is_some() && settings.twins(setup.wall_cells()) != setup.wall_cells() {
+        return Err(WallSymmetry::failure());
+    }
+    let mut added = setup.all_bricks().skip(settings.drawn_bricks().len());
+    if let Some(odd) = added.find(|brick| !settings.allows_shape(brick.w, brick.h)) {
         let detail = format!("it has a {}x{} brick, which `shapes` does not allow", odd.w, odd.h);
         return Err(Failure::requirement("shapes", detail));
     }

@@ -13,12 +13,14 @@ mod mechanic;
 mod messages;
 mod metrics;
 mod play;
+mod player;
 mod puzzle;
 mod reference;
 mod resolve;
 mod rules;
 mod settings;
 mod solver;
+mod template;
 #[cfg(test)]
 mod tests;
 
@@ -34,7 +36,7 @@ impl Family for Gates {
         name: "gates",
         summary: "gliding bricks and coloured gates",
         depth_unit: ["move", "moves"],
-        search_version: 3,
+        search_version: 4,
         is_built_in: true,
         metrics: &[metrics::ALL],
         max_states: 200_000,

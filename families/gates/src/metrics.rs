@@ -1,6 +1,9 @@
 //! The numbers that a level carries.
 
-use levelmill_family::{Metric, Metrics, metrics_of};
+use levelmill_family::{
+    Metric, Metrics, metrics_of,
+    walkthrough::{DIFFICULTY, FORCED_MOVES, IDLE_PIECES, REPEATED_MOVES, SAFE_MOVES},
+};
 
 use crate::{
     core::{Board, StateCounts},
@@ -26,6 +29,11 @@ pub const ALL: &[Metric] = &[
         "percent of those states that cannot be cleared, rounded up; left out with `states`",
     ),
     Metric::new("walls", "wall cells"),
+    DIFFICULTY,
+    FORCED_MOVES,
+    REPEATED_MOVES,
+    Metric::later(IDLE_PIECES.name, "bricks that leave with their first move"),
+    SAFE_MOVES,
 ];
 
 /// Always above the limit for two stars, so that one star can be earned.

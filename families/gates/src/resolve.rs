@@ -12,14 +12,21 @@ use crate::{
     metrics::STUCK,
     puzzle::{MAX_BRICKS, MAX_GATES, MAX_ICE},
     settings::{Resolved, Settings, most_bricks},
+    template,
 };
 
 pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
+    if let Err(defect) = template::resolve(config) {
+        return vec![defect];
+    }
     let settings = Resolved::of(config);
     let mut defects = out_of_bounds(&settings);
     if defects.is_empty() {
         defects = clashes(&settings);
         defects.extend(depth_defect(config, &settings));
+        defects.extend(
+            settings.symmetry.and_then(|it| it.odd_walls(settings.walls, settings.size.into())),
+        );
         defects.extend(config.out_of_reach([
             ("bricks", settings.bricks),
             ("colours", settings.colours),
@@ -31,7 +38,7 @@ pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
         let cause = "`never_stuck` allows no stuck state, and `require` asks for some";
         defects.push(Defect::new("never_stuck", cause, "leave one of the two out"));
     }
-    config.settings = settings.to_settings();
+    config.settings = settings.to_settings(config.settings.clone());
     defects
 }
 
@@ -71,7 +78,10 @@ fn clashes(settings: &Resolved) -> Vec<Defect> {
     let [locks, ice, generators, cycling, _] = Mechanic::ALL.map(|kind| settings.count(kind));
     let most = settings.bricks.max + generators.max * settings.queue.max;
     let smallest = settings.shapes.iter().map(|size| size.cells()).min().unwrap_or(1);
-    let covered = settings.bricks.min * smallest + settings.walls.min;
+    let drawn = settings.drawn_bricks();
+    let covered = (settings.bricks.min - drawn.len() as u64) * smallest
+        + drawn.iter().map(|brick| u64::from(brick.w * brick.h)).sum::<u64>()
+        + settings.walls.min;
     refuse(
         covered > settings.cells(),
         "bricks",
@@ -148,8 +158,7 @@ fn depth_defect(config: &ChapterConfig<Settings>, settings: &Resolved) -> Option
     if config.hunt {
         return None;
     }
-    let first =
-        config.windows().next().filter(|_| config.order_by == DEPTH).unwrap_or(config.depth);
+    let first = config.first_depths();
     let bricks = settings.fewest_bricks();
     // A shut gate is a stop, so a board can be longer without it, and pass with more bricks.
     let can_shut = [Mechanic::Key, Mechanic::CyclingGate, Mechanic::TimedGate]

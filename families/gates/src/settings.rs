@@ -1,11 +1,15 @@
 //! The chapter keys, their defaults, and what they ask of a board.
 
-use levelmill_family::chapter::ChapterConfig;
-use levelmill_kit::range::Range;
+use levelmill_family::chapter::{ChapterConfig, template::WallSymmetry};
+use levelmill_kit::{grid::Cells, range::Range};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{mechanic::Mechanic, puzzle::Setup};
+use crate::{
+    mechanic::Mechanic,
+    puzzle::{Brick, Setup},
+    template::Template,
+};
 
 /// Shorter levels are exempt from the check on padding.
 pub const PADDING_FROM: u64 = 10;
@@ -46,6 +50,15 @@ pub struct Settings {
     pub never_stuck: bool,
     /// `false` settles for a witness on a board that is too big to prove.
     pub proven: Option<bool>,
+    /// `false` skips polishing, for speed: boards then come out with few bricks and many walls.
+    pub polish: Option<bool>,
+    /// A board as text, with `?` in each cell that the search may fill. It replaces `size`.
+    pub template: Option<String>,
+    /// How the walls repeat.
+    pub symmetry: Option<WallSymmetry>,
+    /// The template, once the settings are resolved.
+    #[serde(skip)]
+    pub drawn: Option<Template>,
 }
 
 #[derive(
@@ -94,6 +107,8 @@ pub struct Resolved {
     pub introduces: Vec<Mechanic>,
     pub never_stuck: bool,
     pub proven: bool,
+    pub symmetry: Option<WallSymmetry>,
+    pub template: Option<Template>,
 }
 
 /// The most bricks that a plain level of this depth can have: each takes a move, and from
@@ -153,10 +168,13 @@ impl Resolved {
             introduces: ordered(&given.introduces),
             never_stuck: given.never_stuck,
             proven: given.proven.unwrap_or(true),
+            symmetry: given.symmetry,
+            template: given.drawn.clone(),
         }
     }
 
-    pub fn to_settings(&self) -> Settings {
+    /// The given settings with these defaults written in.
+    pub fn to_settings(&self, given: Settings) -> Settings {
         let [locks, ice, generators, cycling_gates, timed_gates] = self.mechanics.map(Some);
         Settings {
             size: Some(self.size),
@@ -173,8 +191,9 @@ impl Resolved {
             cycling_gates,
             timed_gates,
             introduces: self.introduces.clone(),
-            never_stuck: self.never_stuck,
             proven: Some(self.proven),
+            polish: given.polish.filter(|&polish| !polish),
+            ..given
         }
     }
 
@@ -184,6 +203,22 @@ impl Resolved {
 
     pub fn cells(&self) -> u64 {
         u64::from(self.size[0]) * u64::from(self.size[1])
+    }
+
+    /// The cells that the search may fill.
+    pub fn open_cells(&self) -> Cells {
+        let [width, height] = self.size;
+        self.template.as_ref().map_or(Cells::rectangle(0, 0, width, height), |it| it.open)
+    }
+
+    /// The cells that `symmetry` pairs with these.
+    pub fn twins(&self, cells: Cells) -> Cells {
+        self.symmetry.map_or(cells, |symmetry| symmetry.twins(cells, self.size.into()))
+    }
+
+    /// The template's bricks, which come first on every board.
+    pub fn drawn_bricks(&self) -> &[Brick] {
+        self.template.as_ref().map_or(&[], |template| &template.setup.bricks)
     }
 
     /// The fewest bricks of a level, queued ones included.
@@ -204,8 +239,11 @@ impl Resolved {
             ("gates", setup.gates.len(), self.gates),
         ];
         let mechanics = Mechanic::ALL.map(|kind| (kind.key(), kind.count(setup), self.count(kind)));
-        let iced = setup.all_bricks().filter(|brick| brick.ice > 0);
-        let layers = iced.map(|brick| ("ice_layers", brick.ice.into(), self.ice_layers));
+        let is_drawn =
+            |number| self.drawn_bricks().get(number).is_some_and(|it: &Brick| it.ice > 0);
+        let iced =
+            setup.all_bricks().zip(0..).filter(|&(it, number)| it.ice > 0 && !is_drawn(number));
+        let layers = iced.map(|(brick, _)| ("ice_layers", brick.ice.into(), self.ice_layers));
         let queues = setup.generators.iter().map(|own| ("queue", own.queue.len(), self.queue));
         (counts.into_iter().chain(mechanics).chain(layers).chain(queues))
             .find(|&(_, found, allowed)| !allowed.contains(found as u64))

@@ -1,11 +1,12 @@
 //! Checks a board against its chapter.
 
-use levelmill_family::{Appraisal, Failure, OrFail, chapter::ChapterConfig};
+use levelmill_family::{Appraisal, Failure, OrFail, chapter::ChapterConfig, metrics_of};
 use levelmill_kit::{budget::Budget, verdict::Verdict};
 
 use crate::{
     core::{Board, CellIndex, Cells, Solver, run_bot},
     metrics::{Scorecard, bot_moves, measure},
+    player::walk_through,
     puzzle::Puzzle,
     rules::Move,
     settings::{Kind, MOST_BLIND_STREAK, RELEASE_GATE, Resolved, Settings},
@@ -40,7 +41,8 @@ pub fn appraise(
             }
         }
     }
-    let metrics = measure(puzzle, turns.len() as u64, &bot);
+    let mut metrics = measure(puzzle, turns.len() as u64, &bot);
+    metrics.extend(metrics_of(walk_through(board, &turns, config.max_states, &mut solver, budget)));
     Ok(Appraisal { solution: board.moves(puzzle, &turns), proven: true, metrics })
 }
 

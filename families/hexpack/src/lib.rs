@@ -11,6 +11,7 @@ mod grid;
 mod likeness;
 mod metrics;
 mod play;
+mod player;
 mod puzzle;
 mod reference;
 mod resolve;
@@ -32,7 +33,7 @@ impl Family for Hexpack {
         name: "hexpack",
         summary: "tap-to-leave hex boards that turn",
         depth_unit: ["turn", "turns"],
-        search_version: 3,
+        search_version: 4,
         is_built_in: true,
         metrics: &[metrics::ALL],
         max_states: 20_000,

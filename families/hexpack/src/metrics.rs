@@ -1,6 +1,9 @@
 //! What is measured on every level, most of it from the rule bot's game.
 
-use levelmill_family::{Metric, Metrics, Rules, metrics_of};
+use levelmill_family::{
+    Metric, Metrics, Rules, metrics_of,
+    walkthrough::{DIFFICULTY, FORCED_MOVES, REPEATED_MOVES},
+};
 
 use crate::{
     Hexpack,
@@ -28,6 +31,9 @@ pub const ALL: &[Metric] = &[
     Metric::new(BLIND_STREAK, "the most turns in a row that free nothing for the bot"),
     Metric::new(DEAD_TAPS, "taps of the rule bot that the rules refuse"),
     Metric::new(RELEASE, "the fewest pieces that one of the bot's turns frees"),
+    DIFFICULTY,
+    FORCED_MOVES,
+    REPEATED_MOVES,
 ];
 
 /// The rule bot's game. The core chooses its moves.

@@ -25,8 +25,12 @@ pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
             format!("`pieces` cannot be {pieces}: radius {radius} has room for 1 to {room}");
         return vec![Defect::new("pieces", cause, "keep within that, or change `radius`")];
     }
-    config.settings =
-        Settings { kind: Some(kind), radius: Some(grid.radius() as u64), pieces: Some(pieces) };
+    config.settings = Settings {
+        kind: Some(kind),
+        radius: Some(grid.radius() as u64),
+        pieces: Some(pieces),
+        polish: config.settings.polish.filter(|&polish| !polish),
+    };
     let mut defects = metric_defects(config, &settings);
     if defects.is_empty() {
         defects

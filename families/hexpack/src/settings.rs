@@ -36,6 +36,8 @@ pub struct Settings {
     pub radius: Option<u64>,
     /// How many pieces. Left out, any number that fits inside the rim.
     pub pieces: Option<Range>,
+    /// `false` skips polishing, for speed: the obvious turn is then nearly always the best.
+    pub polish: Option<bool>,
 }
 
 /// The settings with every default filled in.

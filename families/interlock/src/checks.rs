@@ -1,6 +1,10 @@
 //! Checks a puzzle against its chapter.
 
-use levelmill_family::{Appraisal, Failure, FailureKind, OrFail, chapter::ChapterConfig};
+use levelmill_family::{
+    Appraisal, Failure, FailureKind, OrFail,
+    chapter::{ChapterConfig, template::template_failure},
+    metrics_of,
+};
 use levelmill_kit::{budget::Budget, text::count};
 
 use crate::{
@@ -8,9 +12,11 @@ use crate::{
     core::{End, Separation, Solver},
     metrics,
     moves::{Group, Move},
+    player::walk_through,
     puzzle::Puzzle,
     settings::Settings,
     space::size_text,
+    template::place,
 };
 
 const ONE_ASSEMBLY: &str = "one assembly";
@@ -35,7 +41,8 @@ pub fn appraise(
     };
     let in_box = metrics::count(Container::box_of(puzzle), puzzle);
     budget.charge(in_box.ticks);
-    let metrics = metrics::measure(puzzle, &solution, separation.states, [&in_shape, &in_box]);
+    let mut metrics = metrics::measure(puzzle, &solution, separation.states, [&in_shape, &in_box]);
+    metrics.extend(metrics_of(walk_through(puzzle, &solution, budget)));
     Ok(Appraisal { solution, proven: true, metrics })
 }
 
@@ -103,6 +110,15 @@ pub fn meets_settings(puzzle: &Puzzle, settings: &Settings) -> Result<(), Failur
     {
         let found = format!("piece {} needs support on every face", piece + 1);
         return Err(Failure::unmet("printable", found, "pieces that need none"));
+    }
+    if let Some(voxel) = settings.drawn.as_ref().and_then(|template| template.departure(puzzle)) {
+        return Err(template_failure(place(voxel)));
+    }
+    if settings.is_closed()
+        && let Some(pit) = (settings.shape().skin() - puzzle.shape()).points().next()
+    {
+        let detail = format!("its hole in {} shows from outside", place(pit));
+        return Err(Failure::requirement("closed_skin", detail));
     }
     if puzzle.shape().bounds().1 != puzzle.size() {
         return Err(Failure::check(

@@ -12,12 +12,14 @@ mod likeness;
 mod metrics;
 mod moves;
 mod play;
+mod player;
 mod puzzle;
 mod resolve;
 mod rules;
 mod settings;
 mod solver;
 mod space;
+mod template;
 #[cfg(test)]
 mod tests;
 mod voxels;
@@ -34,7 +36,7 @@ impl Family for Interlock {
         name: "interlock",
         summary: "interlocking 3D puzzles, ready to print",
         depth_unit: ["move", "moves"],
-        search_version: 3,
+        search_version: 4,
         is_built_in: true,
         metrics: &[metrics::ALL],
         max_states: 50_000,

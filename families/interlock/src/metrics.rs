@@ -1,6 +1,9 @@
 //! The numbers that every level carries.
 
-use levelmill_family::{Metric, Metrics, metrics_of};
+use levelmill_family::{
+    Metric, Metrics, metrics_of,
+    walkthrough::{DIFFICULTY, FORCED_MOVES, IDLE_PIECES, REPEATED_MOVES},
+};
 
 use crate::{
     assemblies::{Assemblies, Container, Limit},
@@ -35,6 +38,10 @@ pub const ALL: &[Metric] = &[
     Metric::new(PRINTABLE_PIECES, "pieces that print without support"),
     Metric::new(ASSEMBLIES, "ways in which the pieces fill the puzzle's exact shape"),
     Metric::new(BOX_ASSEMBLIES, "ways in which they fit the box, with the holes anywhere"),
+    DIFFICULTY,
+    FORCED_MOVES,
+    REPEATED_MOVES,
+    IDLE_PIECES,
 ];
 
 /// Counts assemblies as far as a metric does.

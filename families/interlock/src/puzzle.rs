@@ -121,11 +121,11 @@ impl Puzzle {
     }
 }
 
-fn row_flaw(z: usize, y: usize, cause: String) -> Flaw {
+pub fn row_flaw(z: usize, y: usize, cause: String) -> Flaw {
     Flaw { place: (z, y), cause: format!("row {} of layer {} {cause}", y + 1, z + 1) }
 }
 
-fn measure(layers: &[Vec<String>]) -> Result<Point, Flaw> {
+pub fn measure(layers: &[Vec<String>]) -> Result<Point, Flaw> {
     let rows = layers.first().map_or(&[][..], Vec::as_slice);
     let size = [rows.first().map_or(0, |row| row.chars().count()), rows.len(), layers.len()];
     let [width, height, _] = size;

@@ -6,11 +6,18 @@ use levelmill_family::{
 };
 use levelmill_kit::range::Range;
 
-use crate::{metrics, puzzle::MOST_PIECES, settings::Settings, space, voxels::MOST_SIDE};
+use crate::{metrics, puzzle::MOST_PIECES, settings::Settings, space, template, voxels::MOST_SIDE};
 
 const SIDES: Range = Range::new(3, MOST_SIDE as u64);
 
 pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
+    let settings = &mut config.settings;
+    if let Err(defect) = template::resolve(settings) {
+        return vec![defect];
+    }
+    settings.polish = settings.polish.filter(|&polish| !polish);
+    settings.closed_skin =
+        settings.closed_skin.filter(|&closed| closed != settings.template.is_some());
     let settings = &config.settings;
     let size = if settings.size.len() == 3 {
         let side = |&side: &u32| Defect::outside("size", Range::exactly(side.into()), SIDES);
@@ -31,10 +38,19 @@ fn crowding(settings: &Settings) -> Option<Defect> {
     let size = settings.size();
     let (volume, name) = (u64::from(space::volume(size)), space::size_text(size));
     let (pieces, least) = (settings.pieces.min, u64::from(settings.min_piece.unwrap_or(1).max(1)));
-    if pieces * least > volume {
-        let cause = format!("{pieces} pieces of {least} voxels do not fit in a {name} box");
-        let fix = format!("lower `min_piece` to {} or less", volume / pieces);
+    let room = u64::from(settings.shape().len());
+    if pieces * least > room {
+        let place =
+            if room < volume { format!("the template's {room}") } else { format!("a {name} box") };
+        let cause = format!("{pieces} pieces of {least} voxels do not fit in {place}");
+        let fix = format!("lower `min_piece` to {} or less", room / pieces);
         return Some(Defect::new("min_piece", cause, fix));
+    }
+    let hidden = volume - room + u64::from(settings.hollowable().len());
+    if hidden < volume && settings.holes().min > hidden {
+        let key = if settings.is_closed() { "a closed skin" } else { "the template" };
+        let cause = format!("{key} leaves room for {hidden} of {} holes", settings.holes().min);
+        return Some(Defect::new("holes", cause, format!("ask for {hidden} holes or fewer")));
     }
     let longest_side = size.into_iter().max().unwrap_or(0) as u64;
     let most_holes = volume - (pieces * least).max(longest_side);

@@ -4,7 +4,11 @@ use levelmill_kit::range::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::space::{self, Point};
+use crate::{
+    space::{self, Point},
+    template::Template,
+    voxels::Voxels,
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -20,12 +24,31 @@ pub struct Settings {
     pub min_piece: Option<u32>,
     /// Every piece must print without support.
     pub printable: bool,
+    /// No hole may show from outside. Left out, `true` with a template and else `false`.
+    pub closed_skin: Option<bool>,
+    /// `false` skips polishing, for speed: puzzles then come out pitted, with few side branches.
+    pub polish: Option<bool>,
+    /// Layers as text, with `?` in each voxel that the search may fill. It replaces `size`.
+    pub template: Option<String>,
+    /// The template, once the settings are resolved.
+    #[serde(skip)]
+    pub drawn: Option<Template>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         let pieces = Range::new(3, 4);
-        Self { size: vec![4; 3], pieces, holes: None, min_piece: None, printable: false }
+        Self {
+            size: vec![4; 3],
+            pieces,
+            holes: None,
+            min_piece: None,
+            printable: false,
+            closed_skin: None,
+            polish: None,
+            template: None,
+            drawn: None,
+        }
     }
 }
 
@@ -36,6 +59,21 @@ impl Settings {
 
     pub fn holes(&self) -> Range {
         self.holes.unwrap_or(Range::new(0, space::volume(self.size()).into()))
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed_skin.unwrap_or(self.template.is_some())
+    }
+
+    /// The voxels that a piece may have.
+    pub fn shape(&self) -> Voxels {
+        self.drawn.as_ref().map_or_else(|| Voxels::filling(self.size()), Template::shape)
+    }
+
+    /// The voxels that may be holes or not as the search likes.
+    pub fn hollowable(&self) -> Voxels {
+        let open = self.drawn.as_ref().map_or_else(|| self.shape(), |template| template.open);
+        if self.is_closed() { open - self.shape().skin() } else { open }
     }
 
     /// The fewest voxels in a piece, for a puzzle with this many pieces and voxels.

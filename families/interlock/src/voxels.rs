@@ -116,6 +116,26 @@ impl Voxels {
             | (self.stepped(Back) | self.stepped(Front))
     }
 
+    /// Those of these voxels that can be reached from `start`, face to face.
+    pub fn flood(&self, start: Self) -> Self {
+        let mut reached = start & *self;
+        loop {
+            let next = reached.grown() & *self;
+            if next == reached {
+                return reached;
+            }
+            reached = next;
+        }
+    }
+
+    /// The voxels with a face to the open air. The walls of a shut cavity are none.
+    pub fn skin(&self) -> Self {
+        let all = Self([!0; 8]);
+        let border =
+            all - Direction::ALL.into_iter().fold(all, |inner, it| inner & all.stepped(it));
+        *self & (border | (all - *self).flood(border).grown())
+    }
+
     /// Whether these voxels link all of `anchors` to one another, face to face.
     pub fn links(&self, anchors: Self) -> bool {
         let mut reached = anchors.first();

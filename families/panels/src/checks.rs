@@ -1,7 +1,13 @@
 //! Checks a box against its chapter: the settings, then the checks that solve it again with
 //! something removed.
 
-use levelmill_family::{Appraisal, Failure, OrFail, chapter::ChapterConfig};
+use levelmill_family::{
+    Appraisal, Failure, OrFail,
+    chapter::{
+        ChapterConfig,
+        template::{WallSymmetry, template_failure},
+    },
+};
 use levelmill_kit::{budget::Budget, range::Range, verdict::Verdict};
 
 use crate::{
@@ -116,7 +122,12 @@ pub fn meets_settings(puzzle: &Puzzle, settings: &Settings) -> Result<(), Failur
     if let Some((key, count, range)) = miscount(puzzle, settings) {
         return unmet(key, format!("its `{key}` is {count}"), range.to_string());
     }
-    let mut shapes = puzzle.panels.iter().map(|panel| panel.form.shape()).enumerate().skip(1);
+    let mut shapes = puzzle
+        .panels
+        .iter()
+        .map(|panel| panel.form.shape())
+        .enumerate()
+        .skip(settings.fixed_panels());
     if let Some((panel, shape)) = shapes.find(|(_, shape)| !settings.shapes.contains(shape)) {
         let allowed: Vec<_> = settings.shapes.iter().map(|shape| shape.name()).collect();
         let has = format!("the shape of {} is {}", Named(panel), shape.name());
@@ -127,8 +138,15 @@ pub fn meets_settings(puzzle: &Puzzle, settings: &Settings) -> Result<(), Failur
         let has = format!("its lid is {}", word(!pinned));
         return unmet("pinned_lid", has, format!("one that is {}", word(pinned)));
     }
-    if !((height - 1) / 2..=height / 2).contains(&lid.lane) {
+    let template = settings.drawn.as_ref();
+    if !template.is_some_and(|it| it.has_lid) && !settings.middle_rows().contains(&lid.lane) {
         return unmet("lid", format!("its lid is in row {}", lid.lane), "a middle row".into());
+    }
+    if let Some(cell) = template.and_then(|it| it.departure(puzzle).or(it.misplaced(puzzle))) {
+        return Err(template_failure(format_args!("{cell:?}")));
+    }
+    if settings.twins(puzzle.walls) != puzzle.walls {
+        return Err(WallSymmetry::failure());
     }
     Ok(())
 }
@@ -153,7 +171,8 @@ pub fn appraise(
                 None => return Err(Failure::unknown(config.max_states)),
             }
         }
-        if depth < deepest {
+        // A template has its say in the start.
+        if depth < deepest && config.settings.drawn.is_none() {
             let detail = format!("its start is {depth} from open, and its map reaches {deepest}");
             return Err(Failure::check("the start is farthest from open", detail));
         }

@@ -1,6 +1,9 @@
 //! What is measured on a level's map.
 
-use levelmill_family::{Metric, Metrics, metrics_of};
+use levelmill_family::{
+    Metric, Metrics, metrics_of,
+    walkthrough::{Appeal, Choice, FORCED_MOVES, IDLE_PIECES, REPEATED_MOVES, Walkthrough},
+};
 use levelmill_kit::{budget::Budget, grid::Cells, limits, watch};
 
 use crate::{
@@ -12,7 +15,10 @@ use crate::{
 
 pub const STATES: &str = "states";
 pub const DENSITY: &str = "density";
+const CHALLENGE: &str = "challenge";
 
+/// So many bits of guessing take people as long as one more move does.
+const BITS_PER_MOVE: u64 = 7;
 const TICKS_PER_STATE_ON_A_PATH: u64 = 20;
 
 pub const ALL: &[Metric] = &[
@@ -26,6 +32,13 @@ pub const ALL: &[Metric] = &[
     ),
     Metric::new("cascades", "moves of the solution that free three or more panels"),
     Metric::new("difficulty", "moves that a simulated player takes, on average"),
+    Metric::later(
+        CHALLENGE,
+        "the depth in tenths of a move, and more for each move that is hard to guess",
+    ),
+    FORCED_MOVES,
+    REPEATED_MOVES,
+    IDLE_PIECES,
 ];
 
 /// The shortest paths from the start to one arrangement.
@@ -43,16 +56,17 @@ pub fn measure(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Move>, M
     let (paths, ends) = shortest_paths(puzzle, map, budget);
     let solutions = ends.iter().fold(0, |sum, &end| limits::COUNT.min(sum + paths[end].count));
     let end = ends.into_iter().min_by_key(|&end| paths[end].backward).unwrap_or(START);
-    let (mut witness, mut moved, mut cascades) = (Vec::new(), 0u32, 0);
+    let (mut steps, mut moved, mut cascades) = (Vec::new(), 0u32, 0);
     let mut to = end;
     while to != START {
         let (from, panel) = (paths[to].from as usize, usize::from(paths[to].panel));
-        witness.push(map.move_of(Slide { panel, to }));
+        steps.push(Slide { panel, to });
         moved |= 1 << panel;
         cascades += u64::from((map.movable(to) & !map.movable(from)).count_ones() >= CASCADE);
         to = from;
     }
-    witness.reverse();
+    steps.reverse();
+    let walkthrough = walk_through(puzzle, map, &steps, budget);
 
     let metrics = [
         (STATES, map.states() as u64),
@@ -62,8 +76,37 @@ pub fn measure(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Move>, M
         ("backward_moves", paths[end].backward.into()),
         ("cascades", cascades),
         ("difficulty", difficulty(map, budget)),
+        (CHALLENGE, 10 * steps.len() as u64 + walkthrough.difficulty() / BITS_PER_MOVE),
+        (IDLE_PIECES.name, puzzle.panels.len() as u64 - u64::from(moved.count_ones())),
     ];
-    (witness, metrics_of(metrics))
+    let witness = steps.into_iter().map(|slide| map.move_of(slide)).collect();
+    (witness, metrics_of(metrics.into_iter().chain(walkthrough.shares())))
+}
+
+/// Two moves repeat each other if they slide one panel between the same stops.
+fn walk_through(
+    puzzle: &Puzzle,
+    map: &Map,
+    steps: &[Slide],
+    budget: &mut Budget,
+) -> Walkthrough<(usize, [u8; 2])> {
+    let (mut walkthrough, mut at, mut last) = (Walkthrough::default(), START, None);
+    for step in steps {
+        let choice = |Slide { panel, to }| Choice {
+            appeal: Appeal::of(!looks_backward(
+                puzzle,
+                panel,
+                map.arrangement(at),
+                map.arrangement(to),
+            )),
+            is_right: map.distance(to) < map.distance(at),
+        };
+        let choices = map.slides(at).filter(|slide| Some(slide.panel) != last).map(choice);
+        let stops = [at, step.to].map(|state| map.arrangement(state).stop(step.panel));
+        walkthrough.add((step.panel, stops), choices, budget);
+        (at, last) = (step.to, Some(step.panel));
+    }
+    walkthrough
 }
 
 /// The paths to every arrangement on a shortest path, and the open ones among those.

@@ -1,15 +1,23 @@
 //! Resolves a chapter's keys, and refuses a chapter that no box can meet.
 
-use levelmill_family::chapter::{ChapterConfig, Defect};
+use levelmill_family::{
+    chapter::{ChapterConfig, Defect},
+    walkthrough::IDLE_PIECES,
+};
 use levelmill_kit::{range::Range, text::count};
 
 use crate::{
     puzzle::{MOST_PANELS, SIDES},
     settings::Settings,
+    template,
 };
 
 pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
+    if let Err(defect) = template::resolve(config) {
+        return vec![defect];
+    }
     let settings = &mut config.settings;
+    settings.polish = settings.polish.filter(|&polish| !polish);
     settings.shapes.sort_unstable();
     settings.shapes.dedup();
     settings.introduces.sort_unstable();
@@ -27,6 +35,7 @@ pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
     let possible = [
         ("density", Range::new(0, 100)),
         ("panels_moved", Range::new(1, settings.panel_range().max)),
+        (IDLE_PIECES.name, Range::new(0, settings.panel_range().max - 1)),
         ("states", Range::new(1, config.max_states)),
     ];
     idle_pins(config).into_iter().chain(config.out_of_reach(possible)).collect()
@@ -85,6 +94,7 @@ fn contradictions(settings: &Settings) -> Vec<Defect> {
         let cause = format!("`shapes` has no shape that fits a {width}×{height} board");
         refuse("shapes", cause, "add one, such as \"short\"".into());
     }
+    defects.extend(settings.symmetry.and_then(|it| it.odd_walls(settings.walls, (width, height))));
     defects
 }
 
@@ -126,6 +136,7 @@ fn fewest_panels(settings: &Settings) -> (u64, &'static str) {
     let needs = [
         (1 + settings.new_shapes().count() as u64, "introduces"),
         (settings.short_grooves.min, "short_grooves"),
+        (settings.drawn.as_ref().map_or(0, |_| settings.fixed_panels() as u64), "template"),
         (pins + 1, if pins == settings.pins.min { "pins" } else { "chain" }),
     ];
     needs.into_iter().max_by_key(|need| need.0).unwrap_or((1, "panels"))
@@ -134,10 +145,16 @@ fn fewest_panels(settings: &Settings) -> (u64, &'static str) {
 /// The most panels that leave one cell for the lid to move into.
 fn most_panels(settings: &Settings) -> u64 {
     let area_of = |shape| settings.forms_of(shape, 0).next().map(|form| u64::from(form.area()));
+    let smallest = settings.shapes.iter().filter_map(|&shape| area_of(shape)).min();
+    if let Some(template) = &settings.drawn {
+        let free = u64::from((template.open | template.puzzle.walls).count()) - settings.walls.min;
+        let free = free.saturating_sub(if template.has_lid { 0 } else { 2 });
+        let most = settings.fixed_panels() as u64 + smallest.map_or(0, |area| free / area);
+        return most.min(MOST_PANELS as u64);
+    }
     let new: Vec<u64> = settings.new_shapes().filter_map(area_of).collect();
     let needed = settings.walls.min + 3 + new.iter().sum::<u64>();
     let Some(spare) = settings.area().checked_sub(needed) else { return 0 };
-    let smallest = settings.shapes.iter().filter_map(|&shape| area_of(shape)).min();
     let most = 1 + new.len() as u64 + smallest.map_or(0, |area| spare / area);
     most.min(MOST_PANELS as u64)
 }

@@ -1,11 +1,15 @@
 //! The chapter keys, and their defaults.
 
-use levelmill_kit::range::Range;
+use levelmill_family::chapter::template::WallSymmetry;
+use levelmill_kit::{grid::Cells, range::Range};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::Value;
 
-use crate::puzzle::{Form, MOST_PANELS, Shape};
+use crate::{
+    puzzle::{Form, MOST_PANELS, Shape},
+    template::Template,
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -29,6 +33,15 @@ pub struct Settings {
     pub pinned_lid: Option<bool>,
     /// What is new in this chapter, and must matter in each of its levels.
     pub introduces: Vec<Novelty>,
+    /// `false` skips polishing, for speed: boxes then come out crowded, with idle panels.
+    pub polish: Option<bool>,
+    /// A box as text, with `?` in each cell that the search may fill. It replaces `size`.
+    pub template: Option<String>,
+    /// How the walls repeat.
+    pub symmetry: Option<WallSymmetry>,
+    /// The template, once the settings are resolved.
+    #[serde(skip)]
+    pub drawn: Option<Template>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -68,6 +81,10 @@ impl Default for Settings {
             chain: None,
             pinned_lid: None,
             introduces: Vec::new(),
+            polish: None,
+            template: None,
+            symmetry: None,
+            drawn: None,
         }
     }
 }
@@ -80,6 +97,28 @@ impl Settings {
 
     pub fn area(&self) -> u64 {
         self.size.0[0] * self.size.0[1]
+    }
+
+    /// How many panels the search may not take out: the lid, and the template's after it.
+    pub fn fixed_panels(&self) -> usize {
+        self.drawn.as_ref().map_or(1, |template| template.puzzle.panels.len())
+    }
+
+    /// The cells that the search may fill.
+    pub fn open_cells(&self) -> Cells {
+        let (width, height) = self.sides();
+        self.drawn.as_ref().map_or(Cells::rectangle(0, 0, width, height), |it| it.open)
+    }
+
+    /// The cells that `symmetry` pairs with these.
+    pub fn twins(&self, cells: Cells) -> Cells {
+        self.symmetry.map_or(cells, |symmetry| symmetry.twins(cells, self.sides()))
+    }
+
+    /// The rows that the lid of a generated box may be in.
+    pub fn middle_rows(&self) -> std::ops::RangeInclusive<u8> {
+        let (_, height) = self.sides();
+        (height - 1) / 2..=height / 2
     }
 
     pub fn panel_range(&self) -> Range {

@@ -1,11 +1,20 @@
 //! Measures a level, and checks it against its chapter.
 
-use levelmill_family::{Appraisal, Failure, OrFail, Rules, chapter::ChapterConfig};
+use levelmill_family::{
+    Appraisal, Failure, FailureKind, OrFail, Rules,
+    chapter::{
+        ChapterConfig,
+        template::{WallSymmetry, template_failure},
+    },
+    metrics_of,
+    walkthrough::SAFE_MOVES,
+};
 use levelmill_kit::{budget::Budget, verdict::Verdict};
 
 use crate::{
     Sokoban,
     core::{Cells, Map, Narrow, Setup, SolutionGraph, Wide},
+    frame::{Frame, ORIGIN},
     metrics::{BOXES, Measures},
     puzzle::Puzzle,
     reference,
@@ -30,25 +39,34 @@ pub fn appraise(
     if !config.authored {
         meets_settings(puzzle, &config.settings)?;
     }
-    let mapped = match Setup::<Narrow>::of(puzzle) {
-        Some(setup) => by_map(puzzle, setup, config, budget),
-        None => Setup::<Wide>::of(puzzle).and_then(|setup| by_map(puzzle, setup, config, budget)),
-    };
-    let (stats, states) = match mapped {
-        Some(result) => result.map(|(stats, states)| (stats, Some(states)))?,
-        None if config.authored => (by_solver(puzzle, config.max_states)?, None),
+    let mapped = by_map::<Narrow>(puzzle, config, budget);
+    let (stats, counts) = match mapped.or_else(|| by_map::<Wide>(puzzle, config, budget)) {
+        Some(Err(Failure { kind: FailureKind::Unknown, .. })) | None if config.authored => {
+            (by_solver(puzzle, config.max_states)?, None)
+        }
+        Some(result) => result.map(|(stats, counts)| (stats, Some(counts)))?,
         None => return Err(Failure::unknown(config.max_states)),
     };
     budget.charge(stats.pushes.len() as u64 * PUSH_TICKS);
     let measures = Measures {
-        states,
+        states: counts.map(|counts| counts.states),
         box_lines: stats.box_lines,
         box_changes: stats.box_changes,
         boxes: puzzle.boxes().len() as u32,
         floor: puzzle.floor().count() as u32,
     };
     let solution = String::from_iter(Sokoban::start(puzzle).spell_pushes(puzzle, &stats.pushes));
-    Ok(Appraisal { solution, proven: true, metrics: measures.named() })
+    let mut metrics = measures.named();
+    metrics.extend(metrics_of(solver::walk_through(puzzle, &stats, budget)));
+    metrics.extend(counts.map(|counts| (SAFE_MOVES.name.into(), counts.safe_pushes.into())));
+    Ok(Appraisal { solution, proven: true, metrics })
+}
+
+/// What only a whole map shows.
+#[derive(Clone, Copy)]
+struct MapCounts {
+    states: u64,
+    safe_pushes: u32,
 }
 
 fn meets_settings(puzzle: &Puzzle, settings: &Settings) -> Result<(), Failure> {
@@ -65,40 +83,59 @@ fn meets_settings(puzzle: &Puzzle, settings: &Settings) -> Result<(), Failure> {
         return Err(Failure::unmet(BOXES, format!("its number of boxes is {boxes}"), asked));
     }
     let walls = puzzle.rows().iter().map(|row| row.matches('#').count()).sum::<usize>();
-    if walls + puzzle.floor().count() != puzzle.area() {
+    if let Some(template) = &settings.drawn {
+        if let Some(cell) = template.departure(puzzle) {
+            return Err(template_failure(format_args!("{cell:?}")));
+        }
+    } else if walls + puzzle.floor().count() != puzzle.area() {
         return Err(Failure::check(ONE_ROOM, "it has floor that the player cannot reach"));
+    }
+    let has_twin = |symmetry: WallSymmetry, cell| {
+        let (x, y) = symmetry.image(puzzle.place(cell), (width as i32, height as i32));
+        puzzle.floor_at(x, y).is_some()
+    };
+    if settings.symmetry.is_some_and(|it| !puzzle.floor().all(|cell| has_twin(it, cell))) {
+        return Err(WallSymmetry::failure());
     }
     Ok(())
 }
 
-/// The solution and the size of the map, or `None` if the map is too large.
+/// The solution and what the map shows, or `None` if the room does not fit `C`.
 fn by_map<C: Cells>(
     puzzle: &Puzzle,
-    setup: Setup<C>,
     config: &ChapterConfig<Settings>,
     budget: &mut Budget,
-) -> Option<Result<(SolutionStats, u64), Failure>> {
+) -> Option<Result<(SolutionStats, MapCounts), Failure>> {
+    let settings = &config.settings;
+    let (frame, (left, top)) = if settings.is_anchored() && !config.authored {
+        let fits = settings.inside().iter().all(|&side| side <= C::SIDE);
+        (fits.then(|| Frame::of(settings))?, ORIGIN)
+    } else {
+        (Frame::unbounded(), puzzle.bounds()[0])
+    };
+    let setup = Setup::<C>::placed(puzzle, (left, top))?;
     let (mut map, mut solutions) = (Map::default(), SolutionGraph::default());
     let most = reference::scaled_max_states(puzzle, config.max_states) as usize;
     if !map.explore(setup.room, &|_| most, budget) || map.states().len() > most {
-        return None;
+        return Some(Err(Failure::unknown(config.max_states)));
     }
     map.index();
     let Some(start) = map.find(setup.boxes, setup.player) else {
         return Some(Err(Failure::unsolvable()));
     };
     solutions.trace(&map, start, budget);
-    let [(left, top), _] = puzzle.bounds();
     let place = |cells: C| (cells.place().0 as i32 + left, cells.place().1 as i32 + top);
     if !config.authored {
         let (depth, deepest) = (map.depth_of(start), map.deepest());
-        let (idle, spare) =
-            (idle_boxes(&mut solutions, setup, budget), spare_floor(&mut solutions, setup, budget));
-        let failure = if idle.count() > config.settings.idle_boxes {
+        let (idle, spare) = (
+            idle_boxes(&mut solutions, setup, budget),
+            spare_floor(&mut solutions, setup, &frame, budget),
+        );
+        let failure = if idle.count() > settings.idle_boxes {
             Some((EVERY_BOX_MOVES, format!("the box at {:?} need not move", place(idle))))
-        } else if spare.count() > config.settings.spare_floor {
+        } else if spare.count() > settings.spare_floor {
             Some((NO_USELESS_FLOOR, format!("it is no longer with a wall at {:?}", place(spare))))
-        } else if depth < deepest {
+        } else if depth < deepest && settings.drawn.is_none() {
             Some((FARTHEST_START, format!("it is {depth} deep, and another start is {deepest}")))
         } else {
             None
@@ -107,12 +144,13 @@ fn by_map<C: Cells>(
             return Some(Err(Failure::check(check, detail)));
         }
     }
-    let mut stats = solutions.stats(budget);
-    for push in &mut stats.pushes {
+    let mut stats = solutions.stats_with_alternatives(budget);
+    for push in stats.pushes.iter_mut().chain(stats.alternatives.iter_mut().flatten()) {
         let (x, y) = place(C::at(push.from.into()));
         push.from = puzzle.floor_at(x, y)?;
     }
-    Some(Ok((stats, map.states().len() as u64)))
+    let safe_pushes = map.safe_pushes(setup.room.floor, start, budget);
+    Some(Ok((stats, MapCounts { states: map.states().len() as u64, safe_pushes })))
 }
 
 /// The boxes that some shortest solution leaves where they are.
@@ -121,17 +159,22 @@ pub fn idle_boxes<C: Cells>(
     setup: Setup<C>,
     budget: &mut Budget,
 ) -> C {
-    solutions.avoidable(setup.boxes & setup.room.goals, setup.room.floor, setup.player, budget)
+    let is_idle = |&cell: &C| solutions.keeps_to(setup.room.floor ^ cell, setup.player, budget);
+    (setup.boxes & setup.room.goals).each().filter(is_idle).fold(C::default(), C::bitor)
 }
 
-/// The empty cells that some shortest solution does without.
+/// The empty cells that some shortest solution does without, each with its twin. Those that a
+/// template has are never spare.
 pub fn spare_floor<C: Cells>(
     solutions: &mut SolutionGraph<C>,
     setup: Setup<C>,
+    frame: &Frame<C>,
     budget: &mut Budget,
 ) -> C {
-    let empty = setup.room.floor & !(setup.room.goals | setup.boxes | setup.player);
-    solutions.avoidable(empty, setup.room.floor, setup.player, budget)
+    let is_spare = |&cell: &C| {
+        solutions.keeps_to(setup.room.floor ^ frame.with_twins(cell), setup.player, budget)
+    };
+    frame.bare_floor(setup).each().filter(is_spare).fold(C::default(), C::bitor)
 }
 
 /// A designer's level that cannot be mapped. It passes only if the second solver can prove it.

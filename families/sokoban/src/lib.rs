@@ -7,6 +7,7 @@ mod climb;
 mod core;
 mod draw;
 mod formats;
+mod frame;
 mod likeness;
 mod metrics;
 mod play;
@@ -17,6 +18,7 @@ mod rules;
 mod settings;
 mod solver;
 mod stats;
+mod template;
 #[cfg(test)]
 mod tests;
 
@@ -32,7 +34,7 @@ impl Family for Sokoban {
         name: "sokoban",
         summary: "rooms in which every box has to be pushed onto a goal",
         depth_unit: ["push", "pushes"],
-        search_version: 3,
+        search_version: 4,
         is_built_in: true,
         metrics: &[metrics::ALL],
         max_states: 100_000,

@@ -1,6 +1,9 @@
 //! The numbers that a level carries.
 
-use levelmill_family::{Metric, Metrics, metrics_of};
+use levelmill_family::{
+    Metric, Metrics, metrics_of,
+    walkthrough::{DIFFICULTY, FORCED_MOVES, IDLE_PIECES, REPEATED_MOVES, SAFE_MOVES},
+};
 
 pub const STATES: &str = "states";
 pub const BOX_LINES: &str = "box_lines";
@@ -14,8 +17,14 @@ pub const ALL: &[Metric] = &[
     Metric::new(BOX_CHANGES, "the fewest switches from one box to another in a shortest solution"),
     Metric::new(BOXES, "the number of boxes"),
     Metric::new(FLOOR, "the number of floor cells"),
+    DIFFICULTY,
+    FORCED_MOVES,
+    REPEATED_MOVES,
+    IDLE_PIECES,
+    SAFE_MOVES,
 ];
 
+/// The metrics that the climb knows of every draft.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Measures {
     /// Unknown for a designer's own level whose map is too large.

@@ -1,17 +1,26 @@
 //! Resolves a chapter's keys, and refuses a chapter that no room can meet.
 
 use levelmill_family::{
-    chapter::{ChapterConfig, Defect},
+    chapter::{
+        ChapterConfig, Defect,
+        template::{OPEN, surplus_defect, template_defect},
+    },
     search::DEPTH,
+    walkthrough::IDLE_PIECES,
 };
-use levelmill_kit::range::Range;
+use levelmill_kit::{range::Range, text::count};
 
 use crate::{
     metrics::{BOX_CHANGES, BOX_LINES, BOXES, FLOOR, STATES},
     settings::{MOST_BOXES, SIDES, Settings},
+    template::{self, is_box, is_goal},
 };
 
 pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
+    if let Err(defect) = template::resolve(&mut config.settings) {
+        return vec![defect];
+    }
+    config.settings.polish = config.settings.polish.filter(|&polish| !polish);
     let [width, height] = config.settings.size;
     if !SIDES.contains(width.into()) || !SIDES.contains(height.into()) || width.max(height) < 5 {
         let cause = format!("a board cannot be {width}×{height}");
@@ -24,6 +33,16 @@ pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
     if let Some(defect) = Defect::outside(BOXES, boxes, Range::new(1, MOST_BOXES)) {
         return vec![defect];
     }
+    let (drawn, room) = drawn_boxes(&config.settings);
+    if let Some(defect) = surplus_defect(BOXES, drawn, boxes) {
+        return vec![defect];
+    } else if boxes.min.max(drawn) > room {
+        let cause =
+            format!("it has room for {}, and needs {}", count(room, "goal"), boxes.min.max(drawn));
+        return vec![template_defect(cause, "draw more goals or more `?`, or ask for fewer boxes")];
+    }
+    let boxes =
+        *config.settings.boxes.insert(Range::new(boxes.min.max(drawn), boxes.max.min(room)));
     let settings = &config.settings;
     let mut defects = Vec::new();
     let moving = boxes.min.saturating_sub(settings.idle_boxes.into()).max(1);
@@ -51,6 +70,7 @@ pub fn resolve(config: &mut ChapterConfig<Settings>) -> Vec<Defect> {
     let possible = [
         (BOXES, boxes),
         (FLOOR, Range::new(boxes.min + 2, settings.cells())),
+        (IDLE_PIECES.name, Range::new(0, settings.idle_boxes.into())),
         (STATES, Range::new(config.depth.min + 1, config.max_states)),
         (BOX_LINES, Range::new(moving, depth)),
         (BOX_CHANGES, Range::new(moving - 1, if boxes.max == 1 { 0 } else { depth.max(1) - 1 })),
@@ -75,9 +95,19 @@ fn first_depth(config: &ChapterConfig<Settings>) -> u64 {
     if ramp { (config.depth.min + rise).min(most_depth(config)) } else { most_depth(config) }
 }
 
+/// The fewest boxes that the template leaves possible, and the most.
+fn drawn_boxes(settings: &Settings) -> (u64, u64) {
+    let Some(template) = &settings.drawn else { return (0, u64::MAX) };
+    let goals = template.count(is_goal);
+    (goals.max(template.count(is_box)), goals + template.count(|mark| mark == OPEN))
+}
+
 fn suited_boxes(config: &ChapterConfig<Settings>) -> Range {
     if let Some(asked) = config.require.get(BOXES) {
         return Range::new(asked.min.clamp(1, MOST_BOXES), asked.max.clamp(1, MOST_BOXES));
+    }
+    if let (drawn @ 1.., _) = drawn_boxes(&config.settings) {
+        return Range::exactly(drawn);
     }
     let (least, most) = match most_depth(config) {
         0..=3 => (1, 2),

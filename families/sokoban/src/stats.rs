@@ -2,6 +2,7 @@
 //! cannot raise it by choosing a clumsy one.
 
 use levelmill_kit::watch;
+use rustc_hash::FxHashMap;
 
 use crate::puzzle::{Cell, Push};
 
@@ -21,6 +22,10 @@ pub struct SolutionStats {
     pub box_changes: u32,
     /// A solution with the fewest box lines.
     pub pushes: Vec<Push>,
+    /// The node before each of those pushes.
+    nodes: Vec<u32>,
+    /// For each, all that are as good in its place, once [`Self::with_alternatives`] has found them.
+    pub alternatives: Vec<Vec<Push>>,
 }
 
 /// The best paths that end with one link.
@@ -61,12 +66,36 @@ impl SolutionStats {
         let endings = || (0..links.len()).filter(|&link| is_solved(links[link].after));
         let last = endings().min_by_key(|&link| bests[link].lines);
         let path_back = std::iter::successors(last, |&link| Some(bests[link].previous? as usize));
-        let mut pushes: Vec<_> = path_back.map(|link| links[link].push).collect();
-        pushes.reverse();
+        let path = Vec::from_iter(path_back.map(|link| (links[link].push, links[link].before)));
+        let (pushes, nodes) = path.into_iter().rev().unzip();
         Self {
             box_lines: last.map_or(0, |link| bests[link].lines),
             box_changes: endings().map(|link| bests[link].changes).min().unwrap_or(0),
             pushes,
+            nodes,
+            alternatives: Vec::new(),
         }
+    }
+
+    pub fn with_alternatives(
+        links: &[Link],
+        nodes: usize,
+        is_solved: impl Fn(u32) -> bool,
+    ) -> Self {
+        let mut stats = Self::of(links, nodes, &is_solved);
+        let places: FxHashMap<u32, usize> = stats.nodes.iter().copied().zip(0..).collect();
+        stats.alternatives.resize(stats.pushes.len(), Vec::new());
+        // The solver's graph also has links that lead nowhere.
+        let mut leads_on = watch::filled(false, nodes);
+        for (turn, link) in links.iter().rev().enumerate() {
+            watch::pulse_at(turn);
+            if leads_on[link.after as usize] || is_solved(link.after) {
+                leads_on[link.before as usize] = true;
+                if let Some(&place) = places.get(&link.before) {
+                    stats.alternatives[place].push(link.push);
+                }
+            }
+        }
+        stats
     }
 }

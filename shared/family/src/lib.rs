@@ -18,6 +18,7 @@ mod rules;
 pub mod search;
 pub mod svg;
 pub mod tagged;
+pub mod walkthrough;
 
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
@@ -82,8 +83,11 @@ impl About {
         format!("{depth} {}", self.depth_unit[usize::from(depth != 1)])
     }
 
+    /// A game's own metric hides a later one of the same name.
     pub fn metrics(&self) -> impl Iterator<Item = &'static Metric> + use<> {
-        self.metrics.iter().copied().flatten()
+        let all = self.metrics.iter().copied().flatten();
+        let own = all.clone().filter(|metric| !metric.is_later());
+        all.filter(move |it| !it.is_later() || own.clone().all(|own| own.name != it.name))
     }
 
     /// What a candidate is counted under when its proof fails, which is a bug in the family.

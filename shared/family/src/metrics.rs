@@ -12,12 +12,24 @@ pub struct Metric {
     pub name: &'static str,
     /// A few words for the report.
     pub meaning: &'static str,
+    is_later: bool,
 }
 
 impl Metric {
     /// A metric with a name in `snake_case`.
     pub const fn new(name: &'static str, meaning: &'static str) -> Self {
-        Self { name, meaning }
+        Self { name, meaning, is_later: false }
+    }
+
+    /// A metric that levels stored by an earlier release lack.
+    #[doc(hidden)]
+    pub const fn later(name: &'static str, meaning: &'static str) -> Self {
+        Self { name, meaning, is_later: true }
+    }
+
+    #[doc(hidden)]
+    pub const fn is_later(&self) -> bool {
+        self.is_later
     }
 }
 

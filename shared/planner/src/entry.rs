@@ -122,7 +122,8 @@ impl Entry {
 
     pub fn proof_request(&self) -> ProofRequest {
         let chapter = self.origin.request.chapter.clone();
-        ProofRequest { chapter, candidate: self.candidate().clone() }
+        let is_inherited = self.origin.is_inherited;
+        ProofRequest { chapter, candidate: self.candidate().clone(), is_inherited }
     }
 
     /// It blocks. A proof that is stopped leaves no trace, and can be run again.

@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use levelmill_family::{
     About,
-    chapter::{Chapter, Defect, Depth, Requirements, Similarity, name_defect, read_keys},
+    chapter::{
+        Chapter, Defect, Depth, Requirements, Similarity, name_defect, read_keys,
+        template::{TEMPLATE, TEMPLATE_SIMILARITY},
+    },
     search::DEPTH,
 };
 use levelmill_kit::{limits, text};
@@ -235,6 +238,8 @@ impl Reader {
 
 fn filled(position: usize, keys: ChapterKeys, settings: Keys, about: &About) -> Chapter {
     let authored = keys.puzzles.is_some();
+    let has_template = about.is_built_in && settings.contains_key(TEMPLATE);
+    let similarity = if has_template { TEMPLATE_SIMILARITY } else { about.max_similarity };
     let requirements = Requirements {
         levels: keys.levels.unwrap_or(1),
         depth: keys.depth,
@@ -251,7 +256,7 @@ fn filled(position: usize, keys: ChapterKeys, settings: Keys, about: &About) -> 
         } else {
             about.max_states
         }),
-        max_similarity: keys.max_similarity.unwrap_or(Similarity(about.max_similarity)),
+        max_similarity: keys.max_similarity.unwrap_or(Similarity(similarity)),
         minimal: keys.minimal,
         authored,
         settings,

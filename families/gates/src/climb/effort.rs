@@ -18,5 +18,6 @@ pub fn typical_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {
     let demands = settings.introduces.len() + config.require.len();
     let demands = demands as u64 + 3 * u64::from(settings.never_stuck) + u64::from(config.minimal);
     let doublings = depth / 7 + bricks.saturating_sub(4) * 2 / 3 + demands;
-    (4 << doublings.min(20)).min(20_000)
+    let plain: u64 = 4 << doublings.min(20);
+    if config.settings.polish == Some(false) { plain } else { 2 * plain + 40 }.min(20_000)
 }

@@ -3,6 +3,7 @@
 use levelmill_family::{chapter::ChapterConfig, search::Fitness};
 use levelmill_kit::{budget::Budget, range::Range, rng::log2};
 
+use super::looks::Looks;
 use crate::{
     checks::Checker,
     core::{Board, Bounds, Core, LOOSE, StateCounts},
@@ -34,6 +35,7 @@ pub struct Draft {
     pub fitness: Fitness,
     /// The states that its search stored.
     states: u64,
+    pub blemishes: u32,
 }
 
 /// What one search showed.
@@ -44,6 +46,8 @@ struct Measurement {
     direct: u32,
     /// The score lost for stuck states.
     stuck: i64,
+    /// Those of its solution.
+    blemishes: u32,
 }
 
 pub struct Evaluator {
@@ -63,6 +67,9 @@ pub struct Evaluator {
     /// Whether this restart requires a detour. Otherwise the climb sends each brick down a long
     /// corridor of its own, since that is the cheapest depth to prove.
     needs_detour: bool,
+    /// Set in a restart that minds them, and while polishing.
+    pub looks: Option<Looks>,
+    pub is_polishing: bool,
 }
 
 impl Evaluator {
@@ -84,6 +91,8 @@ impl Evaluator {
             first_states: FIRST_STATES,
             minimal: config.minimal,
             needs_detour: false,
+            looks: None,
+            is_polishing: false,
         }
     }
 
@@ -107,6 +116,17 @@ impl Evaluator {
         self.evaluate(setup, self.max_states, i64::MIN, budget)
     }
 
+    /// Begins to polish a find. It keeps the detour that it has.
+    pub fn taken_up(&mut self, setup: Setup, budget: &mut Budget) -> Option<Draft> {
+        self.is_polishing = true;
+        (self.is_exact, self.needs_detour) = (true, self.may_need_detour);
+        let exact = self.evaluate(setup.clone(), self.max_states, i64::MIN, budget);
+        exact.filter(|draft| draft.fitness.ready).or_else(|| {
+            (self.is_exact, self.needs_detour) = (self.needs_proof, false);
+            self.evaluate(setup, self.max_states, i64::MIN, budget)
+        })
+    }
+
     /// A board is given up once its search grows well past that of the board it came from.
     pub fn next(
         &mut self,
@@ -125,11 +145,23 @@ impl Evaluator {
         floor: i64,
         budget: &mut Budget,
     ) -> Option<Draft> {
-        let Measurement { depth, states, direct, stuck } =
+        let Measurement { depth, states, direct, stuck, blemishes } =
             self.measure(&mut setup, cap.min(self.max_states), budget)?;
         // The lower bound counts for most, or the climb would learn to mislead the quick solver.
         let sure = (i64::from(depth.most) + 3 * i64::from(depth.least)) * MOVE / 4;
-        let score = sure - log2(states + SMALL) * DOUBLING / 256 - stuck;
+        let blemishes = blemishes + self.looks.map_or(0, |looks| looks.of_board(&setup));
+        let beyond = if self.is_polishing {
+            u64::from(depth.most).saturating_sub(self.depths.min)
+        } else {
+            0
+        };
+        // A crowded board has a larger search, so polishing minds that less.
+        let doubling = if self.is_polishing { DOUBLING / 4 } else { DOUBLING };
+        let score = sure
+            - beyond as i64 * MOVE
+            - log2(states + SMALL) * doubling / 256
+            - stuck
+            - i64::from(blemishes);
         let mut fitness = Fitness { depth: depth.most, score, ready: stuck == 0 };
         if self.needs_detour {
             // A move of detour enlarges the search more on a crowded board, so fewer are required.
@@ -168,7 +200,7 @@ impl Evaluator {
             is_alive(&fitness)?;
             fitness = checker.brick_matters(brick).map_or(failed(fitness), |()| fitness);
         }
-        Some(Draft { setup, fitness, states })
+        Some(Draft { setup, fitness, states, blemishes })
     }
 
     fn measure(&mut self, setup: &mut Setup, cap: u64, budget: &mut Budget) -> Option<Measurement> {
@@ -179,12 +211,15 @@ impl Evaluator {
         }
         let search = if self.is_exact { Core::exact } else { Core::quick_once };
         let result = search(&mut self.core, &board, cap, budget);
-        let mut depth = Bounds::exactly(result.verdict.solved()?.len() as u32);
+        let path = result.verdict.solved()?;
+        let mut depth = Bounds::exactly(path.len() as u32);
+        let blemishes =
+            self.looks.map_or(0, |it| it.of_path(&board.start, &path, setup.brick_count()));
         let direct = board.direct_moves();
         if !self.is_exact {
             depth.least = direct;
         }
-        Some(Measurement { depth, states: result.states, direct, stuck: 0 })
+        Some(Measurement { depth, states: result.states, direct, stuck: 0, blemishes })
     }
 
     /// Maps the board, and moves its start to the farthest state that a board can start in.
@@ -196,16 +231,20 @@ impl Evaluator {
         budget: &mut Budget,
     ) -> Option<Measurement> {
         let map = self.core.map(&board, cap, self.depths.max as u32, budget)?;
-        let (start, depth) = map.best_start?;
+        let (mut start, mut depth) = map.best_start?;
+        let own = setup.bricks.clone();
         for (brick, byte) in setup.bricks.iter_mut().zip(start) {
             if let Some(cell) = byte.checked_sub(LOOSE) {
                 (brick.x, brick.y) = (cell % 8, cell / 8);
             }
         }
+        if self.settings.template.as_ref().is_some_and(|it| it.departure(setup).is_some()) {
+            (setup.bricks, start, depth) = (own, board.start, map.depth?);
+        }
         let direct = board.starting_at(start).direct_moves();
         let StateCounts { states, stuck } = map.counts;
         let share = ALL_STUCK * stuck as i64 / states as i64;
         let stuck = if self.settings.never_stuck && stuck > 0 { FAILED_CHECK + share } else { 0 };
-        Some(Measurement { depth: Bounds::exactly(depth), states, direct, stuck })
+        Some(Measurement { depth: Bounds::exactly(depth), states, direct, stuck, blemishes: 0 })
     }
 }

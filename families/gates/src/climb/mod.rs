@@ -3,21 +3,28 @@
 mod effort;
 mod evaluator;
 mod lay_out;
+mod looks;
 mod mutate;
 mod parts;
 
-use levelmill_family::search::{AnnealingSchedule, Climber, Fitness, SearchContext, climb};
+use levelmill_family::{
+    chapter::ChapterConfig,
+    search::{self, AnnealingSchedule, Climber, Fitness, Polisher, SearchContext},
+};
 use levelmill_kit::{budget::Budget, range::Range, rng::Rng, verdict::Verdict};
 
 pub use self::effort::typical_effort;
-use self::evaluator::{Draft, Evaluator, MOVE};
+use self::{
+    evaluator::{Draft, Evaluator, MOVE},
+    looks::Looks,
+};
 use crate::{
     Gates,
     checks::meets_settings,
     core::Board,
     mechanic::Mechanic,
     puzzle::{Puzzle, Setup, validate},
-    settings::{Resolved, most_bricks},
+    settings::{Resolved, Settings, most_bricks},
 };
 
 /// The places tried for each lock, ice, generator or clock of a first board.
@@ -29,29 +36,35 @@ const PATIENCE: u64 = 2_000;
 
 pub fn search(context: &mut SearchContext<'_, Gates>) {
     let mut climber = GatesClimber {
+        config: context.config,
         evaluator: Evaluator::new(context.config, context.depths()),
         hunt: context.goal.hunt,
     };
-    climb(context, &mut climber);
+    search::climb_and_polish(context, &mut climber, context.config.settings.polish);
 }
 
-struct GatesClimber {
+struct GatesClimber<'a> {
+    config: &'a ChapterConfig<Settings>,
     evaluator: Evaluator,
     hunt: bool,
 }
 
 /// Legal, as the chapter asks, and without what would look like a mistake: a wall in front of a
-/// gate, floor that is cut off, or a gate of a colour that no brick has.
+/// gate, floor that is cut off, or a gate of a colour that no brick has. A template may have the
+/// first two.
 fn is_acceptable(setup: &Setup, settings: &Resolved) -> bool {
     let is_used = |colour| setup.all_bricks().any(|brick| brick.colour == colour);
+    let blocked = |setup: &Setup| parts::gate_fronts(setup) & setup.wall_cells();
+    let is_whole = |setup: &Setup| (setup.area().cells() & !setup.wall_cells()).is_connected();
+    let drawn = settings.template.as_ref().map(|template| &template.setup);
     validate::defects(setup, &validate::Numbers).is_empty()
         && meets_settings(setup, settings).is_ok()
-        && !parts::gate_fronts(setup).meets(setup.wall_cells())
-        && (setup.area().cells() & !setup.wall_cells()).is_connected()
+        && blocked(setup) == drawn.map(blocked).unwrap_or_default()
+        && (is_whole(setup) || drawn.is_some_and(|drawn| !is_whole(drawn)))
         && setup.gates.iter().all(|gate| gate.colours.iter().copied().all(is_used))
 }
 
-impl GatesClimber {
+impl GatesClimber<'_> {
     /// The board with one more of a mechanic, where it can still be cleared.
     fn with(
         &mut self,
@@ -80,7 +93,7 @@ impl GatesClimber {
     }
 }
 
-impl Climber<Gates> for GatesClimber {
+impl Climber<Gates> for GatesClimber<'_> {
     type Draft = Draft;
 
     fn schedule(&mut self, _: bool, rng: &mut Rng) -> AnnealingSchedule {
@@ -90,13 +103,14 @@ impl Climber<Gates> for GatesClimber {
     }
 
     fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
-        let (settings, depths) = (&self.evaluator.settings, self.evaluator.depths);
+        let Evaluator { ref settings, depths, looks, .. } = self.evaluator;
         let queued = settings.fewest_bricks() - settings.bricks.min;
-        let most = most_bricks(depths).saturating_sub(queued);
-        let bricks = Range::new(settings.bricks.min, settings.bricks.max.min(most)).draw(rng);
-        let mut setup = lay_out::plain(settings, bricks, depths.max as u32, rng, budget)?;
+        let most = settings.bricks.max.min(most_bricks(depths).saturating_sub(queued));
+        let bricks = Range::new(settings.bricks.min, most).draw(rng);
+        let walls = looks.map_or(settings.walls, |looks| looks.walls);
+        let mut setup = lay_out::plain(settings, bricks, walls, depths.max as u32, rng, budget)?;
         for kind in Mechanic::ALL {
-            for _ in 0..self.evaluator.settings.count(kind).draw(rng) {
+            for _ in kind.count(&setup) as u32..self.evaluator.settings.count(kind).draw(rng) {
                 setup = self.with(kind, &setup, rng, budget)?;
             }
         }
@@ -118,7 +132,7 @@ impl Climber<Gates> for GatesClimber {
     ) -> Option<Draft> {
         budget.charge(MUTATION_TICKS);
         let mut setup = from.setup.clone();
-        mutate::mutate(&mut setup, &self.evaluator.settings, rng)?;
+        mutate::mutate(&mut setup, &self.evaluator.settings, self.evaluator.looks.is_some(), rng)?;
         // The number of colours stays fixed, or the climb would drift to the fewest.
         let is_new = setup != from.setup && setup.colour_count() == from.setup.colour_count();
         (is_new && is_acceptable(&setup, &self.evaluator.settings)).then_some(())?;
@@ -156,5 +170,30 @@ impl Climber<Gates> for GatesClimber {
             }
         }
         Ok(self.puzzle(&tidy))
+    }
+}
+
+impl Polisher<Gates> for GatesClimber<'_> {
+    fn mind_looks(&mut self, minds: bool) {
+        let Evaluator { settings, depths, looks, .. } = &mut self.evaluator;
+        *looks = minds.then(|| Looks::of(self.config, settings, depths.min));
+    }
+
+    fn take_up(
+        &mut self,
+        puzzle: &Puzzle,
+        depths: Range,
+        _: &mut Rng,
+        budget: &mut Budget,
+    ) -> Option<(Draft, AnnealingSchedule)> {
+        self.evaluator.depths = depths;
+        self.mind_looks(true);
+        let patience = 2 * PATIENCE * depths.min.clamp(10, 100).pow(2);
+        let schedule = AnnealingSchedule { temperature: MOVE as u32 / 2, patience };
+        Some((self.evaluator.taken_up(Setup::clone(puzzle), budget)?, schedule))
+    }
+
+    fn blemishes(draft: &Draft) -> u32 {
+        draft.blemishes
     }
 }

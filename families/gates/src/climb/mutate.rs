@@ -14,7 +14,7 @@ use crate::{
 
 type Mutation = fn(&mut Setup, &Resolved, &mut Rng) -> Option<()>;
 
-const MUTATIONS: [(u32, Mutation); 13] = [
+const MUTATIONS: [(u32, Mutation); 15] = [
     (8, add_wall),
     (4, remove_wall),
     (8, move_wall),
@@ -28,11 +28,21 @@ const MUTATIONS: [(u32, Mutation); 13] = [
     (1, add_gate),
     (2, remove_gate),
     (16, alter_mechanic),
+    (6, add_brick),
+    (1, remove_brick),
 ];
+/// The last ones change the number of bricks. A climb for depth alone would drift to the fewest.
+const RECOUNTS: usize = 2;
 
-pub fn mutate(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
-    let mut drawn = rng.below(MUTATIONS.iter().map(|(weight, _)| weight).sum());
-    for (weight, mutation) in MUTATIONS {
+pub fn mutate(
+    setup: &mut Setup,
+    settings: &Resolved,
+    may_recount: bool,
+    rng: &mut Rng,
+) -> Option<()> {
+    let mutations = &MUTATIONS[..MUTATIONS.len() - if may_recount { 0 } else { RECOUNTS }];
+    let mut drawn = rng.below(mutations.iter().map(|(weight, _)| weight).sum());
+    for &(weight, mutation) in mutations {
         if drawn < weight {
             return mutation(setup, settings, rng);
         }
@@ -45,46 +55,69 @@ fn take<T>(items: &mut Vec<T>, rng: &mut Rng) -> Option<T> {
     (!items.is_empty()).then(|| items.swap_remove(rng.index(items.len())))
 }
 
-fn add_wall(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {
-    let wall = parts::wall(setup, rng)?;
-    setup.walls.push(wall);
-    Some(())
+fn add_wall(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
+    parts::add_wall(setup, settings, !Cells::NONE, rng)
 }
 
-fn remove_wall(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {
-    take(&mut setup.walls, rng).map(drop)
+fn remove_wall(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
+    parts::remove_wall(setup, settings, rng).map(drop)
 }
 
-fn move_wall(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {
-    let mut room = setup.area().cells() & !parts::covered(setup);
-    let [x, y] = take(&mut setup.walls, rng)?;
+fn move_wall(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
+    let left = parts::remove_wall(setup, settings, rng)?;
+    let cells = if rng.chance(1, 2) { left.grown() & !left } else { !left };
+    parts::add_wall(setup, settings, cells, rng)
+}
+
+/// A brick takes a wall's place, or an empty one.
+fn add_brick(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
+    ((setup.bricks.len() as u64) < settings.bricks.max).then_some(())?;
     if rng.chance(1, 2) {
-        // `room` lacks the cell that the wall left, so this keeps only its neighbours.
-        room = room & Cells::at(x, y).grown();
+        parts::remove_wall(setup, settings, rng);
     }
-    setup.walls.push(parts::cell_of(room, rng)?);
+    let ([w, h], colour) = (parts::sides(settings, rng)?, parts::colour(setup, rng)?);
+    let brick = parts::relocated(setup, settings, Brick { colour, x: 0, y: 0, w, h, ice: 0 }, rng)?;
+    setup.bricks.push(brick);
     Some(())
+}
+
+fn remove_brick(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
+    let number = any_brick(setup, settings, rng).filter(|&number| !setup.is_key(number))?;
+    setup.bricks.remove(number);
+    for key in setup.gates.iter_mut().filter_map(|gate| gate.key.as_mut()) {
+        *key -= u8::from(usize::from(*key) > number);
+    }
+    Some(())
+}
+
+/// One of the bricks that the template has not drawn.
+fn any_brick(setup: &Setup, settings: &Resolved, rng: &mut Rng) -> Option<usize> {
+    let drawn = settings.drawn_bricks().len();
+    (drawn < setup.bricks.len()).then(|| drawn + rng.index(setup.bricks.len() - drawn))
 }
 
 /// Lifts a brick off the board, and puts back what `change` makes of it.
 fn change_brick(
     setup: &mut Setup,
+    settings: &Resolved,
     rng: &mut Rng,
-    change: impl FnOnce(&Setup, Brick, &mut Rng) -> Option<Brick>,
+    change: impl FnOnce(&mut Setup, Brick, &mut Rng) -> Option<Brick>,
 ) -> Option<()> {
-    let number = rng.index(setup.bricks.len());
+    let number = any_brick(setup, settings, rng)?;
     let old = setup.bricks.remove(number);
     let new = change(setup, old, rng)?;
     setup.bricks.insert(number, new);
     Some(())
 }
 
-fn move_brick(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {
-    change_brick(setup, rng, parts::relocated)
+fn move_brick(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
+    change_brick(setup, settings, rng, |setup, brick, rng| {
+        parts::relocated(setup, settings, brick, rng)
+    })
 }
 
-fn nudge_brick(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {
-    change_brick(setup, rng, |_, brick, rng| {
+fn nudge_brick(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
+    change_brick(setup, settings, rng, |_, brick, rng| {
         let (dx, dy) = rng.pick(&Direction::ALL)?.offset();
         Some(Brick {
             x: brick.x.checked_add_signed(dx as i8)?,
@@ -95,13 +128,25 @@ fn nudge_brick(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {
 }
 
 fn reshape_brick(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<()> {
-    change_brick(setup, rng, |setup, old, rng| {
+    change_brick(setup, settings, rng, |setup, old, rng| {
         let [w, h] = parts::sides(settings, rng)?;
         let x = old.x.saturating_sub(parts::small(rng, 0, w.saturating_sub(old.w)));
         let y = old.y.saturating_sub(parts::small(rng, 0, h.saturating_sub(old.h)));
         let brick = Brick { x, y, w, h, ..old };
-        if rng.chance(1, 4) { parts::relocated(setup, brick, rng) } else { Some(brick) }
+        widen_gate(setup, brick, rng);
+        if rng.chance(1, 4) { parts::relocated(setup, settings, brick, rng) } else { Some(brick) }
     })
+}
+
+/// Makes one of a brick's gates long enough for it, if none is.
+fn widen_gate(setup: &mut Setup, brick: Brick, rng: &mut Rng) -> Option<()> {
+    let face = |gate: &Gate| if gate.side.runs_along_x() { brick.w } else { brick.h };
+    let is_own = |gate: &Gate| gate.colours.contains(&brick.colour);
+    setup.gates.iter().all(|gate| !is_own(gate) || gate.length < face(gate)).then_some(())?;
+    let gate = pick_mut(setup.gates.iter_mut().filter(|gate| is_own(gate)), rng)?;
+    gate.at = gate.at.saturating_sub(parts::small(rng, 0, face(gate) - gate.length));
+    gate.length = face(gate);
+    Some(())
 }
 
 fn recolour_brick(setup: &mut Setup, _: &Resolved, rng: &mut Rng) -> Option<()> {

@@ -48,6 +48,11 @@ pub fn covered(setup: &Setup) -> Cells {
     setup.bricks.iter().fold(setup.wall_cells(), |cells, brick| cells | brick.rect().cells())
 }
 
+/// The cells where the search may put something.
+pub fn room(setup: &Setup, settings: &Resolved) -> Cells {
+    settings.open_cells() & !covered(setup)
+}
+
 /// The cells in front of gates, where a wall would look like a mistake.
 pub fn gate_fronts(setup: &Setup) -> Cells {
     setup.gates.iter().fold(Cells::NONE, |cells, gate| {
@@ -56,25 +61,40 @@ pub fn gate_fronts(setup: &Setup) -> Cells {
     })
 }
 
-pub fn wall(setup: &Setup, rng: &mut Rng) -> Option<[u8; 2]> {
-    cell_of(setup.area().cells() & !covered(setup) & !gate_fronts(setup), rng)
+/// Adds a wall on one of these cells, with its twin.
+pub fn add_wall(setup: &mut Setup, settings: &Resolved, cells: Cells, rng: &mut Rng) -> Option<()> {
+    let room = room(setup, settings) & !gate_fronts(setup);
+    let [x, y] = cell_of(cells & room & settings.twins(room), rng)?;
+    let walls = Cells::at(x, y) | settings.twins(Cells::at(x, y));
+    setup.walls.extend(walls.iter().map(<[u8; 2]>::from));
+    Some(())
+}
+
+/// Takes a wall away with its twin, and returns its cell.
+pub fn remove_wall(setup: &mut Setup, settings: &Resolved, rng: &mut Rng) -> Option<Cells> {
+    let [x, y] = cell_of(setup.wall_cells() & settings.open_cells(), rng)?;
+    let walls = Cells::at(x, y) | settings.twins(Cells::at(x, y));
+    setup.walls.retain(|&[x, y]| !walls.meets(Cells::at(x, y)));
+    Some(Cells::at(x, y))
 }
 
 /// The brick somewhere that it fits.
-pub fn relocated(setup: &Setup, brick: Brick, rng: &mut Rng) -> Option<Brick> {
-    let [x, y] = cell_of(Shape::new(setup, brick.w, brick.h).fits(covered(setup).bits()), rng)?;
+pub fn relocated(setup: &Setup, settings: &Resolved, brick: Brick, rng: &mut Rng) -> Option<Brick> {
+    let [x, y] = cell_of(room(setup, settings).corners(brick.w, brick.h), rng)?;
     Some(Brick { x, y, ..brick })
 }
 
 /// A plain gate on a free stretch of the border.
 pub fn gate(setup: &Setup, settings: &Resolved, colour: Colour, rng: &mut Rng) -> Option<Gate> {
-    (0..8).find_map(|_| {
+    let template = settings.template.as_ref();
+    (0..if template.is_some() { 32 } else { 8 }).find_map(|_| {
         let side = *rng.pick(&Side::ALL)?;
         let length = sides(settings, rng)?[usize::from(!side.runs_along_x())];
         let at = small(rng, 0, setup.side_length(side) - length);
         let gate = Gate { side, at, length, colours: vec![colour], key: None, timer: None };
         let rect = setup.gate_rect(&gate);
-        setup.gates.iter().all(|other| !setup.gate_rect(other).overlaps(rect)).then_some(gate)
+        let is_free = setup.gates.iter().all(|other| !setup.gate_rect(other).overlaps(rect));
+        (is_free && template.is_none_or(|template| template.has_room_for(&gate))).then_some(gate)
     })
 }
 

@@ -69,7 +69,7 @@ pub struct Board {
     pub(super) locks: Vec<(usize, u32)>,
     pub(super) iced: Vec<usize>,
     pub(super) queues: Vec<std::ops::Range<usize>>,
-    pub(super) start: Bytes,
+    pub start: Bytes,
 }
 
 impl Board {

@@ -19,6 +19,8 @@ pub struct StateCounts {
 #[derive(Default)]
 pub struct Counter {
     pub moves_seen: u64,
+    /// The most moves from the start of the last count that cannot get stuck.
+    pub safe_moves: u32,
 }
 
 impl Counter {
@@ -31,9 +33,12 @@ impl Counter {
         restart(table, board.first());
         self.moves_seen = 0;
         let mut successors = [Packed::EMPTY; 128];
-        let mut done = 0;
+        let (mut done, mut layer_ends) = (0, vec![1]);
         while let Some(&state) = table.get(done) {
             pulse_at(done);
+            if layer_ends.last() == Some(&done) {
+                layer_ends.push(table.len());
+            }
             let count = board.successors::<W, PLAIN>(state, &mut successors);
             table.prefetch(&successors[..count]);
             for &next in &successors[..count] {
@@ -45,17 +50,22 @@ impl Counter {
             }
             done += 1;
         }
-        Some(StateCounts { states: done as u64, stuck: stuck::<W, PLAIN>(table, board) })
+        let is_clearable = clearable::<W, PLAIN>(table, board);
+        let stuck = (0..done).filter(|&state| !is_clearable[state]);
+        self.safe_moves = stuck.clone().next().map_or(u32::MAX, |nearest| {
+            layer_ends.partition_point(|&end| end <= nearest).saturating_sub(1) as u32
+        });
+        Some(StateCounts { states: done as u64, stuck: stuck.count() as u64 })
     }
 }
 
-/// Counts the stuck states. Going from the last state to the first, most have a move to one that is
+/// Flags the clearable states. Going from the last state to the first, most have a move to one that is
 /// already known to be clearable. Only the others keep their reverse edges, along which the flag
 /// spreads when a successor turns out to be clearable.
-fn stuck<const W: usize, const PLAIN: bool>(
+fn clearable<const W: usize, const PLAIN: bool>(
     table: &mut StateTable<Packed<W>>,
     board: &Board,
-) -> u64 {
+) -> Vec<bool> {
     let (states, bricks) = (table.len(), board.brick_mask());
     let mut is_clearable = Vec::with_capacity(states);
     for part in watch::parts(0..states) {
@@ -93,5 +103,5 @@ fn stuck<const W: usize, const PLAIN: bool>(
             }
         }
     }
-    is_clearable.iter().filter(|&&is_clearable| !is_clearable).count() as u64
+    is_clearable
 }

@@ -5,7 +5,7 @@ use levelmill_kit::grid::{Cells, Direction};
 use super::{
     board::{Board, Piece, Shape},
     moves::Occupancy,
-    packed::{GONE, LOOSE, Packed, QUEUED},
+    packed::{Bytes, GONE, LOOSE, Packed, QUEUED},
 };
 
 /// What the exit table adds where a brick cannot get out without another as a stop.
@@ -44,6 +44,10 @@ impl Estimates {
         Self(board.pieces.iter().map(by_byte).collect())
     }
 
+    pub fn at(&self, state: &Bytes) -> usize {
+        self.total(Packed::<4>::of(state))
+    }
+
     #[inline(always)]
     pub(super) fn total<const W: usize>(&self, state: Packed<W>) -> usize {
         let each = self.0.iter().enumerate();
@@ -60,7 +64,7 @@ impl Piece {
 impl Board {
     /// The moves that the bricks would need if each were alone and could stop anywhere.
     pub fn direct_moves(&self) -> u32 {
-        Estimates::lower_bounds(self).total(Packed::<4>::of(&self.start)) as u32
+        Estimates::lower_bounds(self).at(&self.start) as u32
     }
 
     /// A brick that could reach no gate even if it stopped wherever it liked.

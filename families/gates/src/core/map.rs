@@ -22,6 +22,8 @@ pub struct Map {
     pub counts: StateCounts,
     /// The greatest distance from clear, if the board can be cleared.
     pub deepest: Option<u32>,
+    /// The start's own distance.
+    pub depth: Option<u32>,
     /// Of the states that differ from the start only in where bricks stand, the farthest from
     /// clear that is within the depth asked for, and its distance.
     pub best_start: Option<(Bytes, u32)>,
@@ -62,6 +64,7 @@ impl Mapper {
                 stuck: (table.len() - self.queue.len()) as u64,
             },
             deepest: self.queue.last().map(|&last| self.distances[last as usize]),
+            depth: Some(self.distances[0]).filter(|&depth| depth != NONE),
             best_start: from_farthest
                 .find(|&(state, depth)| {
                     depth <= max_depth && state.masked(fixed) == start.masked(fixed)

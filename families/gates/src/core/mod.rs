@@ -15,7 +15,6 @@ use levelmill_kit::{budget::Budget, graph::StateTable, limits};
 use self::{
     a_star::{AStar, SearchResult, Weights},
     counts::Counter,
-    estimates::Estimates,
     map::{Map, Mapper},
     packed::Packed,
 };
@@ -23,7 +22,8 @@ pub use self::{
     board::{Board, Shape},
     bounds::Bounds,
     counts::StateCounts,
-    packed::{Bytes, LOOSE, bytes_of},
+    estimates::Estimates,
+    packed::{Bytes, GONE, LOOSE, bytes_of},
 };
 
 /// What the work costs, in tenths of a tick.
@@ -99,6 +99,11 @@ impl Core {
         let states = counts.map_or(max_states / 2, |counts| counts.states);
         charge(budget, board, states * MAPPED_STATE + self.counter.moves_seen * COUNTED_MOVE);
         counts
+    }
+
+    /// After a whole count: the most moves from the start that cannot get stuck.
+    pub fn safe_moves(&self) -> u32 {
+        self.counter.safe_moves
     }
 
     /// A shortest path.

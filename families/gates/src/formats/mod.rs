@@ -8,7 +8,7 @@ mod write;
 
 use levelmill_family::{Export, Formats, Found, Rules};
 
-pub use self::write::write;
+pub use self::{read::read_template, write::write};
 use crate::{
     Gates,
     puzzle::{Puzzle, letter},

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use levelmill_family::chapter::template::OPEN;
+
 use super::line::{Line, ParseError};
 use crate::grid::{MAX_SIDE, Rect};
 
@@ -11,17 +13,19 @@ pub struct Picture {
     pub walls: Vec<[u8; 2]>,
     /// Capitals are bricks, and small letters gates. Each has the line where it first stands.
     pub letters: BTreeMap<char, (Rect, usize)>,
+    /// A template's `?` cells, those of the frame too.
+    pub open: Vec<[i8; 2]>,
 }
 
 /// Reads the rows from the top of the frame to its bottom. Spaces between cells mean nothing.
-pub fn read(rows: &[Line]) -> Result<Picture, ParseError> {
+pub fn read(rows: &[Line], is_template: bool) -> Result<Picture, ParseError> {
     let marks = |row: &Line| row.text.chars().filter(|c| !c.is_whitespace()).collect::<Vec<_>>();
     let (width, height) = (marks(&rows[0]).len() - 2, rows.len() - 2);
     if [width, height].iter().any(|side| !(1..=usize::from(MAX_SIDE)).contains(side)) {
         let cause = format!("the board is {width}×{height}, and a side is 1 to {MAX_SIDE} cells");
         return Err(rows[0].error(cause));
     }
-    let mut walls = Vec::new();
+    let (mut walls, mut open) = (Vec::new(), Vec::new());
     let mut cells: BTreeMap<char, (Vec<[i8; 2]>, usize)> = BTreeMap::new();
     for (row, y) in rows.iter().zip(-1i8..) {
         let marks = marks(row);
@@ -34,6 +38,7 @@ pub fn read(rows: &[Line]) -> Result<Picture, ParseError> {
             let is_inside = (0..width as i8).contains(&x) && (0..height as i8).contains(&y);
             match (mark, is_inside) {
                 ('.', true) | ('+' | '-' | '|' | '#', false) => {}
+                (OPEN, _) if is_template => open.push([x, y]),
                 ('#', true) => walls.push([x as u8, y as u8]),
                 ('A'..='Z', true) | ('a'..='z', false) => {
                     cells.entry(mark).or_insert((Vec::new(), row.number)).0.push([x, y]);
@@ -63,5 +68,5 @@ pub fn read(rows: &[Line]) -> Result<Picture, ParseError> {
         Err(ParseError { line, cause })
     });
     let letters = letters.collect::<Result<_, _>>()?;
-    Ok(Picture { width: width as u8, height: height as u8, walls, letters })
+    Ok(Picture { width: width as u8, height: height as u8, walls, letters, open })
 }

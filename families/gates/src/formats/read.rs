@@ -92,17 +92,40 @@ impl Names for Letters {
 
 impl Block<'_, '_> {
     fn puzzle(&self) -> Result<(Puzzle, Letters), ParseError> {
-        let top = self.frame[0];
-        if !self.is_closed {
-            return Err(top.error("the frame has no bottom; close it with a line like its top"));
-        }
-        let (picture, legend) = (picture::read(self.frame)?, Legend::read(&self.legend)?);
+        let (picture, legend) = self.parts(false)?;
         let letters = letters(&picture, &legend)?;
         let setup = join(picture, &legend, &letters)?;
         let defects = validate::defects(&setup, &letters);
         let puzzle = if defects.is_empty() { setup.try_into() } else { Err(defects.join("; ")) };
-        Ok((puzzle.map_err(|cause| top.error(cause))?, letters))
+        Ok((puzzle.map_err(|cause| self.frame[0].error(cause))?, letters))
     }
+
+    fn parts(&self, is_template: bool) -> Result<(Picture, Legend), ParseError> {
+        if !self.is_closed {
+            let cause = "the frame has no bottom; close it with a line like its top";
+            return Err(self.frame[0].error(cause));
+        }
+        Ok((picture::read(self.frame, is_template)?, Legend::read(&self.legend)?))
+    }
+}
+
+/// What a template has drawn, and its `?` cells.
+pub fn read_template(text: &str) -> Result<(Setup, Vec<[i8; 2]>), ParseError> {
+    let lines = lines(text);
+    let block = match &blocks(&lines)[..] {
+        [_, second, ..] => Err(second.frame[0].error("a second frame begins here")),
+        [] => Err(ParseError { line: 1, cause: "it has no frame, such as `+ ? ? ? ? +`".into() }),
+        [block] => block.parts(true).map(|parts| (parts, block.frame[0])),
+    };
+    let ((picture, legend), top) = block?;
+    if let Some(queue) = legend.queues.first() {
+        let cause = "a template has no queue; ask for one with `generators`".into();
+        return Err(ParseError { line: queue.line, cause });
+    }
+    let (letters, open) = (letters(&picture, &legend)?, picture.open.clone());
+    let setup = join(picture, &legend, &letters)?;
+    let defects = validate::template_defects(&setup, &letters);
+    if defects.is_empty() { Ok((setup, open)) } else { Err(top.error(defects.join("; "))) }
 }
 
 /// Numbers the letters, and checks that each has both a place and an entry.
@@ -137,7 +160,7 @@ fn letters(picture: &Picture, legend: &Legend) -> Result<Letters, ParseError> {
 }
 
 fn join(picture: Picture, legend: &Legend, letters: &Letters) -> Result<Setup, ParseError> {
-    let Picture { width, height, walls, letters: places } = picture;
+    let Picture { width, height, walls, letters: places, .. } = picture;
     let (mut bricks, mut gates, mut generators) = (Vec::new(), Vec::new(), Vec::new());
     for (letter, (rect, _)) in places {
         let entry = &legend.entries[&letter];

@@ -28,6 +28,14 @@ impl Names for Numbers {
 
 /// Everything that is wrong with a setup.
 pub fn defects(setup: &Setup, names: &impl Names) -> Vec<String> {
+    if setup.bricks.is_empty() {
+        return vec!["the board starts with no brick on it".into()];
+    }
+    template_defects(setup, names)
+}
+
+/// The same for a template, which may leave all the bricks to the search.
+pub fn template_defects(setup: &Setup, names: &impl Names) -> Vec<String> {
     if let Some(defect) = size_defect(setup) {
         return vec![defect];
     }
@@ -50,8 +58,6 @@ fn size_defect(setup: &Setup) -> Option<String> {
     let off_board = setup.walls.iter().find(|&&[x, y]| x >= width || y >= height);
     if [width, height].iter().any(|side| !(MIN_SIDE..=MAX_SIDE).contains(side)) {
         Some(format!("the board is {width}×{height}, and a side is {MIN_SIDE} to {MAX_SIDE} cells"))
-    } else if setup.bricks.is_empty() {
-        Some("the board starts with no brick on it".into())
     } else if bricks > MAX_BRICKS {
         Some(format!("there are {bricks} bricks, and {MAX_BRICKS} is the most"))
     } else if gates > MAX_GATES {

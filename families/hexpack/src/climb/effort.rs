@@ -2,7 +2,7 @@
 
 use levelmill_family::{chapter::ChapterConfig, search::Goal};
 
-use crate::settings::{Resolved, Settings, easy_depth};
+use crate::settings::{Kind, Resolved, Settings, easy_depth};
 
 const MOST: u64 = 20_000;
 
@@ -17,5 +17,6 @@ pub fn typical_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {
         // Out of reach: give up soon.
         Some(_) => at_easy,
     };
-    effort.clamp(1, MOST)
+    let is_polished = kind == Kind::Lock && !goal.hunt && config.settings.polish != Some(false);
+    if is_polished { 2 * effort + turns.min(easy) } else { effort }.clamp(1, MOST)
 }

@@ -6,9 +6,9 @@
 
 use levelmill_family::{
     chapter::ChapterConfig,
-    search::{AnnealingSchedule, Climber, Fitness},
+    search::{AnnealingSchedule, Climber, Fitness, Polisher},
 };
-use levelmill_kit::{budget::Budget, rng::Rng};
+use levelmill_kit::{budget::Budget, range::Range, rng::Rng};
 
 use super::Target;
 use crate::{
@@ -24,8 +24,9 @@ use crate::{
 const PER_TURN: i64 = 100;
 /// The bot's turns rise before the depth does, so they give the climb a slope.
 const PER_BOT_TURN: i64 = 30;
-/// For each turn that the chapter wants the bot to take beyond those that it does.
-const PER_TURN_LACKING: i64 = 70;
+/// For each turn that the chapter wants the bot to take beyond those that it does. It is more than
+/// a turn is worth, or the climb would settle for the depth alone.
+const PER_TURN_LACKING: i64 = 160;
 const PER_PIECE: i64 = 20;
 /// For each piece that the chapter has too few or too many.
 const PER_PIECE_MISCOUNTED: i64 = 80;
@@ -36,12 +37,16 @@ const PER_PIECE_SHORT: i64 = 90;
 const PER_FURTHER_PIECE_SHORT: i64 = 60;
 /// The bot stops early on a draft that lacks the pieces for this many turns.
 const MOST_SHORT: u64 = 3;
+/// Shallower locks teach the rules, so the obvious turn may be the best.
+const SUBTLE_FROM: u64 = 5;
 const MUTATION_TICKS: u64 = 5;
 
 #[derive(Clone, Copy)]
 pub struct Draft {
     board: Board,
     fitness: Fitness,
+    /// The bot takes no more than the fewest turns.
+    is_obvious: bool,
 }
 
 pub struct LockClimber {
@@ -97,7 +102,7 @@ impl LockClimber {
         let miscount = counts.distance(pieces.into());
         // A stricter gate needs more pieces a turn, so each costs less and a turn is worth as much.
         let scaled = |weight: i64| weight * 2 / settings.release as i64;
-        let base = PER_BOT_TURN * i64::from(run.turns.min(enough))
+        let base = PER_BOT_TURN * i64::from(run.turns.min(enough + self.detour))
             - scaled(PER_PIECE_SHORT) * short as i64
             - scaled(PER_FURTHER_PIECE_SHORT) * short.saturating_sub(settings.release - 1) as i64
             - scaled(PER_PIECE) * i64::from(pieces)
@@ -117,7 +122,7 @@ impl LockClimber {
         let ready = short == 0 && miscount == 0 && lacking(depth) == 0;
         // A draft that is no lock yet must not be reported as the deepest found.
         let fitness = Fitness { depth: if ready { depth } else { 0 }, score: score(depth), ready };
-        Some(Draft { board, fitness })
+        Some(Draft { board, fitness, is_obvious: run.turns == depth })
     }
 }
 
@@ -185,5 +190,29 @@ impl Climber<Hexpack> for LockClimber {
             board.take(Cells::only(index));
         }
         Ok(board.puzzle())
+    }
+}
+
+impl Polisher<Hexpack> for LockClimber {
+    /// A lock is quick to find, so all of its looks are left to polishing.
+    fn mind_looks(&mut self, _: bool) {}
+
+    /// Asks for a detour, where the board has room for one.
+    fn take_up(
+        &mut self,
+        puzzle: &Puzzle,
+        depths: Range,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) -> Option<(Draft, AnnealingSchedule)> {
+        let most = self.target.settings.most_turns(self.target.counts.max);
+        (SUBTLE_FROM..most).contains(&depths.min).then_some(())?;
+        (self.detour, self.target.enough) = (1, depths.min as u32);
+        let schedule = AnnealingSchedule { temperature: 12, patience: u64::MAX };
+        Some((self.adopt(puzzle, rng, budget)?, schedule))
+    }
+
+    fn blemishes(draft: &Draft) -> u32 {
+        draft.is_obvious.into()
     }
 }

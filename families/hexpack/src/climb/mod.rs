@@ -4,13 +4,14 @@ mod effort;
 mod lock;
 mod packed;
 
-use levelmill_family::search::{SearchContext, climb};
+use levelmill_family::search::{SearchContext, climb, climb_and_polish};
 use levelmill_kit::range::Range;
 
 pub use self::effort::typical_effort;
 use crate::{
     Hexpack,
     core::Lanes,
+    metrics::{BOT_TURNS, DETOUR},
     settings::{Kind, Resolved},
 };
 
@@ -39,6 +40,10 @@ pub fn search(context: &mut SearchContext<'_, Hexpack>) {
     };
     match settings.kind {
         Kind::Packed => climb(context, &mut packed::PackClimber::new(target)),
-        Kind::Lock => climb(context, &mut lock::LockClimber::new(target, config)),
+        Kind::Lock => {
+            let is_steered = [DETOUR, BOT_TURNS].iter().any(|metric| config.steers(metric));
+            let polish = if is_steered { Some(false) } else { config.settings.polish };
+            climb_and_polish(context, &mut lock::LockClimber::new(target, config), polish);
+        }
     }
 }

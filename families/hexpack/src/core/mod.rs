@@ -26,7 +26,7 @@ pub struct Board {
 
 /// The way out after a turn. It moves through the headings against the board's rotation.
 #[inline]
-const fn way_out_after(way_out: Heading, turn: Turn) -> Heading {
+pub const fn way_out_after(way_out: Heading, turn: Turn) -> Heading {
     use Heading::*;
     match turn {
         Turn::Right => [Ne, E, Se, Sw, W, Nw][way_out.index()],
@@ -92,6 +92,16 @@ impl Board {
     pub fn sweep(&self, left: Cells, way_out: Heading) -> Cells {
         let facing = self.facing[way_out.index()];
         left - self.lanes.open(left & facing, way_out, left - facing)
+    }
+
+    /// The board once nothing more can be tapped.
+    pub fn swept(mut self) -> Self {
+        self.take(self.pieces - self.sweep(self.pieces, self.way_out));
+        self
+    }
+
+    pub fn facing(self, way_out: Heading) -> Self {
+        Self { way_out, ..self }
     }
 
     /// These turns, with a tap on every piece as soon as it is free. The board is `puzzle`'s.

@@ -37,6 +37,10 @@ impl Cooling {
         }
     }
 
+    pub fn polishing() -> Self {
+        Self { is_reheated: true, extra: 0, base: 44, ticks: 50 * TICKS_PER_EFFORT }
+    }
+
     pub fn schedule(&self) -> AnnealingSchedule {
         AnnealingSchedule { temperature: HOTTEST as u32, patience: self.ticks }
     }

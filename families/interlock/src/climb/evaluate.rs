@@ -25,7 +25,7 @@ const MOVE: i64 = 256;
 /// For each move that separates at once. At depth 1, having fewer is the only sign of progress.
 const EXIT_PENALTY: i64 = 640;
 /// How long a slot goes on improving a draft that already has its depth.
-const POLISH_TICKS: u64 = 10 * TICKS_PER_EFFORT;
+const SETTLING_TICKS: u64 = 10 * TICKS_PER_EFFORT;
 
 /// What the chapter wants of the climb.
 pub(super) struct Target {
@@ -87,13 +87,22 @@ impl VoxelClimber<'_> {
         let known = old.filter(|old| {
             touched & (SEEN | SWEPT) == 0 && old.depth > 1 && !self.target.counts_later(old.depth)
         });
+        let pitting = self.looks.pitting(self.grid.pits());
         let separation = known.unwrap_or_else(|| self.solver.separate(self.whole, cap(200)));
         self.searches = SearchesRun { searched: known.is_none(), disassembled: false };
         if separation.end != End::Exit || u64::from(separation.depth) > self.target.depths.max {
             return None;
         }
         let exits = if separation.depth == 1 { self.solver.open_exits(self.whole) } else { 0 };
-        let mut score = first_score(separation, exits);
+        let blemishes = pitting + self.looks.narrowness(separation);
+        let mut score = first_score(separation, exits) - i64::from(blemishes);
+        if self.is_polishing {
+            // Depth beyond what is asked is worth little.
+            score -= u64::from(separation.depth).saturating_sub(self.target.depths.min) as i64
+                * MOVE
+                * 3
+                / 4;
+        }
         let counts_later = self.target.counts_later(separation.depth);
         if score < floor && !counts_later {
             return None;
@@ -115,19 +124,21 @@ impl VoxelClimber<'_> {
         }
         let puzzle = self.grid.puzzle();
         let ready = fits
-            && if self.target.hunt {
+            && if self.is_polishing {
+                exits <= 1
+            } else if self.target.hunt {
                 self.is_record(&puzzle, separation.depth, budget)
             } else {
-                self.is_polished(separation.depth, exits, budget.ticks())
+                self.has_settled(separation.depth, exits, budget.ticks())
             };
         let fitness = Fitness { depth: separation.depth, score, ready };
-        Some(Draft { puzzle, separation, fitness })
+        Some(Draft { puzzle, separation, fitness, blemishes })
     }
 
-    fn is_polished(&mut self, depth: u32, exits: u32, now: u64) -> bool {
+    fn has_settled(&mut self, depth: u32, exits: u32, now: u64) -> bool {
         let could_gain = self.target.lengthens || exits > 1;
         let waits = could_gain && self.target.depths.contains(depth.into());
-        let ticks = POLISH_TICKS * if self.target.lengthens { 4 } else { 1 };
+        let ticks = SETTLING_TICKS * if self.target.lengthens { 4 } else { 1 };
         !waits
             || now
                 >= *self

@@ -25,10 +25,22 @@ pub(super) struct Flip {
     pub to: u8,
 }
 
+/// What the chapter lets the climb do with a voxel.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Freedom {
+    Fixed,
+    Solid,
+    Any,
+}
+
 pub(super) struct VoxelGrid<'a> {
-    settings: &'a Settings,
+    pub settings: &'a Settings,
     size: Point,
+    /// The voxels that may change, as a set and as a list.
+    open: Voxels,
     sites: Vec<Site>,
+    freedoms: Vec<Freedom>,
+    skin: Voxels,
     owners: Vec<u8>,
     pieces: usize,
     /// By owner, the holes last.
@@ -40,11 +52,19 @@ pub(super) struct VoxelGrid<'a> {
 
 impl<'a> VoxelGrid<'a> {
     pub fn new(settings: &'a Settings) -> Self {
-        let size = settings.size();
+        let open =
+            settings.drawn.as_ref().map_or_else(|| settings.shape(), |template| template.open);
+        let mut freedoms = vec![Freedom::Fixed; SITES];
+        for (voxels, freedom) in [(open, Freedom::Solid), (settings.hollowable(), Freedom::Any)] {
+            voxels.points().for_each(|point| freedoms[usize::from(core::site(point))] = freedom);
+        }
         Self {
             settings,
-            size,
-            sites: space::points(size).map(core::site).collect(),
+            size: settings.size(),
+            open,
+            sites: open.points().map(core::site).collect(),
+            freedoms,
+            skin: settings.shape().skin(),
             owners: vec![OUTSIDE; SITES],
             pieces: 0,
             voxels: Default::default(),
@@ -75,6 +95,11 @@ impl<'a> VoxelGrid<'a> {
         self.counts[usize::from(HOLE)]
     }
 
+    /// The holes that show from outside.
+    pub fn pits(&self) -> u32 {
+        (self.voxels[usize::from(HOLE)] & self.skin).len()
+    }
+
     pub fn puzzle(&self) -> Puzzle {
         Puzzle::of(self.size, self.pieces().to_vec())
     }
@@ -82,6 +107,11 @@ impl<'a> VoxelGrid<'a> {
     #[inline]
     fn owner(&self, site: Site) -> u8 {
         self.owners[usize::from(site) % SITES]
+    }
+
+    #[inline]
+    fn freedom(&self, site: Site) -> Freedom {
+        self.freedoms[usize::from(site) % SITES]
     }
 
     #[inline]
@@ -121,13 +151,13 @@ impl<'a> VoxelGrid<'a> {
     /// Gives a voxel to one of the pieces beside it or, if `may_empty`, perhaps to none.
     fn reassign(&mut self, voxel: Site, may_empty: bool, rng: &mut Rng) -> bool {
         self.ticks += 3;
-        let from = self.owner(voxel);
-        let mut takers = u64::from(may_empty) << HOLE;
+        let (from, freedom) = (self.owner(voxel), self.freedom(voxel));
+        let mut takers = u64::from(may_empty && freedom == Freedom::Any) << HOLE;
         for step in SITE_STEPS {
             let beside = 1 << self.owner(voxel + step) | 1 << self.owner(voxel - step);
             takers |= beside & ((1 << HOLE) - 1);
         }
-        let taker = rng.bit_of(takers & !(1 << from)).filter(|_| from != OUTSIDE);
+        let taker = rng.bit_of(takers & !(1 << from)).filter(|_| freedom != Freedom::Fixed);
         taker.map(|to| self.flip(voxel, to as u8)).is_some()
     }
 
@@ -162,14 +192,14 @@ impl<'a> VoxelGrid<'a> {
                 Some(voxel) => self.reassign(voxel, u64::from(self.holes()) < holes.max, rng),
                 None if is_short => {
                     let voxel = self.any_voxel(rng);
-                    self.owner(voxel) != HOLE && {
+                    self.owner(voxel) != HOLE && self.freedom(voxel) == Freedom::Any && {
                         self.flip(voxel, HOLE);
                         true
                     }
                 }
                 None => {
-                    let holes = self.voxels[usize::from(HOLE)];
-                    let hole = holes.points().nth(rng.below(self.holes()) as usize);
+                    let holes = self.voxels[usize::from(HOLE)] & self.open;
+                    let hole = holes.points().nth(rng.below(holes.len()) as usize);
                     hole.is_some_and(|hole| self.reassign(core::site(hole), false, rng))
                 }
             };
@@ -194,7 +224,7 @@ impl<'a> VoxelGrid<'a> {
 
     /// How many voxels the holes and the sizes of the pieces are from what the chapter asks.
     pub fn shortfall(&self) -> u64 {
-        let filled = self.sites.len() as u32 - self.holes();
+        let filled = space::volume(self.size) - self.holes();
         let least = self.settings.least_piece(self.pieces, filled);
         let missing: u32 =
             self.counts[..self.pieces].iter().map(|&n| least.saturating_sub(n)).sum();

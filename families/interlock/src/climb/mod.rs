@@ -9,11 +9,12 @@ mod effort;
 mod evaluate;
 mod grid;
 mod layout;
+mod looks;
 mod stretch;
 
 use levelmill_family::{
     chapter::ChapterConfig,
-    search::{self, AnnealingSchedule, Climber, Fitness, Goal, SearchContext},
+    search::{self, AnnealingSchedule, Climber, Fitness, Goal, Polisher, SearchContext},
 };
 use levelmill_kit::{budget::Budget, range::Range, rng::Rng};
 
@@ -22,6 +23,7 @@ use self::{
     cooling::Cooling,
     evaluate::{SearchesRun, Target},
     grid::{Flip, HOLE, VoxelGrid},
+    looks::Looks,
 };
 use crate::{
     Interlock, checks,
@@ -29,7 +31,6 @@ use crate::{
     moves::Group,
     puzzle::Puzzle,
     settings::Settings,
-    space,
 };
 
 /// Mutations tried in one step. Most fail at once, and retrying here saves the shared loop's cost.
@@ -39,7 +40,7 @@ const OPEN_MOVES: u32 = 3;
 
 pub fn search(context: &mut SearchContext<'_, Interlock>) {
     let mut climber = VoxelClimber::new(context.config, context.goal, context.depths());
-    search::climb(context, &mut climber);
+    search::climb_and_polish(context, &mut climber, context.config.settings.polish);
 }
 
 #[derive(Clone)]
@@ -47,6 +48,7 @@ struct Draft {
     puzzle: Puzzle,
     separation: Separation,
     fitness: Fitness,
+    blemishes: u32,
 }
 
 struct VoxelClimber<'a> {
@@ -66,6 +68,8 @@ struct VoxelClimber<'a> {
     checked_depth: u32,
     /// The tick before which no draft is ready.
     not_before: Option<u64>,
+    looks: Looks,
+    is_polishing: bool,
 }
 
 impl<'a> VoxelClimber<'a> {
@@ -83,6 +87,8 @@ impl<'a> VoxelClimber<'a> {
             began: 0,
             checked_depth: 0,
             not_before: None,
+            looks: Looks::default(),
+            is_polishing: false,
         }
     }
 
@@ -138,7 +144,7 @@ impl Climber<Interlock> for VoxelClimber<'_> {
             return self.start_from_small(rng, budget);
         }
         let settings = &self.config.settings;
-        let room = space::volume(settings.size()) / settings.min_piece.unwrap_or(1).max(1);
+        let room = settings.shape().len() / settings.min_piece.unwrap_or(1).max(1);
         let pieces = settings.pieces.draw(rng).min(room);
         let laid_out = layout::lay_out(&mut self.grid, settings.size(), pieces, rng);
         self.charge(budget);
@@ -211,6 +217,30 @@ impl Climber<Interlock> for VoxelClimber<'_> {
             self.best = None;
         }
         Ok(draft.puzzle.clone())
+    }
+}
+
+impl Polisher<Interlock> for VoxelClimber<'_> {
+    fn mind_looks(&mut self, minds: bool) {
+        let looks = minds.then(|| Looks::of(self.config, self.target.depths.min, false));
+        self.looks = looks.unwrap_or_default();
+    }
+
+    fn take_up(
+        &mut self,
+        puzzle: &Puzzle,
+        depths: Range,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) -> Option<(Draft, AnnealingSchedule)> {
+        (self.target.depths, self.is_polishing) = (depths, true);
+        (self.looks, self.cooling) =
+            (Looks::of(self.config, depths.min, true), Cooling::polishing());
+        Some((self.adopt(puzzle, rng, budget)?, self.cooling.schedule()))
+    }
+
+    fn blemishes(draft: &Draft) -> u32 {
+        draft.blemishes
     }
 }
 

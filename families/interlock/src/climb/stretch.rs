@@ -32,6 +32,7 @@ impl VoxelClimber<'_> {
     pub(super) fn needs_small_start(&self) -> bool {
         let settings = &self.config.settings;
         settings.printable
+            && settings.drawn.is_none()
             && self.target.depths.max > 1
             && settings.size.iter().any(|&side| side > SIDE)
     }

@@ -1,6 +1,6 @@
 //! Layers of digit rows, with blank lines between them and a title before each further puzzle.
 
-use levelmill_family::{Found, Reading};
+use levelmill_family::{Found, Reading, chapter::template::OPEN};
 
 use crate::puzzle::Puzzle;
 
@@ -19,7 +19,7 @@ fn is_voxel(mark: char) -> bool {
     mark.is_ascii_digit() || mark == '.'
 }
 
-fn classify(line: &str) -> Line<'_> {
+fn classify(line: &str, is_voxel: impl Fn(char) -> bool) -> Line<'_> {
     let start = ["#", ";", "//"].into_iter().filter_map(|mark| line.find(mark)).min();
     let (content, comment) = line.split_at(start.unwrap_or(line.len()));
     let marks = || content.chars().filter(|mark| !mark.is_whitespace() && *mark != ',');
@@ -41,8 +41,26 @@ fn classify(line: &str) -> Line<'_> {
 }
 
 pub(super) fn count_rows(text: &str) -> usize {
-    let is_row = |line: &&str| matches!(classify(line), Line::Row(row) if row.len() > 1 && row.chars().all(is_voxel));
+    let is_row = |line: &&str| matches!(classify(line, is_voxel), Line::Row(row) if row.len() > 1 && row.chars().all(is_voxel));
     text.lines().filter(is_row).count()
+}
+
+/// The rows of a template, layer by layer. A line of other text is kept as a row, to be reported.
+pub fn template_layers(text: &str) -> Vec<Vec<String>> {
+    let mut layers = vec![Vec::new()];
+    for line in text.lines() {
+        let last = layers.len() - 1;
+        match classify(line, |mark| mark == OPEN || is_voxel(mark)) {
+            Line::Break => layers.push(Vec::new()),
+            Line::Row(row) => layers[last].push(row),
+            Line::Title(words) if layers.iter().any(|rows| !rows.is_empty()) => {
+                layers[last].push(words.into())
+            }
+            Line::Title(_) | Line::Comment(_) => {}
+        }
+    }
+    layers.retain(|rows| !rows.is_empty());
+    layers
 }
 
 struct Layer<'a> {
@@ -62,7 +80,7 @@ pub(super) fn read(text: &str, found: Found<'_, Puzzle>) {
     let mut layers: Vec<Layer> = Vec::new();
     let (mut in_layer, mut rows) = (false, 0);
     for (number, line) in (1..).zip(text.lines()) {
-        match classify(line) {
+        match classify(line, is_voxel) {
             Line::Break => in_layer = false,
             Line::Comment(words) => comment = comment.or(Some((number, words))),
             Line::Title(words) => {

@@ -7,6 +7,7 @@ mod xmpuzzle;
 
 use levelmill_family::{Export, ExportOption, Formats, Found};
 
+pub use self::layers::template_layers;
 use crate::{
     Interlock,
     moves::{self, Move},

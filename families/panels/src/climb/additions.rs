@@ -60,7 +60,7 @@ impl Additions {
             if pins < settings.pins.max && rng.chance(7, 10) {
                 words.extend(limits(pin_limits(puzzle, &spans, generator), 2, rng));
             }
-            if u64::from(puzzle.walls.count()) < settings.walls.max {
+            if u64::from(puzzle.walls.count()) < settings.walls.max && settings.symmetry.is_none() {
                 words.push(Word::Walls);
             }
         }

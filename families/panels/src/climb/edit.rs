@@ -5,7 +5,7 @@ use levelmill_kit::{grid::Cells, rng::Rng};
 
 use crate::puzzle::{Axis, Form, LID, MOST_PANELS, Panel, Pin, Puzzle};
 
-fn any_cell(cells: Cells, rng: &mut Rng) -> Option<(u8, u8)> {
+pub fn any_cell(cells: Cells, rng: &mut Rng) -> Option<(u8, u8)> {
     cells.iter().nth(rng.below(cells.count()) as usize)
 }
 
@@ -75,16 +75,8 @@ impl Puzzle {
         }
     }
 
-    pub fn add_wall(&mut self, rng: &mut Rng) -> Option<()> {
-        let (x, y) = any_cell(self.empty_cells() & !self.lid_path(), rng)?;
-        self.walls |= Cells::at(x, y);
-        Some(())
-    }
-
-    pub fn remove_wall(&mut self, rng: &mut Rng) -> Option<()> {
-        let (x, y) = any_cell(self.walls, rng)?;
-        self.walls = self.walls & !Cells::at(x, y);
-        Some(())
+    pub fn wall_places(&self) -> Cells {
+        self.empty_cells() & !self.lid_path()
     }
 
     /// Moves one end of a groove. It keeps two stops, its panel's and every ring.

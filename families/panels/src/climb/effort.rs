@@ -25,7 +25,9 @@ pub fn typical_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {
     }
     let extras = usize::from(config.minimal) + config.require.len() + settings.new_shapes().count();
     let demands = 1 + 4 * extras as u64;
-    (demands * 1500 * depth.pow(5) / reach.pow(5)).clamp(1, 20_000)
+    let plain = demands * 1500 * depth.pow(5) / reach.pow(5);
+    if settings.polish == Some(false) { plain } else { 2 * plain + depth.pow(2) / 16 }
+        .clamp(1, 20_000)
 }
 
 /// About the depth that a second of climbing gets to.

@@ -7,7 +7,10 @@ use levelmill_kit::{
     rng::{Rng, log2},
 };
 
-use super::memo::{Fingerprint, Memo, Record};
+use super::{
+    looks::Looks,
+    memo::{Fingerprint, Memo, Record},
+};
 use crate::{
     checks::Check,
     core::{Cap, Scratch},
@@ -23,6 +26,13 @@ const CHECKS_PENALTY: i64 = DOUBLING * 7 / 10;
 /// What a doubling of the map takes off, once it is no longer small.
 const SIZE_PENALTY: i64 = 200;
 const SMALL_MAP: u64 = 300;
+/// While polishing, the depth is worth little more than the looks, so the climb can leave it.
+const POLISHED_REWARD: i64 = 300;
+const POLISHED_CHECKS_PENALTY: i64 = 600;
+/// A restart that minds looks goes on while its box is more crowded than this.
+const MOST_CROWDING: u32 = 500;
+/// A spare panel outweighs any crowding and any size of map.
+const SPARE_BLEMISH: u32 = 10_000;
 
 #[derive(Clone)]
 pub struct Draft {
@@ -33,8 +43,9 @@ pub struct Draft {
     layer_width: usize,
     /// Random arrangements of its map, which a mutation may start from.
     pub samples: [Arrangement; 16],
-    /// A check that it fails.
+    /// A check that it fails, or where looks count the one of an idle panel.
     pub failed: Option<Check>,
+    pub blemishes: u32,
 }
 
 pub struct Evaluator<'a> {
@@ -50,16 +61,29 @@ pub struct Evaluator<'a> {
     pub last_failed: Option<Check>,
     /// The densities that the slot accepts, in percent.
     pub density: Range,
+    /// Set in a restart that minds them, and while polishing.
+    pub looks: Option<Looks>,
+    pub is_polishing: bool,
 }
 
 impl Evaluator<'_> {
+    pub fn set_looks(&mut self, is_tasteful: bool) {
+        if is_tasteful != self.looks.is_some() || self.is_polishing {
+            // Its scores were by the looks before.
+            self.memo = Memo::default();
+        }
+        self.looks =
+            is_tasteful.then(|| Looks::of(self.config, self.depths.min, self.is_polishing));
+    }
+
     pub fn is_deep(&self) -> bool {
         self.hunt || self.depths.min >= 45
     }
 
     /// The smallest map that the chapter takes.
     pub fn states_wanted(&self) -> u64 {
-        self.config.require.get(STATES).map_or(0, |range| range.min)
+        let required = self.config.require.get(STATES).map_or(0, |range| range.min);
+        required.max(self.looks.map_or(0, |looks| looks.states))
     }
 
     /// How far the map of a changed box may outgrow that of `from`, in eighths of the usual.
@@ -88,8 +112,10 @@ impl Evaluator<'_> {
     pub fn score(&self, depth: u32, states: u64) -> i64 {
         let useful = if self.hunt { depth.into() } else { self.depths.min.min(depth.into()) };
         let size = log2(states.max(self.states_wanted()).max(SMALL_MAP)) * SIZE_PENALTY / 256;
-        let reward = if self.is_checked(depth) { DOUBLING } else { 0 };
-        log2(useful + 4) * DOUBLING / 256 - size + reward
+        let narrowness = self.looks.map_or(0, |looks| looks.narrowness(states));
+        let reward = if self.is_polishing { POLISHED_REWARD } else { DOUBLING };
+        let reward = if self.is_checked(depth) { reward } else { 0 };
+        log2(useful + 4) * DOUBLING / 256 - size - i64::from(narrowness) + reward
     }
 
     /// A draft of the box, unless its map is past `cap` or it is sure to score below `floor`.
@@ -103,26 +129,79 @@ impl Evaluator<'_> {
     ) -> Option<Draft> {
         let verdict = self.map.build(&puzzle, cap.into().at_most(self.config.max_states), budget);
         let states = self.map.states() as u64;
-        let depth = verdict.solved().filter(|&depth| u64::from(depth) <= self.depths.max);
-        let score = depth.map_or(i64::MIN, |depth| self.score(depth, states));
+        let start = verdict.solved().and_then(|_| self.start(&puzzle, rng, budget));
+        let depth = start.map(|start| self.map.distance(start));
+        let crowding = self.looks.map_or(0, |looks| looks.crowding(puzzle.density()));
+        let score = depth.map_or(i64::MIN, |depth| self.score(depth, states) - i64::from(crowding));
         self.memo.note(Fingerprint::of(&puzzle), Record { states, score });
-        let depth = depth.filter(|_| score >= floor)?;
-        let (map, farthest) = (&self.map, self.map.farthest());
-        puzzle.arrange(map.arrangement(*rng.pick(farthest)? as usize));
-        let samples = std::array::from_fn(|_| map.arrangement(rng.index(map.states())));
-        let fitness = Fitness { depth, score, ready: true };
+        let (start, depth) = start.zip(depth).filter(|_| score >= floor)?;
+        let map = &self.map;
+        puzzle.arrange(map.arrangement(start));
         let mut draft = Draft {
             puzzle,
-            fitness,
+            fitness: Fitness {
+                depth,
+                score,
+                ready: crowding <= MOST_CROWDING || self.looks.is_some_and(|looks| !looks.insists),
+            },
             states,
             layer_width: map.layer_width(),
-            samples,
+            samples: std::array::from_fn(|_| map.arrangement(rng.index(map.states()))),
             failed: None,
+            blemishes: self.looks.map_or(0, |looks| looks.narrowness(states)) + crowding,
         };
-        if self.is_checked(depth) {
+        if let Some(looks) = self.looks {
+            self.count_idle(&mut draft, looks, start, floor, rng, budget);
+        }
+        if self.is_checked(depth) && draft.fitness.score >= floor {
             self.check(&mut draft, floor, rng, budget);
         }
-        Some(draft)
+        (draft.fitness.score >= floor).then_some(draft)
+    }
+
+    /// An arrangement of the box just mapped that is farthest from open, if it is not too deep.
+    /// Under a template it is the farthest of those that keep to it and are not too deep.
+    fn start(&self, puzzle: &Puzzle, rng: &mut Rng, budget: &mut Budget) -> Option<usize> {
+        let map = &self.map;
+        let fits = |&state: &usize| u64::from(map.distance(state)) <= self.depths.max;
+        let Some(template) = &self.config.settings.drawn else {
+            return rng.pick(map.farthest()).map(|&state| state as usize).filter(fits);
+        };
+        budget.charge(map.states() as u64);
+        let starts = template.starts(puzzle);
+        map.from_farthest().filter(fits).find(|&state| starts.allow(map.arrangement(state)))
+    }
+
+    /// Penalises the panels that a shortest solution leaves where they are, and above all those that
+    /// it can do without. One of those is marked for repair. A panel that moves is sure to matter.
+    fn count_idle(
+        &mut self,
+        draft: &mut Draft,
+        looks: Looks,
+        start: usize,
+        floor: i64,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) {
+        let free = (1u64 << draft.puzzle.panels.len()) - (1 << self.config.settings.fixed_panels());
+        let mut idle = self.map.descent(start).fold(free, |idle, slide| idle & !(1 << slide.panel));
+        draft.fitness.score -= i64::from(idle.count_ones() * looks.per_idle_panel);
+        if !self.is_checked(draft.fitness.depth) {
+            draft.failed = rng.bit_of(idle).map(|panel| Check::Panel(panel as usize));
+            draft.fitness.score -= i64::from(idle.count_ones() * looks.per_spare_panel * 2 / 3);
+            return;
+        }
+        let (depth, max_states) = (draft.fitness.depth, self.config.max_states);
+        while let Some(panel) = rng.bit_of(idle).filter(|_| draft.fitness.score >= floor) {
+            idle ^= 1 << panel;
+            let check = Check::Panel(panel as usize);
+            if check.passes(&draft.puzzle, depth, max_states, &mut self.map, budget) != Some(true) {
+                draft.blemishes += SPARE_BLEMISH;
+                draft.fitness.score -= i64::from(looks.per_spare_panel);
+                draft.fitness.ready &= !looks.insists;
+                draft.failed = Some(check);
+            }
+        }
     }
 
     /// Takes a share of the penalty off the score for each check that a draft fails.
@@ -130,7 +209,8 @@ impl Evaluator<'_> {
         let mut checks = Check::all(&draft.puzzle, self.config);
         rng.shuffle(&mut checks);
         checks.sort_by_key(|&check| Some(check) != self.last_failed);
-        let share = CHECKS_PENALTY / checks.len().max(1) as i64;
+        let penalty = if self.is_polishing { POLISHED_CHECKS_PENALTY } else { CHECKS_PENALTY };
+        let share = penalty / checks.len().max(1) as i64;
         let (fitness, max_states) = (&mut draft.fitness, self.config.max_states);
         for check in checks {
             let passes =

@@ -3,6 +3,7 @@
 
 use levelmill_kit::{grid::Cells, rng::Rng};
 
+use super::edit::any_cell;
 use crate::{
     checks::miscount,
     puzzle::{Form, LID, Puzzle, Shape},
@@ -36,19 +37,25 @@ impl<'a> Generator<'a> {
         Self { settings, forms: forms.unwrap_or_else(|| forms_with(0, rng)) }
     }
 
-    /// An open box with about `percent` of its cells taken, as far as the settings allow.
+    /// A box with about `percent` of its cells taken, as far as the settings allow. Without a
+    /// template it is open, so its map is sure to have an open arrangement.
     pub fn lay_out(&self, percent: u32, rng: &mut Rng) -> Option<Puzzle> {
         let settings = self.settings;
-        let ((width, height), range) = (settings.sides(), settings.panel_range());
-        let mut puzzle = Puzzle { width, height, walls: Cells::NONE, panels: Vec::new() };
-        let row = (height - 1 + rng.below(2) as u8) / 2;
-        puzzle.panels.push(puzzle.plain_panel(Form::LID, puzzle.open_stop(), row));
-        for shape in settings.new_shapes() {
-            puzzle.add_panel(&settings.forms_of(shape, 1).collect::<Vec<_>>(), rng)?;
-        }
+        let range = settings.panel_range();
+        let mut puzzle = self.first_panels(rng)?;
         let area = settings.area() as u32;
         let walls = settings.walls.draw(rng).min((area / 8).max(settings.walls.min as u32));
-        (0..walls).try_for_each(|_| puzzle.add_wall(rng))?;
+        while puzzle.walls.count() < walls {
+            self.add_wall(&mut puzzle, rng)?;
+        }
+        // What a template leaves empty is walled off while the box is filled.
+        let kept_empty = puzzle.empty_cells() & !settings.open_cells();
+        puzzle.walls |= kept_empty;
+        for shape in settings.new_shapes() {
+            if !puzzle.has_shape(shape) {
+                puzzle.add_panel(&settings.forms_of(shape, 1).collect::<Vec<_>>(), rng)?;
+            }
+        }
         let bare = puzzle.clone();
         let fewest = range.min.max(settings.fewest_pins() + 1).max(settings.short_grooves.min);
         while (puzzle.panels.len() as u64) < range.max
@@ -59,10 +66,44 @@ impl<'a> Generator<'a> {
         if (puzzle.panels.len() as u64) < fewest {
             puzzle = self.pack(bare, fewest as u32, rng)?;
         }
-        self.build_chain(&mut puzzle, rng)?;
+        puzzle.walls = puzzle.walls & !kept_empty;
+        if puzzle.pins() == 0 {
+            self.build_chain(&mut puzzle, rng)?;
+        }
         let grooves = settings.short_grooves.draw(rng).min(puzzle.panels.len() as u32 / 2);
         self.top_up(&mut puzzle, settings.pins.draw(rng).min(4).into(), grooves.into(), rng);
         self.mend(&mut puzzle, rng).map(|()| puzzle)
+    }
+
+    /// The lid, and whatever the template has.
+    fn first_panels(&self, rng: &mut Rng) -> Option<Puzzle> {
+        let Some(template) = &self.settings.drawn else {
+            let (width, height) = self.settings.sides();
+            let mut puzzle = Puzzle { width, height, walls: Cells::NONE, panels: Vec::new() };
+            let row = (height - 1 + rng.below(2) as u8) / 2;
+            puzzle.panels.push(puzzle.plain_panel(Form::LID, puzzle.open_stop(), row));
+            return Some(puzzle);
+        };
+        let mut puzzle = template.puzzle.clone();
+        if !template.has_lid {
+            let (x, y) = any_cell(template.lid_places(self.settings), rng)?;
+            puzzle.panels[LID] = puzzle.plain_panel(Form::LID, x, y);
+        }
+        Some(puzzle)
+    }
+
+    /// Adds a wall with its twin.
+    pub fn add_wall(&self, puzzle: &mut Puzzle, rng: &mut Rng) -> Option<()> {
+        let room = puzzle.wall_places() & self.settings.open_cells();
+        let wall = Cells::from_iter([any_cell(room & self.settings.twins(room), rng)?]);
+        puzzle.walls |= wall | self.settings.twins(wall);
+        Some(())
+    }
+
+    pub fn remove_wall(&self, puzzle: &mut Puzzle, rng: &mut Rng) -> Option<()> {
+        let wall = Cells::from_iter([any_cell(puzzle.walls & self.settings.open_cells(), rng)?]);
+        puzzle.walls = puzzle.walls & !(wall | self.settings.twins(wall));
+        Some(())
     }
 
     /// Fills the board cell by cell, for chapters too crowded for panels dropped at random.
@@ -154,5 +195,7 @@ impl<'a> Generator<'a> {
         miscount(puzzle, settings).is_none()
             && settings.pinned_lid.is_none_or(|pinned| pinned == puzzle.panels[LID].pin.is_some())
             && settings.new_shapes().all(|shape| puzzle.has_shape(shape))
+            && settings.drawn.as_ref().is_none_or(|template| template.departure(puzzle).is_none())
+            && settings.twins(puzzle.walls) == puzzle.walls
     }
 }

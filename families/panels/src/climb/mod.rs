@@ -6,12 +6,15 @@ mod edit;
 mod effort;
 mod evaluator;
 mod generator;
+mod looks;
 mod memo;
 mod mutate;
 mod rebuild;
 mod refill;
 
-use levelmill_family::search::{AnnealingSchedule, Climber, Fitness, SearchContext, climb};
+use levelmill_family::search::{
+    self, AnnealingSchedule, Climber, Fitness, Polisher, SearchContext,
+};
 use levelmill_kit::{
     budget::Budget,
     range::Range,
@@ -41,6 +44,7 @@ const FIRST_LAYOUT_CAP: u64 = 400;
 const LONGEST_PATIENCE: u64 = 200_000_000;
 /// How many steps a hunt spends on a record that fails a check.
 const MENDING_STEPS: usize = 200;
+const POLISHING_TEMPERATURE: u32 = 150;
 
 pub fn search(context: &mut SearchContext<'_, Panels>) {
     let density = match context.config.order_by == DENSITY {
@@ -56,6 +60,8 @@ pub fn search(context: &mut SearchContext<'_, Panels>) {
         memo: Memo::default(),
         last_failed: None,
         density,
+        looks: None,
+        is_polishing: false,
     };
     let generator = Generator::new(&context.config.settings, evaluator.is_deep(), &mut context.rng);
     let mut climber = BoxClimber {
@@ -66,7 +72,7 @@ pub fn search(context: &mut SearchContext<'_, Panels>) {
         sweep: Sweep::default(),
         layout_cap: FIRST_LAYOUT_CAP,
     };
-    climb(context, &mut climber);
+    search::climb_and_polish(context, &mut climber, context.config.settings.polish);
 }
 
 struct BoxClimber<'a> {
@@ -94,7 +100,8 @@ impl BoxClimber<'_> {
         if rng.chance(1, 2) {
             puzzle.arrange(*rng.pick(&from.samples)?);
         }
-        match from.failed.filter(|_| rng.chance(1, 4)) {
+        let repaired = from.failed.filter(|_| rng.chance(1, 4));
+        match repaired {
             Some(check) => self.generator.repair(&mut puzzle, check, rng)?,
             None => self.generator.mutate(&mut puzzle, *rng.pick(&self.mutations)?, rng)?,
         }
@@ -107,7 +114,9 @@ impl BoxClimber<'_> {
         if (is_known && !rng.chance(1, 20)) || self.evaluator.overcrowds(from, &puzzle) {
             return None;
         }
-        let cap = self.evaluator.cap_after(from, 8);
+        // A box that loses an idle panel keeps its depth, however much its map grows.
+        let is_freed = self.evaluator.is_polishing && repaired.is_some();
+        let cap = self.evaluator.cap_after(from, if is_freed { 32 } else { 8 });
         self.evaluator.evaluate(puzzle, cap, floor, rng, budget)
     }
 }
@@ -116,7 +125,11 @@ impl Climber<Panels> for BoxClimber<'_> {
     type Draft = Draft;
 
     fn schedule(&mut self, resumed: bool, rng: &mut Rng) -> AnnealingSchedule {
-        self.generator = Generator::new(self.generator.settings, self.evaluator.is_deep(), rng);
+        self.generator = Generator::new(
+            self.generator.settings,
+            self.evaluator.is_deep() || self.evaluator.looks.is_some(),
+            rng,
+        );
         let patience = if resumed { LONGEST_PATIENCE } else { LONGEST_PATIENCE / 4 };
         // Leaving a local optimum takes a higher temperature where boxes get deeper.
         let hottest = if resumed { 2 * reach(self.generator.settings) as u32 } else { 0 };
@@ -134,6 +147,8 @@ impl Climber<Panels> for BoxClimber<'_> {
         // Shallow levels start sparse. The density rises if earlier maps were too big.
         let depth = if self.evaluator.hunt { u64::MAX } else { self.evaluator.depths.min };
         let densest = 40 + 3 * depth.min(17) as u32;
+        let densest =
+            self.evaluator.looks.map_or(densest, |looks| densest.min(looks.density + 4).max(25));
         let crowding = (log2(self.layout_cap / FIRST_LAYOUT_CAP) / 32) as u32;
         let percent = rng.between(densest - 20, densest) + crowding;
         let Range { min, max } = self.evaluator.density;
@@ -142,6 +157,10 @@ impl Climber<Panels> for BoxClimber<'_> {
         if percent + 8 > most {
             // The last panel goes in past the percentage.
             percent = most.saturating_sub(rng.below(8));
+        }
+        if self.generator.settings.drawn.is_some() {
+            // The box is laid out shut, and a crowded one seldom opens.
+            percent = rng.between(percent / 2, percent);
         }
         let puzzle = self.generator.lay_out(percent, rng)?;
         let draft = self.evaluator.evaluate(puzzle, self.layout_cap, i64::MIN, rng, budget);
@@ -198,5 +217,32 @@ impl Climber<Panels> for BoxClimber<'_> {
         }
         self.evaluator.checking = false;
         Ok(mended.as_ref().unwrap_or(draft).puzzle.clone())
+    }
+}
+
+impl Polisher<Panels> for BoxClimber<'_> {
+    fn mind_looks(&mut self, minds: bool) {
+        self.evaluator.set_looks(minds);
+    }
+
+    fn take_up(
+        &mut self,
+        puzzle: &Puzzle,
+        depths: Range,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) -> Option<(Draft, AnnealingSchedule)> {
+        let evaluator = &mut self.evaluator;
+        (evaluator.depths, evaluator.hunt, evaluator.checking) = (depths, false, true);
+        evaluator.is_polishing = true;
+        evaluator.set_looks(true);
+        self.generator = Generator::new(self.generator.settings, true, rng);
+        let patience = 300_000 + 7_500 * depths.min.min(100).pow(2);
+        let schedule = AnnealingSchedule { temperature: POLISHING_TEMPERATURE, patience };
+        Some((self.adopt(puzzle, rng, budget)?, schedule))
+    }
+
+    fn blemishes(draft: &Draft) -> u32 {
+        draft.blemishes
     }
 }

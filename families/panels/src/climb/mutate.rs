@@ -52,7 +52,8 @@ impl Generator<'_> {
     }
 
     pub fn mutate(&self, puzzle: &mut Puzzle, mutation: Mutation, rng: &mut Rng) -> Option<()> {
-        let other = |puzzle: &Puzzle, rng: &mut Rng| puzzle.any_panel(rng, |it, _| it != LID);
+        let fixed = self.settings.fixed_panels();
+        let other = |puzzle: &Puzzle, rng: &mut Rng| puzzle.any_panel(rng, |it, _| it >= fixed);
         let pinned =
             |puzzle: &Puzzle, rng: &mut Rng| puzzle.any_panel(rng, |_, it| it.pin.is_some());
         match mutation {
@@ -88,9 +89,9 @@ impl Generator<'_> {
             Mutation::Key => puzzle.pin(pinned(puzzle, rng)?, rng)?,
             Mutation::TradeRoles => self.reassign_role(puzzle, pinned(puzzle, rng)?, rng)?,
             Mutation::Wall => match rng.below(4) {
-                0 => puzzle.add_wall(rng)?,
-                1 => puzzle.remove_wall(rng)?,
-                _ => puzzle.remove_wall(rng).and_then(|()| puzzle.add_wall(rng))?,
+                0 => self.add_wall(puzzle, rng)?,
+                1 => self.remove_wall(puzzle, rng)?,
+                _ => self.remove_wall(puzzle, rng).and_then(|()| self.add_wall(puzzle, rng))?,
             },
         }
         self.mend(puzzle, rng)

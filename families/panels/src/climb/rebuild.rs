@@ -3,11 +3,12 @@
 use levelmill_kit::{budget::Budget, rng::Rng};
 
 use super::{
-    BoxClimber, TICKS_PER_MUTATION, additions::Additions, evaluator::Draft, memo::Fingerprint,
+    BoxClimber, TICKS_PER_MUTATION, additions::Additions, evaluator::Draft, generator::Generator,
+    memo::Fingerprint,
 };
 use crate::{
     checks::Check,
-    puzzle::{LID, Panel, Puzzle},
+    puzzle::{Panel, Puzzle},
 };
 
 const TICKS_PER_REBUILD: u64 = 500;
@@ -27,7 +28,7 @@ impl BoxClimber<'_> {
     ) -> Option<Draft> {
         let Self { evaluator, generator, base, sweep, .. } = self;
         let mut puzzle = from.puzzle.clone();
-        loosen(&mut puzzle, from.failed, rng)?;
+        loosen(generator, &mut puzzle, from.failed, rng)?;
         let cap =
             evaluator.cap_after(from, 10).at_most(LARGEST_SWEPT.min(evaluator.config.max_states));
         base.discover(&puzzle, cap, budget).then_some(())?;
@@ -69,7 +70,12 @@ impl BoxClimber<'_> {
 }
 
 /// Takes out what a check found idle, or else one thing at random, or nothing.
-fn loosen(puzzle: &mut Puzzle, failed: Option<Check>, rng: &mut Rng) -> Option<()> {
+fn loosen(
+    generator: &Generator,
+    puzzle: &mut Puzzle,
+    failed: Option<Check>,
+    rng: &mut Rng,
+) -> Option<()> {
     match failed {
         Some(Check::Pin(panel)) => puzzle.panels[panel].pin = None,
         Some(Check::Panel(panel)) => puzzle.remove(panel),
@@ -78,12 +84,13 @@ fn loosen(puzzle: &mut Puzzle, failed: Option<Check>, rng: &mut Rng) -> Option<(
             match (rng.below(16), pinned) {
                 (0..4, Some(panel)) => puzzle.panels[panel].pin = None,
                 (12..14, _) if puzzle.lengthen_groove(rng).is_some() => {}
-                (14, _) if puzzle.remove_wall(rng).is_some() => {}
+                (14, _) if generator.remove_wall(puzzle, rng).is_some() => {}
                 (15, _) => {}
                 _ => {
+                    let fixed = generator.settings.fixed_panels();
                     let is_key = |index| puzzle.rings_of(index).next().is_some();
                     let spare =
-                        |index, it: &Panel| index != LID && it.pin.is_none() && !is_key(index);
+                        |index, it: &Panel| index >= fixed && it.pin.is_none() && !is_key(index);
                     puzzle.remove(puzzle.any_panel(rng, spare)?);
                 }
             }

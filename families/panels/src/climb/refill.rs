@@ -6,13 +6,13 @@
 use levelmill_kit::{grid::Cells, rng::Rng};
 
 use super::generator::Generator;
-use crate::puzzle::{LID, MOST_PANELS, Puzzle};
+use crate::puzzle::{MOST_PANELS, Puzzle};
 
 const MOST_TAKEN_OUT: u32 = 4;
 
 impl Generator<'_> {
     pub fn refill(&self, puzzle: &mut Puzzle, rng: &mut Rng) -> Option<()> {
-        let (hole, mut vacant) = pick_hole(puzzle, rng)?;
+        let (hole, mut vacant) = pick_hole(puzzle, self.settings.fixed_panels(), rng)?;
         let mut empty = puzzle.empty_cells();
         let most_empty = empty.count() + 1;
         empty |= hole;
@@ -42,8 +42,8 @@ impl Generator<'_> {
 }
 
 /// Picks panels that touch each other. Returns their cells, and a bit for each of them.
-fn pick_hole(puzzle: &Puzzle, rng: &mut Rng) -> Option<(Cells, u64)> {
-    let mut spared = 1 << LID;
+fn pick_hole(puzzle: &Puzzle, fixed: usize, rng: &mut Rng) -> Option<(Cells, u64)> {
+    let mut spared = (1u64 << fixed) - 1;
     // A pin seldom still matters once its panel or its key is another.
     if rng.chance(3, 4) {
         for (index, panel) in puzzle.panels.iter().enumerate() {

@@ -191,6 +191,11 @@ impl Map {
         &self.order[self.farthest..self.len]
     }
 
+    /// Every arrangement, the farthest from open first, on a map that opens.
+    pub fn from_farthest(&self) -> impl Iterator<Item = usize> {
+        self.order[..self.len].iter().rev().map(|&state| state as usize)
+    }
+
     /// A bit for each panel that can move, at twice its number.
     pub fn movable(&self, state: usize) -> u64 {
         (self.steps[state] | self.steps[state] >> 1) & 0x5555_5555_5555_5555
@@ -241,11 +246,15 @@ impl Map {
         Move { panel: slide.panel, to: self.arrangement(slide.to).stop(slide.panel).into() }
     }
 
-    /// A shortest path from the start, on a map that opens.
-    pub fn path(&self) -> Vec<Move> {
+    /// A shortest path from an arrangement, on a map that opens.
+    pub fn descent(&self, from: usize) -> impl Iterator<Item = Slide> {
         let next = |state| self.closer_slides(state).next();
-        let slides = std::iter::successors(next(START), |slide| next(slide.to));
-        slides.map(|slide| self.move_of(slide)).collect()
+        std::iter::successors(next(from), move |slide| next(slide.to))
+    }
+
+    /// The same from the start, as moves.
+    pub fn path(&self) -> Vec<Move> {
+        self.descent(START).map(|slide| self.move_of(slide)).collect()
     }
 }
 

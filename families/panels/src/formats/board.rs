@@ -1,29 +1,37 @@
-//! One Rush Hour board, from its letters and back.
+//! One board, from its letters and back.
 
 use std::collections::BTreeMap;
 
-use levelmill_family::Family;
+use levelmill_family::{Family, chapter::template::OPEN};
 use levelmill_kit::{budget::Budget, grid::Cells, text::count, verdict::Verdict};
 
-use super::lines::Row;
+use super::{
+    Flaw, legend,
+    lines::{Entry, Row},
+};
 use crate::{
     Panels,
     core::{Map, START},
     draw::grid,
     puzzle::{Axis, Form, MOST_PANELS, Panel, Puzzle, SIDES},
+    template::Template,
 };
 
-/// A line of the file, and what is wrong there.
-type Flaw = (usize, String);
-
 /// The box, and the letter of each of its panels.
-pub fn read(rows: &[Row]) -> Result<(Puzzle, Vec<String>), Flaw> {
+pub fn read(entry: &Entry) -> Result<(Puzzle, Vec<String>), Flaw> {
+    let (Template { puzzle, .. }, letters) = read_drawing(entry, false)?;
+    Ok((puzzle, letters.into_iter().map(String::from).collect()))
+}
+
+/// What a grid and its legend have. Only a template may have `?` cells, or lack a lid.
+pub fn read_drawing(entry: &Entry, is_template: bool) -> Result<(Template, Vec<char>), Flaw> {
+    let rows = &entry.rows;
     let (width, height) = sides(rows)?;
     let line_of = |y: u8| rows[usize::from(y).min(rows.len() - 1)].line;
     let mut letters: BTreeMap<char, Cells> = BTreeMap::new();
     for (&cell, at) in rows.iter().flat_map(|row| &row.cells).zip(0u8..) {
         let (x, y) = (at % width, at / width);
-        if !cell.is_ascii_alphabetic() && cell != '.' {
+        if !cell.is_ascii_alphabetic() && cell != '.' && !(is_template && cell == OPEN) {
             let cause = format!(
                 "{cell:?} at ({x}, {y}) is no cell: write a letter for a panel, `o` or `.` for an \
                  empty cell and `x` for a wall"
@@ -32,11 +40,16 @@ pub fn read(rows: &[Row]) -> Result<(Puzzle, Vec<String>), Flaw> {
         }
         *letters.entry(cell).or_default() |= Cells::at(x, y);
     }
+    let open = letters.remove(&OPEN).unwrap_or_default();
+    let notes = legend::read(&entry.legend)?;
+    let axis_of = |letter| notes.iter().find(|note| note.letter == letter).and_then(|it| it.axis);
     let mut puzzle = Puzzle { width, height, walls: Cells::NONE, panels: Vec::new() };
     // In a board that is all capitals, `O` and `X` that make no panel are `o` and `x`.
     if !letters.keys().any(char::is_ascii_lowercase) {
         for capital in ['O', 'X'] {
-            if let Some(&cells) = letters.get(&capital).filter(|&&it| panel(&puzzle, it).is_err()) {
+            if let Some(&cells) =
+                letters.get(&capital).filter(|&&it| panel(&puzzle, it, axis_of(capital)).is_err())
+            {
                 letters.remove(&capital);
                 letters.insert(capital.to_ascii_lowercase(), cells);
             }
@@ -45,19 +58,27 @@ pub fn read(rows: &[Row]) -> Result<(Puzzle, Vec<String>), Flaw> {
     puzzle.walls = letters.remove(&'x').unwrap_or_default();
     letters.retain(|letter, _| !matches!(letter, 'o' | '.'));
     let lid = letters.remove_entry(&'A').or_else(|| letters.remove_entry(&'a'));
-    let lid = lid.ok_or_else(|| (line_of(0), "the board has no lid: write it as `AA`".into()))?;
-    let mut labels = Vec::new();
-    for (letter, cells) in [lid].into_iter().chain(letters).take(MOST_PANELS + 1) {
+    let (has_lid, mut labels) = (lid.is_some(), Vec::new());
+    if !has_lid && !is_template {
+        return Err((line_of(0), "the board has no lid: write it as `AA`".into()));
+    } else if !has_lid {
+        puzzle.panels.push(puzzle.plain_panel(Form::LID, 0, 0));
+        labels.push(OPEN);
+    }
+    for (letter, cells) in lid.into_iter().chain(letters) {
         let top = cells.iter().next().map_or(0, |(_, y)| y);
         let flaw = |cause| (line_of(top), format!("`{letter}` {cause}"));
-        let panel = panel(&puzzle, cells).map_err(flaw)?;
+        let panel = panel(&puzzle, cells, axis_of(letter)).map_err(flaw)?;
         if labels.is_empty() && panel.form != Form::LID {
             return Err(flaw("is the lid, and must be two cells side by side"));
+        } else if labels.len() == MOST_PANELS {
+            return Err(flaw("leaves no room for the lid"));
         }
         puzzle.panels.push(panel);
-        labels.push(letter.to_string());
+        labels.push(letter);
     }
-    Ok((puzzle, labels))
+    legend::apply(&notes, &labels, &mut puzzle)?;
+    Ok((Template { puzzle, has_lid, open }, labels))
 }
 
 fn sides(rows: &[Row]) -> Result<(u8, u8), Flaw> {
@@ -85,7 +106,7 @@ fn sides(rows: &[Row]) -> Result<(u8, u8), Flaw> {
     })
 }
 
-fn panel(board: &Puzzle, cells: Cells) -> Result<Panel, &'static str> {
+fn panel(board: &Puzzle, cells: Cells, named: Option<Axis>) -> Result<Panel, &'static str> {
     let (x, y) = cells.iter().next().unwrap_or_default();
     let (right, bottom) = cells.iter().last().unwrap_or_default();
     let (w, h) = (right.saturating_sub(x) + 1, bottom - y + 1);
@@ -96,9 +117,15 @@ fn panel(board: &Puzzle, cells: Cells) -> Result<Panel, &'static str> {
         (1, 1) => return Err("is a single cell: a panel has 2 to 4, and a wall is `x`"),
         (_, 1) => Axis::X,
         (1, _) => Axis::Y,
-        _ => return Err("is a block, and letters cannot say which way it slides: use JSON"),
+        _ => {
+            named.ok_or("is a block: say under the grid which way it slides, as in `B: axis x`")?
+        }
     };
-    let form = Form::of(axis, w.into(), h.into()).ok_or("is longer than 4 cells")?;
+    if named.is_some_and(|named| named != axis) {
+        return Err("is one cell wide, so it slides along its length: leave its `axis` out");
+    }
+    let too_large = if w.min(h) == 1 { "is longer than 4 cells" } else { "is larger than 2×3" };
+    let form = Form::of(axis, w.into(), h.into()).ok_or(too_large)?;
     Ok(board.plain_panel(form, x, y))
 }
 

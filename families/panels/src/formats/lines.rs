@@ -1,5 +1,8 @@
 //! Sorts the lines of a file into boards, titles and comments.
 
+use std::iter::Peekable;
+
+use super::legend;
 use crate::puzzle::SIDES;
 
 /// Far more words of a line, and rows of a grid, than any board has. Further ones are not kept.
@@ -10,6 +13,8 @@ pub struct Entry {
     pub title: Option<String>,
     /// Never empty.
     pub rows: Vec<Row>,
+    /// The lines about its panels.
+    pub legend: Vec<Row>,
 }
 
 pub struct Row {
@@ -48,10 +53,14 @@ fn is_board(word: &str) -> bool {
     is_longer_than_a_row(word) && runs.count() >= 2 && !is_word(word)
 }
 
-fn classify(line: &str, in_grid: bool) -> Line<'_> {
+fn uncommented(line: &str) -> &str {
     let line = line.trim();
     let comment = [line.find('#'), line.find(';').filter(|&at| at == 0), line.find("//")];
-    let text = line[..comment.into_iter().flatten().min().unwrap_or(line.len())].trim_end();
+    line[..comment.into_iter().flatten().min().unwrap_or(line.len())].trim_end()
+}
+
+fn classify(line: &str, in_grid: bool) -> Line<'_> {
+    let (line, text) = (line.trim(), uncommented(line));
     let parts = text.split(|it: char| it.is_whitespace() || matches!(it, ',' | ';' | '"'));
     let words: Vec<&str> = parts.filter(|word| !word.is_empty()).take(MOST_PARTS).collect();
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
@@ -99,22 +108,74 @@ pub fn entries(text: &str) -> impl Iterator<Item = Entry> {
                 Line::Row(cells) => break vec![Row { line, cells }],
                 // Above a list of lines, a title is the file's own, or the heads of its columns.
                 Line::Board(cells) => {
-                    return Some(Entry { title: None, rows: vec![Row { line, cells }] });
+                    let rows = vec![Row { line, cells }];
+                    return Some(Entry {
+                        title: None,
+                        legend: take_legend(&mut lines, &rows),
+                        rows,
+                    });
                 }
             }
         };
         while let Some(&(text, line)) = lines.peek() {
             match classify(text, true) {
+                _ if legend::is_note(text) => break,
                 Line::Row(cells) if rows.len() < MOST_PARTS => rows.push(Row { line, cells }),
                 Line::Row(_) | Line::Comment => {}
                 _ => break,
             }
             lines.next();
         }
-        let mut entry = Entry { title, rows };
+        let mut entry = Entry { title, legend: take_legend(&mut lines, &rows), rows };
         entry.lift_title();
         Some(entry)
     })
+}
+
+/// A line that names one of the board's panels and has a typo is still taken, to be reported,
+/// unless it stands apart from the board or above another: then it is a title.
+fn take_legend<'a>(
+    lines: &mut Peekable<impl Iterator<Item = (&'a str, usize)> + Clone>,
+    rows: &[Row],
+) -> Vec<Row> {
+    let (mut legend, mut is_apart) = (Vec::new(), false);
+    while let Some(&(whole, line)) = lines.peek() {
+        let text = uncommented(whole);
+        let names_a_panel = legend::split(text)
+            .is_some_and(|(letter, _)| rows.iter().any(|row| row.cells.contains(&letter)));
+        let is_title = || {
+            let below = lines.clone().nth(1).map(|(below, _)| classify(below, false));
+            is_apart || matches!(below, Some(Line::Row(_) | Line::Board(_)))
+        };
+        if text.is_empty() {
+            is_apart |= whole.trim().is_empty();
+        } else if legend::is_note(text) || (names_a_panel && !is_title()) {
+            is_apart = false;
+            legend.extend(
+                (legend.len() < MOST_PARTS).then(|| Row { line, cells: text.chars().collect() }),
+            );
+        } else {
+            break;
+        }
+        lines.next();
+    }
+    legend
+}
+
+/// A template is one board, so every line is a row or about a panel.
+pub fn template(text: &str) -> Option<Entry> {
+    let lines =
+        text.lines().zip(1..).map(|(text, line)| (text.split("//").next().unwrap_or(text), line));
+    let (legend, rows): (Vec<_>, Vec<_>) =
+        lines.filter(|(text, _)| !text.trim().is_empty()).partition(|(text, _)| text.contains(':'));
+    let row = |&(text, line): &(&str, usize)| Row {
+        line,
+        cells: text.split_whitespace().flat_map(str::chars).collect(),
+    };
+    let note =
+        |&(text, line): &(&str, usize)| Row { line, cells: uncommented(text).chars().collect() };
+    let (rows, legend) = (Vec::from_iter(rows.iter().map(row)), legend.iter().map(note).collect());
+    (!rows.is_empty()).then_some(Entry { title: None, rows, legend })
 }
 
 impl Entry {

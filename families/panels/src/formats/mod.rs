@@ -1,6 +1,7 @@
-//! Rush Hour boards: a line each, or as grids.
+//! Boxes as text: Rush Hour boards on a line each, and grids with a legend under them.
 
 mod board;
+mod legend;
 mod lines;
 
 use levelmill_family::{Export, Formats, Found, Reading};
@@ -9,18 +10,41 @@ use serde_json::{Value, json};
 use crate::{
     Panels,
     core::Scratch,
+    draw::grid,
     puzzle::{Puzzle, letter},
     rules::Move,
+    template::Template,
 };
 
 const RUSH_HOUR: &str = "rush-hour";
+const GRIDS: &str = "panels";
+
+/// A line of the text, and what is wrong there.
+type Flaw = (usize, String);
+
+pub fn read_template(text: &str) -> Result<Template, Flaw> {
+    let entry = lines::template(text).ok_or((1, "it has no rows".into()))?;
+    Ok(board::read_drawing(&entry, true)?.0)
+}
+
+/// A grid and its legend, which say all that there is to a box.
+fn write(puzzle: &Puzzle) -> String {
+    format!("{}\n{}", grid(puzzle, puzzle.start(), '.', 'x').join("\n"), legend::write(puzzle))
+}
 
 impl Formats for Panels {
-    const EXPORTS: &'static [Export] = &[Export {
-        name: RUSH_HOUR,
-        help: "Rush Hour boards, for boxes with no pins, short grooves or blocks",
-        options: &[],
-    }];
+    const EXPORTS: &'static [Export] = &[
+        Export {
+            name: RUSH_HOUR,
+            help: "Rush Hour boards, for boxes with no pins, short grooves or blocks",
+            options: &[],
+        },
+        Export {
+            name: GRIDS,
+            help: "Boxes as text, to edit by hand and solve again",
+            options: &[],
+        },
+    ];
 
     fn recognise(text: &str) -> usize {
         lines::recognise(text)
@@ -28,8 +52,8 @@ impl Formats for Panels {
 
     fn read_each(text: &str, found: Found<'_, Puzzle>) {
         let read = |(entry, position): (lines::Entry, usize)| {
-            let name = entry.title.unwrap_or_else(|| position.to_string());
-            match board::read(&entry.rows) {
+            let name = entry.title.clone().unwrap_or_else(|| position.to_string());
+            match board::read(&entry) {
                 Ok((puzzle, labels)) => {
                     Reading { name, line: entry.rows[0].line, puzzle: Ok(puzzle), labels }
                 }
@@ -65,8 +89,13 @@ impl Formats for Panels {
         levels: &[(&str, &Puzzle)],
         _options: &[f64],
     ) -> Result<Vec<(String, Vec<u8>)>, String> {
-        if format != RUSH_HOUR {
-            return Err(format!("panels have no export `{format}`; they have `{RUSH_HOUR}`"));
+        if format == GRIDS {
+            let grids = levels.iter().map(|(title, it)| format!("# {title}\n{}\n", write(it)));
+            return Ok(vec![("panels.txt".into(), String::from_iter(grids).into_bytes())]);
+        } else if format != RUSH_HOUR {
+            return Err(format!(
+                "panels have no export `{format}`; they have `{RUSH_HOUR}` and `{GRIDS}`"
+            ));
         }
         let (mut lines, mut grids) = (String::new(), String::new());
         let mut map = Scratch::take();

@@ -40,7 +40,8 @@ pub fn random_box(rng: &mut Rng) -> Puzzle {
     let shapes = std::iter::repeat_n(Shape::Short, rng.index(40)).chain(Shape::ALL);
     let forms: Vec<_> = shapes.flat_map(Shape::forms).collect();
     for _ in 0..rng.below(3) {
-        puzzle.add_wall(rng);
+        puzzle.walls |=
+            Cells::from_bits(rng.bit_of(puzzle.wall_places().bits()).map_or(0, |it| 1 << it));
     }
     for _ in 0..rng.below(u32::from(width * height) * 2 / 3) {
         puzzle.add_panel(&forms, rng);

@@ -11,6 +11,17 @@ use crate::{
 };
 
 pub fn typical_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {
+    let plain = plain_effort(config, goal);
+    let is_plain = goal.hunt || config.settings.polish == Some(false);
+    if is_plain {
+        plain
+    } else {
+        (2 * plain + config.least_depth(goal).min(100).pow(2) / 16).min(20_000)
+    }
+}
+
+/// What the depth alone costs.
+pub(super) fn plain_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {
     if goal.hunt {
         return 2_000;
     }

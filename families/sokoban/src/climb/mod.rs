@@ -1,37 +1,44 @@
 //! The climb on walls and goals. A room's start is always a state farthest from solved.
 
 mod effort;
+mod evaluate;
+mod looks;
 mod mutate;
 mod sample;
 mod stages;
 mod target;
 
-use levelmill_family::search::{self, AnnealingSchedule, Climber, Fitness, SearchContext};
+use levelmill_family::search::{
+    self, AnnealingSchedule, Climber, Fitness, Polisher, SearchContext,
+};
 use levelmill_kit::{
     budget::{Budget, TICKS_PER_EFFORT},
+    range::Range,
     rng::Rng,
 };
 use rustc_hash::FxHashMap;
 
 pub use self::effort::typical_effort;
 use self::{
-    mutate::{Interior, connected, one_of},
+    looks::{Looks, is_gathered},
+    mutate::one_of,
     sample::Sampler,
-    target::{DOUBLING, Target},
+    target::Target,
 };
 use crate::{
     Sokoban,
     checks::{self, EVERY_BOX_MOVES, NO_USELESS_FLOOR},
     core::{Cells, Map, Narrow, Room, Setup, SolutionGraph, Wide},
-    metrics::{FLOOR, Measures},
+    frame::{Frame, ORIGIN},
+    metrics::FLOOR,
     puzzle::Puzzle,
     settings::Settings,
 };
 
-/// What a box that need not move takes off the score.
-const IDLE_PENALTY: i64 = DOUBLING / 3;
 /// A step that loses a fortieth of the depth is taken half of the time.
 const TEMPERATURE: u32 = 600;
+/// Polishing ends after the work of about this many maps without a gain.
+const POLISHING_MAPS: u64 = 500;
 const MUTATION_TICKS: u64 = 20;
 const LAYOUT_TICKS: u64 = 150;
 /// How many rooms are remembered, so that a climb does not map one twice.
@@ -39,12 +46,15 @@ const REMEMBERED: usize = 1 << 13;
 
 pub fn search(context: &mut SearchContext<'_, Sokoban>) {
     if context.config.settings.inside().iter().all(|&side| side <= Narrow::SIDE) {
-        let mut climber = RoomClimber::<Narrow>::new(context);
-        search::climb(context, &mut climber);
+        search_with::<Narrow>(context);
     } else {
-        let mut climber = RoomClimber::<Wide>::new(context);
-        search::climb(context, &mut climber);
+        search_with::<Wide>(context);
     }
+}
+
+fn search_with<C: Cells>(context: &mut SearchContext<'_, Sokoban>) {
+    let mut climber = RoomClimber::<C>::new(context);
+    search::climb_and_polish(context, &mut climber, context.config.settings.polish);
 }
 
 #[derive(Clone, Copy)]
@@ -52,12 +62,16 @@ struct Draft<C> {
     setup: Setup<C>,
     states: u32,
     fitness: Fitness,
+    blemishes: u32,
 }
 
 struct RoomClimber<C> {
     settings: Settings,
     target: Target,
-    interior: Interior<C>,
+    frame: Frame<C>,
+    /// Set in a restart that minds them, and while polishing.
+    looks: Option<Looks>,
+    is_polishing: bool,
     patience: u64,
     sampler: Sampler<C>,
     map: Map<C>,
@@ -70,9 +84,11 @@ impl<C: Cells> RoomClimber<C> {
         let settings = context.config.settings.clone();
         Self {
             target: Target::of(context),
-            interior: Interior::new(settings.inside()),
+            frame: Frame::of(&settings),
+            looks: None,
+            is_polishing: false,
             settings,
-            patience: typical_effort(context.config, context.goal) * TICKS_PER_EFFORT,
+            patience: effort::plain_effort(context.config, context.goal) * TICKS_PER_EFFORT,
             map: Map::default(),
             solutions: SolutionGraph::default(),
             sampler: Sampler::default(),
@@ -80,98 +96,21 @@ impl<C: Cells> RoomClimber<C> {
         }
     }
 
-    /// Maps a room, and takes its farthest state with the fewest boxes on goals for the start.
-    fn map_room(
-        &mut self,
-        room: Room<C>,
-        most: u64,
-        budget: &mut Budget,
-    ) -> Option<(Setup<C>, usize)> {
-        let (most, deepest) = (most.min(self.target.states.max) as usize, self.target.depths.max);
-        let most_states = |depth| if u64::from(depth) > deepest { 0 } else { most };
-        if !self.map.explore(room, &most_states, budget) {
-            return None;
-        }
-        let (states, farthest) = (self.map.states(), self.map.layer(self.map.deepest()));
-        let start = farthest.min_by_key(|&state| (states[state].boxes & room.goals).count())?;
-        let (boxes, player) = (states[start].boxes, states[start].region.only_first());
-        Some((Setup { room, boxes, player }, start))
-    }
-
-    fn trace(&mut self, start: usize, budget: &mut Budget) {
-        self.map.index();
-        self.solutions.trace(&self.map, start, budget);
-    }
-
-    /// Walls up the floor that the room just mapped can do without. That may leave another state
-    /// farthest, so it repeats until nothing changes. It leaves the solutions traced.
-    fn tidy(
-        &mut self,
-        (mut setup, mut start): (Setup<C>, usize),
-        rng: &mut Rng,
-        budget: &mut Budget,
-    ) -> Option<Setup<C>> {
-        loop {
-            self.trace(start, budget);
-            setup.player = self.solutions.first_stance();
-            let mut spare = checks::spare_floor(&mut self.solutions, setup, budget);
-            let Room { mut floor, goals } = setup.room;
-            if spare.count() <= self.settings.spare_floor {
-                return Some(setup);
-            }
-            while spare.count() > self.settings.spare_floor {
-                let cell = one_of(spare, rng);
-                spare = spare ^ cell;
-                if self.solutions.keeps_to(floor ^ cell, setup.player, budget) {
-                    floor = floor ^ cell;
-                }
-            }
-            (setup, start) = self.map_room(connected(Room { floor, goals })?, u64::MAX, budget)?;
+    /// Rooms that are remembered were scored by the looks before.
+    fn gather_goals(&mut self, gathers_goals: bool) {
+        if let Some(looks) = &mut self.looks {
+            self.known.clear();
+            looks.gathers_goals = gathers_goals;
         }
     }
 
-    /// Scores a room of up to `most` states. One that a slot could take is tidied first.
-    fn evaluate(
-        &mut self,
-        room: Room<C>,
-        most: u64,
-        rng: &mut Rng,
-        budget: &mut Budget,
-    ) -> Option<Draft<C>> {
-        let (mut setup, start) = self.map_room(room, most, budget)?;
-        if self.target.needs_stats {
-            self.trace(start, budget);
-        }
-        let unmoved = self.map.states().iter().fold(room.goals, |cells, state| cells & state.boxes);
-        let mut draft = self.score(setup, unmoved, budget);
-        // Floor that a chapter asks for counts only once it is known to be of use.
-        if (draft.fitness.ready && self.is_deep_enough(&draft)) || self.target.least(FLOOR) > 0 {
-            setup = self.tidy((setup, start), rng, budget)?;
-            let idle = checks::idle_boxes(&mut self.solutions, setup, budget);
-            draft = self.score(setup, idle, budget);
-        }
-        Some(draft)
-    }
-
-    fn is_deep_enough(&self, draft: &Draft<C>) -> bool {
-        !self.target.hunt && u64::from(draft.fitness.depth) >= self.target.depths.min
-    }
-
-    fn score(&self, setup: Setup<C>, idle: C, budget: &mut Budget) -> Draft<C> {
-        let (depth, states) = (self.map.deepest(), self.map.states().len() as u32);
-        let stats =
-            if self.target.needs_stats { self.solutions.stats(budget) } else { Default::default() };
-        let measures = Measures {
-            states: Some(states.into()),
-            box_lines: stats.box_lines,
-            box_changes: stats.box_changes,
-            boxes: setup.boxes.count(),
-            floor: setup.room.floor.count(),
-        };
-        let (score, within) = self.target.score(depth, &measures);
-        let idle = idle.count().saturating_sub(self.settings.idle_boxes);
-        let score = score - i64::from(idle) * IDLE_PENALTY;
-        Draft { setup, states, fitness: Fitness { depth, score, ready: within && idle == 0 } }
+    /// The room of a puzzle, if the chapter could have made it.
+    fn room_of(&self, puzzle: &Puzzle) -> Option<Room<C>> {
+        let room = Setup::<C>::placed(puzzle, ORIGIN)?.room;
+        let is_ours = !room.floor.meets(!self.frame.cells)
+            && !self.frame.drawn.room.goals.meets(!room.goals)
+            && self.target.boxes.contains(room.goals.count().into());
+        self.frame.fit(room, room).filter(|_| is_ours)
     }
 }
 
@@ -179,54 +118,54 @@ impl<C: Cells> Climber<Sokoban> for RoomClimber<C> {
     type Draft = Draft<C>;
 
     fn schedule(&mut self, _resumed: bool, rng: &mut Rng) -> AnnealingSchedule {
-        self.known.clear();
         let temperature = rng.between(TEMPERATURE / 2, TEMPERATURE * 5 / 4);
         AnnealingSchedule { temperature, patience: self.patience }
     }
 
     fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft<C>> {
+        self.gather_goals(rng.chance(3, 5));
         budget.charge(LAYOUT_TICKS * C::TICKS / Narrow::TICKS);
-        let (boxes, cells) = (self.target.boxes.draw(rng), self.interior.cells.count());
+        let (boxes, cells) = (self.target.boxes.draw(rng), self.frame.cells.count());
         let asked = self.target.least(FLOOR).min(cells.into()) as u32;
         let floor = (2 * boxes + rng.between(3, 7 + cells / 8)).max(asked / 2).min(cells);
-        let room = self.interior.lay_out(floor, boxes.min(2), rng)?;
-        let draft = self.evaluate(room, 500 * u64::from(boxes), rng, budget)?;
+        let room = self.frame.lay_out(floor, boxes.min(2), rng)?;
+        // A template or a symmetry may need a larger room than the search would begin with.
+        let needed = if self.settings.is_anchored() { room.floor.count().pow(2) } else { 0 };
+        let draft = self.evaluate(room, needed.max(500 * boxes).into(), i64::MIN, rng, budget)?;
         self.add_boxes(draft, boxes, rng, budget)
     }
 
     fn adopt(&mut self, puzzle: &Puzzle, rng: &mut Rng, budget: &mut Budget) -> Option<Draft<C>> {
-        let mut room = connected(Setup::<C>::of(puzzle)?.room)?;
+        let mut room = self.room_of(puzzle)?;
         let boxes = room.goals.count();
-        if room.floor.meets(!self.interior.cells) || !self.target.boxes.contains(boxes.into()) {
-            return None;
-        }
+        self.gather_goals(is_gathered(room.goals));
         // With a goal or two taken away, the climb can leave a local optimum.
         let dropped = [0, 0, 1, 1, 2][rng.index(5)];
         for _ in 0..boxes.saturating_sub(2).min(dropped) {
             room.goals = room.goals ^ one_of(room.goals, rng);
         }
-        let draft = self.evaluate(room, u64::MAX, rng, budget)?;
+        let draft = self.evaluate(room, u64::MAX, i64::MIN, rng, budget)?;
         self.add_boxes(draft, boxes, rng, budget)
     }
 
     fn step(
         &mut self,
         from: &Draft<C>,
-        _floor: i64,
+        floor: i64,
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Option<Draft<C>> {
         budget.charge(MUTATION_TICKS * C::TICKS / Narrow::TICKS);
-        let room = self.interior.mutate(from.setup.room, rng)?;
+        let room = self.frame.mutate(from.setup.room, rng)?;
         if let Some(&draft) = self.known.get(&room) {
             return draft;
         }
-        if !self.is_deep_enough(from)
+        if (!self.is_deep_enough(from) || self.is_polishing)
             && !self.sampler.is_promising(from.setup.room, room, from.states, rng, budget)
         {
             return None;
         }
-        let draft = self.evaluate(room, 2 * u64::from(from.states) + 200, rng, budget);
+        let draft = self.evaluate(room, 2 * u64::from(from.states) + 200, floor, rng, budget);
         if self.known.len() >= REMEMBERED {
             self.known.clear();
         }
@@ -239,7 +178,7 @@ impl<C: Cells> Climber<Sokoban> for RoomClimber<C> {
     }
 
     fn puzzle(&self, draft: &Draft<C>) -> Puzzle {
-        draft.setup.puzzle(self.settings.size)
+        draft.setup.puzzle(&self.settings)
     }
 
     fn finish(
@@ -249,7 +188,7 @@ impl<C: Cells> Climber<Sokoban> for RoomClimber<C> {
         budget: &mut Budget,
     ) -> Result<Puzzle, &'static str> {
         let mapped = self.map_room(draft.setup.room, u64::MAX, budget);
-        let setup =
+        let (setup, _) =
             mapped.and_then(|mapped| self.tidy(mapped, rng, budget)).ok_or(NO_USELESS_FLOOR)?;
         if checks::idle_boxes(&mut self.solutions, setup, budget).count() > self.settings.idle_boxes
         {
@@ -257,9 +196,44 @@ impl<C: Cells> Climber<Sokoban> for RoomClimber<C> {
         }
         // A player who starts behind the right box gives the first push away.
         let region = setup.player.flood(setup.room.floor & !setup.boxes);
-        let moved = Setup { player: one_of(region, rng), ..setup };
-        let spare = checks::spare_floor(&mut self.solutions, moved, budget).count();
-        Ok(if spare <= self.settings.spare_floor { moved } else { setup }
-            .puzzle(self.settings.size))
+        let moved = Setup { player: self.player_or(one_of(region, rng)), ..setup };
+        let spare = checks::spare_floor(&mut self.solutions, moved, &self.frame, budget).count();
+        // A dead end without the player in it is a stub.
+        let leaves_a_stub =
+            self.looks.is_some() && (setup.player.grown() & setup.room.floor).count() == 2;
+        let may_move = spare <= self.settings.spare_floor && !leaves_a_stub;
+        Ok(if may_move { moved } else { setup }.puzzle(&self.settings))
+    }
+}
+
+impl<C: Cells> Polisher<Sokoban> for RoomClimber<C> {
+    fn mind_looks(&mut self, minds: bool) {
+        if minds != self.looks.is_some() {
+            self.known.clear();
+        }
+        self.looks = minds.then_some(Looks {
+            gathers_goals: false,
+            shapes_solutions: self.target.leaves_solutions_free,
+        });
+    }
+
+    fn take_up(
+        &mut self,
+        puzzle: &Puzzle,
+        depths: Range,
+        rng: &mut Rng,
+        budget: &mut Budget,
+    ) -> Option<(Draft<C>, AnnealingSchedule)> {
+        let room = self.room_of(puzzle)?;
+        self.mind_looks(true);
+        self.gather_goals(is_gathered(room.goals));
+        (self.target.depths.min, self.target.hunt, self.is_polishing) = (depths.min, false, true);
+        let draft = self.evaluate(room, u64::MAX, i64::MIN, rng, budget)?;
+        let patience = POLISHING_MAPS * (u64::from(draft.states) + 100) * C::TICKS;
+        Some((draft, AnnealingSchedule { temperature: TEMPERATURE * 2 / 3, patience }))
+    }
+
+    fn blemishes(draft: &Draft<C>) -> u32 {
+        draft.blemishes
     }
 }

@@ -4,16 +4,9 @@ use levelmill_kit::{grid::Direction, rng::Rng};
 
 use crate::{
     core::{Cells, Room},
+    frame::Frame,
     puzzle::DIRECTIONS,
 };
-
-/// The cells inside the outer wall.
-#[derive(Clone, Copy)]
-pub(super) struct Interior<C> {
-    pub cells: C,
-    width: u32,
-    height: u32,
-}
 
 /// One of the cells, or none if there are none.
 pub(super) fn one_of<C: Cells>(cells: C, rng: &mut Rng) -> C {
@@ -26,44 +19,48 @@ fn around<C: Cells>(cells: C) -> C {
     row | row.step(Direction::Up) | row.step(Direction::Down)
 }
 
-impl<C: Cells> Interior<C> {
-    pub fn new([width, height]: [u32; 2]) -> Self {
-        Self { cells: C::rectangle(0, 0, width, height), width, height }
-    }
-
-    /// Joins small rectangles until they cover `floor` cells, and scatters the goals.
-    pub fn lay_out(&self, floor: u32, boxes: u32, rng: &mut Rng) -> Option<Room<C>> {
-        let mut room = Room::<C>::default();
+impl<C: Cells> Frame<C> {
+    /// Joins small rectangles until they cover `floor` cells and all that is drawn is connected, and
+    /// scatters the goals.
+    pub(super) fn lay_out(&self, floor: u32, boxes: u32, rng: &mut Rng) -> Option<Room<C>> {
+        let mut room = Room { floor: self.drawn.room.floor, goals: C::default() };
+        let is_whole = |floor: C| floor.only_first().flood(floor) == floor;
         for _ in 0..20 * floor {
             let (long, short) = (rng.between(2, 4), rng.between(1, 2));
             let (width, height) = if rng.chance(1, 2) { (long, short) } else { (short, long) };
             let (width, height) = (width.min(self.width), height.min(self.height));
             let (x, y) = (rng.between(0, self.width - width), rng.between(0, self.height - height));
-            let patch = C::rectangle(x, y, width, height);
+            let patch = C::rectangle(x, y, width, height) & self.cells;
             if room.floor.is_empty() || (1..=3).contains(&(patch & room.floor.grown()).count()) {
-                room.floor = room.floor | patch;
+                room.floor = room.floor | self.with_twins(patch);
             }
-            if room.floor.count() >= floor {
+            if room.floor.count() >= floor && is_whole(room.floor) {
                 break;
             }
         }
-        if room.floor.count() < boxes + 2 {
+        if room.floor.count() < boxes + 2 || !is_whole(room.floor) {
             room.floor = self.cells;
         }
         for _ in 0..boxes {
-            let free = room.floor & !room.goals;
+            let (free, places) = (room.floor & !room.goals, self.goal_places(room));
             let pullable = DIRECTIONS.into_iter().fold(C::default(), |cells, direction| {
                 cells | (free & free.step(direction)).step(direction)
             });
-            room.goals =
-                room.goals | one_of(if free.meets(pullable) { free & pullable } else { free }, rng);
+            room.goals = room.goals
+                | one_of(if places.meets(pullable) { places & pullable } else { places }, rng);
         }
-        connected(room).filter(|room| room.goals.count() == boxes)
+        self.fit(room, room).filter(|room| room.goals.count() == boxes)
     }
 
-    pub fn mutate(&self, room: Room<C>, rng: &mut Rng) -> Option<Room<C>> {
+    /// Where the room's next goal may go. The template's come first.
+    pub(super) fn goal_places(&self, Room { floor, goals }: Room<C>) -> C {
+        let missing = self.drawn.room.goals & !goals;
+        if missing.is_empty() { floor & self.open & !goals } else { missing }
+    }
+
+    pub(super) fn mutate(&self, room: Room<C>, rng: &mut Rng) -> Option<Room<C>> {
         let Room { mut floor, mut goals } = room;
-        let (plain, rim) = (floor & !goals, floor.grown() & self.cells & !floor);
+        let (plain, rim) = (floor & self.open & !goals, floor.grown() & self.cells & !floor);
         match rng.below(24) {
             0..2 => floor = floor | one_of(rim, rng),
             2..6 => floor = floor ^ one_of(plain, rng),
@@ -85,14 +82,14 @@ impl<C: Cells> Interior<C> {
                 }
             }
             13..21 => {
-                let goal = one_of(goals, rng);
+                let goal = one_of(goals & self.open, rng);
                 let near = [around(goal), goals.grown(), goals.grown(), plain][rng.index(4)];
                 goals = goals ^ goal ^ one_of(near & plain, rng);
             }
             _ => Room { floor, goals } = self.slide(room, rng),
         }
         let keeps_its_boxes = goals.count() == room.goals.count();
-        connected(Room { floor, goals }).filter(|&next| keeps_its_boxes && next != room)
+        self.fit(room, Room { floor, goals }).filter(|&next| keeps_its_boxes && next != room)
     }
 
     /// Moves a rectangle of the room one step, so that one part stretches and another shrinks.
@@ -114,10 +111,4 @@ impl<C: Cells> Interior<C> {
         let floor = room.floor & !stretched | moved(room.floor);
         Room { floor, goals }
     }
-}
-
-/// The part of the floor that has the goals, if they are all in one and it has more.
-pub(super) fn connected<C: Cells>(Room { floor, goals }: Room<C>) -> Option<Room<C>> {
-    let floor = goals.only_first().flood(floor);
-    (!goals.meets(!floor) && floor != goals).then_some(Room { floor, goals })
 }

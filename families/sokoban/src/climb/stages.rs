@@ -6,7 +6,7 @@
 use levelmill_family::search::Climber;
 use levelmill_kit::{budget::Budget, rng::Rng};
 
-use super::{Draft, RoomClimber, TEMPERATURE, mutate::connected};
+use super::{Draft, RoomClimber, TEMPERATURE};
 use crate::core::{Cells, Room};
 
 /// How many times larger a map may grow with one more box.
@@ -61,20 +61,25 @@ impl<C: Cells> RoomClimber<C> {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Option<Draft<C>> {
-        let (Room { floor, goals }, most) =
-            (draft.setup.room, GROWTH * u64::from(draft.states) + 200);
+        let room @ Room { floor, goals } = draft.setup.room;
+        // The search cannot shrink a template's floor.
+        let growth = GROWTH.max(self.frame.drawn.room.floor.count().into());
+        let (most, places) = (growth * u64::from(draft.states) + 200, self.frame.goal_places(room));
         let near = goals.grown().grown();
         let in_step = draft.fitness.depth * (goals.count() + 1) / goals.count();
         let enough =
             if self.target.hunt { u64::MAX } else { self.target.depths.min.min(in_step.into()) };
         let (mut best, end) =
             (None::<Draft<C>>, budget.ticks() + budget.ticks_left().min(self.patience) / 4);
-        for goal in (floor & near & !goals).each().chain((floor & !near).each()) {
-            let room = connected(Room { floor, goals: goals | goal })?;
-            let next = self.evaluate(room, most, rng, budget);
+        for goal in (places & near).each().chain((places & !near).each()) {
+            let room = self.frame.fit(room, Room { floor, goals: goals | goal })?;
+            let next = self.evaluate(room, most, i64::MIN, rng, budget);
             best = best.into_iter().chain(next).max_by_key(|draft| draft.fitness.score);
-            let will_do =
-                |best: Draft<C>| u64::from(best.fitness.depth) >= enough || budget.ticks() > end;
+            // A goal beside the others is worth looking for.
+            let is_rash = self.looks.is_some_and(|it| it.gathers_goals) && near.meets(goal);
+            let will_do = |best: Draft<C>| {
+                (u64::from(best.fitness.depth) >= enough && !is_rash) || budget.ticks() > end
+            };
             if budget.is_spent() || best.is_some_and(will_do) {
                 break;
             }

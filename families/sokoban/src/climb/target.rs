@@ -21,6 +21,8 @@ pub(super) struct Target {
     pub hunt: bool,
     /// Whether the score needs box lines or box changes.
     pub needs_stats: bool,
+    /// The chapter says nothing of those, and is no hunt.
+    pub leaves_solutions_free: bool,
     /// The fewest states that the chapter asks for, and the most that it allows.
     pub states: Range,
     bounds: Vec<(String, Range)>,
@@ -54,15 +56,21 @@ impl Target {
             let weight = if hunt || name == STATES { WEIGHT / 16 } else { WEIGHT / 3 };
             (name.to_owned(), sign * (weight >> rank))
         };
-        let preferences: Vec<_> = (0..3).zip(&config.prefer).map(preference).collect();
+        let mut preferences: Vec<_> = (0..3).zip(&config.prefer).map(preference).collect();
+        // The shared climb steers by the metrics that only an appraisal gives.
+        let is_known =
+            |name: &str| Measures { states: Some(0), ..Measures::default() }.get(name).is_some();
+        preferences.retain(|(name, _)| name == DEPTH || is_known(name));
         let mut names = bounds.keys().chain(preferences.iter().map(|(name, _)| name));
+        let needs_stats = names.any(|name| name == BOX_LINES || name == BOX_CHANGES);
         Self {
             depths: narrowed(DEPTH, context.depths()),
             boxes: if boxes.min > allowed.max { allowed } else { boxes },
             hunt,
-            needs_stats: names.any(|name| name == BOX_LINES || name == BOX_CHANGES),
+            needs_stats,
+            leaves_solutions_free: !needs_stats && !hunt,
             states: narrowed(STATES, Range::new(0, config.max_states)),
-            bounds: bounds.into_iter().filter(|(name, _)| name != DEPTH).collect(),
+            bounds: bounds.into_iter().filter(|(name, _)| is_known(name)).collect(),
             preferences,
         }
     }

@@ -3,6 +3,7 @@
 mod cells;
 mod map;
 mod room;
+mod safety;
 mod solutions;
 mod vector;
 

@@ -1,7 +1,10 @@
 //! Rooms and levels as bitboards, and conversion from and to a [`Puzzle`].
 
 use super::Cells;
-use crate::puzzle::{Cell, Puzzle, floor_symbol};
+use crate::{
+    puzzle::{Cell, Puzzle, floor_symbol},
+    settings::Settings,
+};
 
 /// All that a map depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,8 +23,15 @@ pub struct Setup<C> {
 
 impl<C: Cells> Setup<C> {
     /// The puzzle with its floor moved to the top left, if it fits.
+    #[cfg(test)]
     pub fn of(puzzle: &Puzzle) -> Option<Self> {
-        let [(left, top), (right, bottom)] = puzzle.bounds();
+        Self::placed(puzzle, puzzle.bounds()[0])
+    }
+
+    /// The puzzle with this cell of the board at the top left, if it fits. No floor lies on the border, so
+    /// (1, 1) always leaves all of it in view.
+    pub fn placed(puzzle: &Puzzle, (left, top): (i32, i32)) -> Option<Self> {
+        let [_, (right, bottom)] = puzzle.bounds();
         if (right - left).max(bottom - top) >= C::SIDE as i32 {
             return None;
         }
@@ -40,13 +50,19 @@ impl<C: Cells> Setup<C> {
         })
     }
 
-    /// The level in the middle of a solid board of this size, which has room for it.
-    pub fn puzzle(&self, size: [u32; 2]) -> Puzzle {
+    /// The level on a chapter's board, which has room for it. Unless it is anchored, it is put in
+    /// the middle.
+    pub fn puzzle(&self, settings: &Settings) -> Puzzle {
+        let size = settings.size;
         let places = || self.room.floor.each().map(|cell| <[u32; 2]>::from(cell.place()));
         let [shift_x, shift_y] = [0, 1].map(|axis| {
             let along = || places().map(|place| place[axis] as i32);
             let (low, high) = (along().min().unwrap_or(0), along().max().unwrap_or(0));
-            (size[axis] as i32 - (high - low + 1)) / 2 - low
+            if settings.is_anchored() {
+                1
+            } else {
+                (size[axis] as i32 - (high - low + 1)) / 2 - low
+            }
         });
         let mut rows = vec![vec!['#'; size[0] as usize]; size[1] as usize];
         for cell in self.room.floor.each() {
@@ -56,6 +72,9 @@ impl<C: Cells> Setup<C> {
                 self.boxes.meets(cell),
                 self.player.meets(cell),
             );
+        }
+        if let Some(template) = &settings.drawn {
+            template.cut_out(&mut rows);
         }
         let rows: Vec<_> = rows.into_iter().map(String::from_iter).collect();
         Puzzle::new(&rows).expect("a setup is a valid level")

@@ -75,17 +75,18 @@ impl<C: Cells> SolutionGraph<C> {
         SolutionStats::of(&self.links, self.nodes.len(), |node| node >= self.first_solved)
     }
 
+    /// The same, with the pushes that are as good as the solution's.
+    pub fn stats_with_alternatives(&self, budget: &mut Budget) -> SolutionStats {
+        budget.charge(20 + 3 * self.links.len() as u64);
+        let is_solved = |node| node >= self.first_solved;
+        SolutionStats::with_alternatives(&self.links, self.nodes.len(), is_solved)
+    }
+
     /// Where the player stands for the first push of one of the solutions.
     pub fn first_stance(&self) -> C {
         self.links.first().map_or(self.nodes[0].region.only_first(), |Link { push, .. }| {
             C::at(push.from.into()).step(push.direction.opposite())
         })
-    }
-
-    /// Those of `cells` that some shortest solution never touches, each taken by itself.
-    pub fn avoidable(&mut self, cells: C, floor: C, player: C, budget: &mut Budget) -> C {
-        let avoided = cells.each().filter(|&cell| self.keeps_to(floor ^ cell, player, budget));
-        avoided.fold(C::default(), C::bitor)
     }
 
     /// Whether some shortest solution keeps to `floor`. A box off it must stay where it is.

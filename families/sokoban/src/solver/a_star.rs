@@ -110,7 +110,9 @@ impl<'a> AStar<'a> {
                     }
                 }
             }
-            SolutionStats::of(&links, self.nodes.len(), |node| self.nodes[node as usize].bound == 0)
+            SolutionStats::with_alternatives(&links, self.nodes.len(), |node| {
+                self.nodes[node as usize].bound == 0
+            })
         })
     }
 

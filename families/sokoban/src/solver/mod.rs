@@ -8,11 +8,13 @@ mod board;
 mod corral;
 mod distances;
 mod matching;
+mod player;
 mod table;
 
 use levelmill_family::{Rules, Search, SolveOptions};
 use levelmill_kit::verdict::Verdict;
 
+pub use self::player::walk_through;
 use self::{a_star::AStar, board::Board};
 use crate::{
     Sokoban,

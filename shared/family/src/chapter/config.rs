@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use levelmill_kit::range::Range;
 
 use super::Defect;
-use crate::search::{DEPTH, Goal};
+use crate::{
+    search::{DEPTH, Goal},
+    walkthrough::{FORCED_MOVES, REPEATED_MOVES},
+};
 
 #[derive(Clone, Debug)]
 pub struct ChapterConfig<S> {
@@ -30,6 +33,12 @@ impl<S> ChapterConfig<S> {
     /// The least depth of a level with this goal.
     pub fn least_depth(&self, goal: Goal) -> u64 {
         if self.order_by == DEPTH { goal.window.min } else { self.depth.min }
+    }
+
+    /// Whether the chapter says what it wants of a metric. Polishing then leaves that alone.
+    pub fn steers(&self, metric: &str) -> bool {
+        self.require.contains_key(metric)
+            || self.prefer.iter().any(|name| name.strip_prefix('-').unwrap_or(name) == metric)
     }
 
     /// Of the range of a metric or of depth, the value that some level has to reach.
@@ -63,8 +72,10 @@ impl<S> ChapterConfig<S> {
             ))
         };
         // An empty range comes of a clash between other keys, which has a defect of its own.
+        let shares = [FORCED_MOVES.name, REPEATED_MOVES.name].map(|it| (it, Range::new(0, 100)));
         possible
             .into_iter()
+            .chain(shares)
             .filter(|(_, range)| range.min <= range.max)
             .filter_map(defect)
             .collect()

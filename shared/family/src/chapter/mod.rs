@@ -3,6 +3,7 @@
 mod config;
 mod defects;
 mod keys;
+pub mod template;
 mod window;
 
 use std::{borrow::Cow, collections::BTreeMap};

@@ -31,6 +31,11 @@ impl<S> ChapterConfig<S> {
             (*by_metric.unwrap_or(&self.depth), if self.hunt { 1 } else { self.levels });
         distinct_windows(ramp, levels)
     }
+
+    /// The depths that the chapter's first level may have.
+    pub fn first_depths(&self) -> Range {
+        self.windows().next().filter(|_| self.order_by == DEPTH).unwrap_or(self.depth)
+    }
 }
 
 /// Levels with one window stand in a row, so bisection skips them however many they are.

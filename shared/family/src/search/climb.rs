@@ -82,25 +82,39 @@ pub trait Climber<F: Family> {
 
 pub fn climb<F: Family, C: Climber<F>>(context: &mut SearchContext<'_, F>, climber: &mut C) {
     while !context.is_over() {
-        context.budget.charge(STEP_TICKS);
-        let parent = context.parent.take();
-        let schedule = climber.schedule(parent.is_some(), &mut context.rng);
-        let start = match parent {
-            Some(puzzle) => climber.adopt(&puzzle, &mut context.rng, &mut context.budget),
-            None => climber.lay_out(&mut context.rng, &mut context.budget),
-        };
-        if let Some(start) = start {
-            Restart {
-                context,
-                climber,
-                schedule,
-                miss: None,
-                records: Vec::new(),
-                shallower: Vec::new(),
-            }
-            .run(start);
-        }
+        restart(context, climber);
     }
+}
+
+/// One climb, from the unit's parent or else from a new layout.
+pub(super) fn restart<F: Family, C: Climber<F>>(
+    context: &mut SearchContext<'_, F>,
+    climber: &mut C,
+) {
+    context.budget.charge(STEP_TICKS);
+    let parent = context.parent.take();
+    let schedule = climber.schedule(parent.is_some(), &mut context.rng);
+    let start = match parent {
+        Some(puzzle) => climber.adopt(&puzzle, &mut context.rng, &mut context.budget),
+        None => climber.lay_out(&mut context.rng, &mut context.budget),
+    };
+    if let Some(start) = start {
+        let (records, shallower) = (Vec::new(), Vec::new());
+        Restart { context, climber, schedule, miss: None, records, shallower }.run(start);
+    }
+}
+
+/// One step, if it scores `floor` or more and is not too deep.
+pub(super) fn propose<F: Family, C: Climber<F>>(
+    context: &mut SearchContext<'_, F>,
+    climber: &mut C,
+    current: &C::Draft,
+    floor: i64,
+) -> Option<C::Draft> {
+    context.budget.charge(STEP_TICKS);
+    let next = climber.step(current, floor, &mut context.rng, &mut context.budget)?;
+    let fitness = C::fitness(&next);
+    (fitness.score >= floor && u64::from(fitness.depth) <= context.depths().max).then_some(next)
 }
 
 /// The climb from one start.
@@ -159,15 +173,11 @@ impl<F: Family, C: Climber<F>> Restart<'_, '_, F, C> {
     }
 
     fn propose(&mut self, current: &C::Draft) -> Option<C::Draft> {
-        let context = &mut *self.context;
-        context.budget.charge(STEP_TICKS);
         let floor = match self.miss {
             Some(_) => i64::MIN / 2,
-            None => C::fitness(current).score - context.rng.decay(self.schedule.temperature),
+            None => C::fitness(current).score - self.context.rng.decay(self.schedule.temperature),
         };
-        let next = self.climber.step(current, floor, &mut context.rng, &mut context.budget)?;
-        let fitness = C::fitness(&next);
-        (fitness.score >= floor && u64::from(fitness.depth) <= context.depths().max).then_some(next)
+        propose(self.context, self.climber, current, floor)
     }
 
     /// Offers a draft that a slot could take. A hunt only notes it, since checks are slow.

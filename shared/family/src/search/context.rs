@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use levelmill_kit::{
-    budget::{Budget, CancelToken},
+    budget::{Budget, CancelToken, TICKS_PER_EFFORT},
     range::Range,
     rng::Rng,
 };
 
 use super::{Candidate, DEPTH, Elite, Goal, Outcome, WorkRequest};
-use crate::{Family, chapter::ChapterConfig, tagged};
+use crate::{Failure, Family, chapter::ChapterConfig, tagged};
 
 /// What replaying and encoding a candidate costs, beside the family's own appraisal.
 const OFFER_TICKS: u64 = 2_000;
@@ -30,6 +30,8 @@ pub struct SearchContext<'a, F: Family> {
     pub budget: Budget<'a>,
     /// A puzzle to start from. It is valid, but it comes from a worker and may break the settings.
     pub parent: Option<F::Puzzle>,
+    effort: u64,
+    has_resumed: bool,
     /// How many candidates to find, and how many of the best to return.
     wanted: usize,
     returned: usize,
@@ -50,6 +52,8 @@ impl<'a, F: Family> SearchContext<'a, F> {
             rng: Rng::new(request.seed),
             budget: Budget::new(request.budget, token),
             parent,
+            effort: request.budget,
+            has_resumed: false,
             wanted: request.wanted.max(1).saturating_add(request.surplus) as usize,
             returned: request.wanted.max(1) as usize,
             elite: None,
@@ -74,8 +78,7 @@ impl<'a, F: Family> SearchContext<'a, F> {
 
     /// Appraises a puzzle, and keeps it if it fits. A hunt keeps its deepest.
     pub fn offer(&mut self, puzzle: &F::Puzzle) -> Offer {
-        self.budget.charge(OFFER_TICKS);
-        let candidate = match Candidate::appraise::<F>(puzzle, self.config, &mut self.budget) {
+        let candidate = match self.appraise(puzzle) {
             Ok(candidate) => candidate,
             Err(failure) => {
                 self.turn_away(failure.name);
@@ -83,9 +86,21 @@ impl<'a, F: Family> SearchContext<'a, F> {
             }
         };
         self.reached(candidate.depth);
-        if let Some(distance) = self.miss(&candidate) {
+        if let Some((name, distance)) = self.miss(&candidate) {
+            self.turn_away(&format!("{name} out of range"));
             return Offer::Missed(distance);
         }
+        self.keep(candidate);
+        Offer::Taken
+    }
+
+    pub(super) fn appraise(&mut self, puzzle: &F::Puzzle) -> Result<Candidate, Failure> {
+        self.budget.charge(OFFER_TICKS);
+        Candidate::appraise::<F>(puzzle, self.config, &mut self.budget)
+    }
+
+    pub(super) fn keep(&mut self, candidate: Candidate) {
+        self.reached(candidate.depth);
         let kept = &mut self.outcome.candidates;
         if kept.iter().all(|other| other.puzzle != candidate.puzzle) {
             kept.push(candidate);
@@ -94,28 +109,50 @@ impl<'a, F: Family> SearchContext<'a, F> {
             kept.sort_by_key(|candidate| Reverse(candidate.depth));
         }
         kept.truncate(self.wanted);
-        Offer::Taken
     }
 
-    fn miss(&mut self, candidate: &Candidate) -> Option<u64> {
+    pub(super) fn take_candidates(&mut self) -> Vec<Candidate> {
+        std::mem::take(&mut self.outcome.candidates)
+    }
+
+    /// Whether the next restart minds looks. They give way where depth is hard to find: a unit that
+    /// goes on from one that found nothing spends half of its work on depth alone, as a hunt does all.
+    pub(super) fn minds_looks(&mut self) -> bool {
+        if self.goal.hunt {
+            return false;
+        }
+        if self.parent.is_some() {
+            self.has_resumed = true;
+            return self.rng.chance(1, 2);
+        }
+        let is_early = self.budget.ticks() < self.budget.ticks_left();
+        is_early || (!self.has_resumed && self.elite.is_some())
+    }
+
+    /// The most that polishing may add to the unit's work. A hunt is for depth.
+    pub(super) fn polishing_ticks(&self) -> u64 {
+        let ticks = self.effort.saturating_mul(TICKS_PER_EFFORT);
+        if self.goal.hunt { ticks / 32 } else { ticks.saturating_mul(2) }
+    }
+
+    /// The first metric that is out of its range, and how far they all are.
+    pub(super) fn miss(&self, candidate: &Candidate) -> Option<(&'a str, u64)> {
         let config = self.config;
         let required = config.require.iter().map(|(name, &range)| (name.as_str(), range));
         let asked = [(DEPTH, config.depth), (config.order_by.as_str(), self.goal.window)];
-        let mut total = None;
+        let mut missed = None;
         for (name, range) in asked.into_iter().chain(required) {
             let distance =
                 candidate.value(name).map_or(u32::MAX.into(), |value| range.distance(value));
             if distance > 0 {
-                if total.is_none() {
-                    self.turn_away(&format!("{name} out of range"));
-                }
                 // Relative, so that a metric in the thousands does not drown the others.
                 let nearest = candidate.value(name).unwrap_or(0).clamp(range.min, range.max);
                 let share = distance.saturating_mul(1 << 16).div_ceil(nearest.max(1));
-                total = Some(share.saturating_add(total.unwrap_or(0)));
+                let (_, total) = missed.get_or_insert((name, 0u64));
+                *total = total.saturating_add(share);
             }
         }
-        total
+        missed
     }
 
     /// Counts a puzzle that the family dropped by itself, for the designer to see why.

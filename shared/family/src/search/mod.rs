@@ -2,6 +2,7 @@
 
 mod climb;
 mod context;
+mod polish;
 #[cfg(test)]
 mod tests;
 mod unit;
@@ -9,5 +10,6 @@ mod unit;
 pub use self::{
     climb::{AnnealingSchedule, Climber, Fitness, climb},
     context::{Offer, SearchContext},
+    polish::{Polisher, climb_and_polish},
     unit::{Candidate, DEPTH, Elite, Goal, Outcome, Tally, WorkRequest},
 };

@@ -1,5 +1,7 @@
 //! Holding a game's puzzle to its chapter, and measuring it on its map.
 
+use std::hash::Hash;
+
 use levelmill_family::{Appraisal, Failure, Metric, OrFail, chapter::ChapterConfig, metrics_of};
 use levelmill_kit::{budget::Budget, graph::Graph, limits, watch};
 
@@ -8,6 +10,7 @@ use super::{
     puzzle::{Puzzle, Solution},
     rules::after,
     search::{map, search},
+    walkthrough::{self, Chart},
 };
 use crate::{Game, StateBudget};
 
@@ -24,33 +27,40 @@ pub const METRICS: &[Metric] = &[
 ];
 
 pub fn appraise<G: Game>(
-    Puzzle { game, .. }: &Puzzle<G>,
+    puzzle: &Puzzle<G>,
     config: &ChapterConfig<Settings<G>>,
     budget: &mut Budget,
 ) -> Result<Appraisal<Solution<G::Move>>, Failure> {
+    let game = &puzzle.game;
     if !config.authored {
         game.check(&config.settings.0)
             .map_err(|unmet| Failure::requirement(unmet.key, unmet.cause))?;
     }
     let (start, max_states) = (game.start(), config.max_states);
     let (verdict, _) = StateBudget::run(budget, max_states, |budget| game.solve(&start, budget));
-    let solution = verdict.or_fail(max_states)?;
-    let mut measured = vec![(BRANCHING, branching(game, &solution))];
+    let solution = Solution(verdict.or_fail(max_states)?);
+    let mut measured = vec![(BRANCHING, branching(game, &solution.0))];
     match StateBudget::run(budget, max_states, |budget| map(game, budget)).0 {
-        Some(graph) => measured.extend(from_map(game, &graph)),
+        Some(graph) => {
+            let distances = graph.distances(|state| game.is_won(state));
+            measured.extend(from_map(&graph, &distances));
+            let chart = Chart::new(&graph, &distances);
+            measured.extend(walkthrough::measure(puzzle, &solution, Some(&chart), budget));
+        }
         // The proof runs the default search, and only a whole map shows that it will finish.
         None => {
             _ = StateBudget::run(budget, max_states, |budget| search(game, &start, budget))
                 .0
-                .or_fail(max_states)?
+                .or_fail(max_states)?;
+            measured.extend(walkthrough::measure(puzzle, &solution, None, budget));
         }
     }
     let own = METRICS
         .iter()
         .chain(G::METRICS)
-        .filter_map(|&Metric { name, .. }| Some((name, game.measure(name, &solution)?)));
+        .filter_map(|&Metric { name, .. }| Some((name, game.measure(name, &solution.0)?)));
     let metrics = metrics_of(measured.into_iter().chain(own));
-    Ok(Appraisal { solution: Solution(solution), proven: true, metrics })
+    Ok(Appraisal { solution, proven: true, metrics })
 }
 
 fn branching<G: Game>(game: &G, solution: &[G::Move]) -> u64 {
@@ -62,11 +72,10 @@ fn branching<G: Game>(game: &G, solution: &[G::Move]) -> u64 {
     ((moves + steps / 2) / steps.max(1)) as u64
 }
 
-fn from_map<G: Game>(game: &G, graph: &Graph<G::State>) -> Vec<(&'static str, u64)> {
-    let distances = graph.distances(|state| game.is_won(state));
+fn from_map<S: Eq + Hash>(graph: &Graph<S>, distances: &[(u32, u32)]) -> Vec<(&'static str, u64)> {
     let (states, winnable) = (graph.states.len() as u64, distances.len() as u64);
     let mut metrics = vec![(STATES, states), (STUCK, (100 * (states - winnable)).div_ceil(states))];
-    metrics.extend(shortest_solutions(graph, &distances).map(|count| (SHORTEST_SOLUTIONS, count)));
+    metrics.extend(shortest_solutions(graph, distances).map(|count| (SHORTEST_SOLUTIONS, count)));
     metrics
 }
 

@@ -11,6 +11,7 @@ mod pointer;
 mod puzzle;
 mod rules;
 mod search;
+mod walkthrough;
 
 use std::{
     any::Any,
@@ -30,7 +31,7 @@ pub(crate) use self::{likeness::tile_features, search::search};
 
 /// The version of the default search, climb and metrics. A game's own version is added to a
 /// thousand times this.
-const SEARCH_VERSION: u32 = 2;
+const SEARCH_VERSION: u32 = 3;
 
 struct Defaults<G>(PhantomData<G>);
 
@@ -61,7 +62,7 @@ impl<G: Game> Family for Defaults<G> {
         search_version: 1000 * SEARCH_VERSION + G::VERSION as u32,
         is_built_in: false,
         depth_unit: G::DEPTH_UNIT,
-        metrics: &[appraise::METRICS, G::METRICS],
+        metrics: &[appraise::METRICS, walkthrough::METRICS, G::METRICS],
         max_states: 100_000,
         solve_states: 2_000_000,
         max_similarity: 700,

@@ -217,13 +217,20 @@ impl Plan {
 
     /// The same for the same spec, seed and files. Neither the time limit nor the version of the
     /// search is part of it, so a job can be given more time and can outlive an upgrade.
-    pub fn job_id(&self) -> String {
+    pub fn job_id(&self, registry: Registry) -> String {
         let efforts: Vec<_> =
             self.chapters.iter().map(|chapter| chapter.requirements.effort).collect();
-        Digest::of(&[
-            to_text(&(&self.spec, efforts, &self.slots, &self.given, &self.avoided)).as_bytes()
-        ])
-        .hex(16)
+        let mut given = self.given.clone();
+        for placed in &mut given {
+            // An upgrade measures more on the designer's own levels.
+            let family = registry.get(&self.chapters[placed.chapter as usize].family);
+            let metrics = family.into_iter().flat_map(|family| family.about().metrics());
+            for metric in metrics.filter(|metric| metric.is_later()) {
+                placed.level.metrics.remove(metric.name);
+            }
+        }
+        Digest::of(&[to_text(&(&self.spec, efforts, &self.slots, given, &self.avoided)).as_bytes()])
+            .hex(16)
     }
 
     /// Leaves only a few slots of each chapter, spread from its first to its last, and no hunt.
