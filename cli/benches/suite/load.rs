@@ -36,7 +36,7 @@ const UNIT_TIME: Duration = Duration::from_secs(3);
 const HEARTBEAT_EVERY: Duration = Duration::from_secs(16);
 const BANK_LEVELS: usize = 6_000;
 const UNITS_PER_FIND: u32 = 20;
-const CHAPTER: &str = "[[chapter]]\ndepth = 12\nsize = [7, 7]";
+const CHAPTER: &str = "[[chapter]]\npolish = false\ndepth = 12\nsize = [7, 7]";
 const SAMPLE_EVERY: Duration = Duration::from_secs(10);
 
 struct Crowd {

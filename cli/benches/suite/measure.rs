@@ -87,3 +87,8 @@ pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     (values[values.len() / 2] + values[(values.len() - 1) / 2]) / 2.0
 }
+
+/// A spec with polishing turned off in every chapter.
+pub fn plain(spec: &str) -> String {
+    spec.replace("[[chapter]]", "[[chapter]]\npolish = false")
+}

@@ -13,7 +13,7 @@ pub fn run(_: &Options) {
     for (name, keys, proofs) in
         [("best of 1,000", CHEAP, "local"), ("boxes", BOXES, "local"), ("boxes", BOXES, "workers")]
     {
-        let sandbox = Sandbox::with_spec(&format!("[[chapter]]\n{keys}"));
+        let sandbox = Sandbox::with_spec(&format!("[[chapter]]\npolish = false\n{keys}"));
         let cluster = Cluster::start(&sandbox, &format!("--data data --proofs {proofs}"));
         let workers = ["a", "b"].map(|name| cluster.worker(name));
         cluster.wait_until("both workers", |status| status.workers_connected == 2);

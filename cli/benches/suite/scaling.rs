@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// Deep enough that the search, and not the start of a process, is what is timed.
-const DEEP: &str = "[[chapter]]\nlevels = 200\ndepth = [35, 45]\nsize = [7, 7]\npins = [1, 3]\nshort_grooves = [0, 6]";
+const DEEP: &str = "[[chapter]]\npolish = false\nlevels = 200\ndepth = [35, 45]\nsize = [7, 7]\npins = [1, 3]\nshort_grooves = [0, 6]";
 
 pub fn threads(options: &Options) {
     let (mut speed_ups, mut over_helped, mut cluster_shares) = (Vec::new(), Vec::new(), Vec::new());
@@ -49,7 +49,7 @@ pub fn threads(options: &Options) {
 pub fn growth(_: &Options) {
     for levels in [500, 5_000] {
         let sandbox = Sandbox::with_spec(&format!(
-            "[[chapter]]\nlevels = {levels}\ndepth = [10, 24]\nsize = [7, 7]\npins = [0, 2]"
+            "[[chapter]]\npolish = false\nlevels = {levels}\ndepth = [10, 24]\nsize = [7, 7]\npins = [0, 2]"
         ));
         let run = cost_of(&sandbox, "run spec.toml --out out --threads 2");
         println!("growth, {levels} levels: {run}; verify {}", cost_of(&sandbox, "verify out"));
@@ -57,7 +57,8 @@ pub fn growth(_: &Options) {
     let [few, many] = [2_000, 20_000].map(|levels| {
         let keys =
             "kind = \"packed\"\nradius = 4\norder_by = \"density\"\nrequire = { density = 59 }";
-        let spec = format!("[[chapter]]\nfamily = \"hexpack\"\nlevels = {levels}\n{keys}");
+        let spec =
+            format!("[[chapter]]\npolish = false\nfamily = \"hexpack\"\nlevels = {levels}\n{keys}");
         let run = cost_of(&Sandbox::with_spec(&spec), "run spec.toml --out out --threads 2");
         println!("growth, {levels} hexpack levels: {run}");
         run.cpu

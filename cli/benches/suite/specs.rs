@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 
 use crate::{
     Options,
-    measure::{cost_of, levels_made, median},
+    measure::{cost_of, levels_made, median, plain},
     support::Sandbox,
 };
 
@@ -24,7 +24,11 @@ pub fn run(options: &Options) {
             (format!("example-{name}"), root.join(format!("../examples/{name}.toml")))
         }));
     for (name, path) in specs.iter().filter(|(name, _)| options.wants(name)) {
-        measure(name, &fs::read_to_string(path).unwrap(), options);
+        let spec = fs::read_to_string(path).unwrap();
+        measure(name, &spec, options);
+        if !name.starts_with("example") && !name.contains("hunt") {
+            measure(&format!("{name} with polish = false"), &plain(&spec), options);
+        }
     }
 }
 

@@ -37,6 +37,32 @@ fn a_grid_is_solved_with_its_map() {
 }
 
 #[test]
+fn metrics_are_those_that_the_puzzle_has_in_a_campaign() {
+    let sandbox = Sandbox::with_spec(SHORT_SPEC);
+    sandbox.run("run spec.toml --out out").exits(0);
+    sandbox.run("export out --format panels --out text").exits(0);
+    let ended = sandbox.run("solve text/panels/panels.txt --metrics --json").exits(0);
+    let metrics =
+        |levels: Vec<Value>| Vec::from_iter(levels.iter().map(|it| it["metrics"].clone()));
+    assert_eq!(
+        metrics(answers(&ended.stdout)),
+        metrics(levels(&sandbox.json("out/campaign.json")))
+    );
+
+    let both = format!("{WALLED_IN}{ONE_MOVE}");
+    let ended = sandbox.run_with_input("solve - --metrics", &both).exits(0);
+    assert_eq!(
+        Vec::from_iter(ended.stdout.lines().map(|it| it.contains("idle_pieces 0"))),
+        [false, true]
+    );
+    // The way out is found long before the map is whole.
+    let ended =
+        sandbox.run_with_input("solve - --metrics --json --max-states 15", TWO_MOVES).exits(3);
+    let answer = &answers(&ended.stdout)[0];
+    assert_eq!((&answer["depth"], &answer["metrics"]), (&json!(2), &Value::Null));
+}
+
+#[test]
 fn the_exit_status_tells_the_worst_verdict() {
     let sandbox = Sandbox::new();
     let verdicts = |arguments: &str, input: &str, code| {

@@ -62,7 +62,7 @@ impl Coordinator {
         plan: &Plan,
         time_limit_ms: Option<u64>,
     ) -> Result<String> {
-        let (id, control) = (plan.job_id(self.registry), Control::from_now(time_limit_ms));
+        let (id, control) = (plan.job_id(self.options.registry), Control::from_now(time_limit_ms));
         self.open_job(&JobId::from(&*id), Arc::new(plan.clone()), control).await?;
         Ok(id)
     }

@@ -43,7 +43,8 @@ fn time(work: impl Fn()) -> f64 {
 fn main() {
     let options = SolveOptions { map: true, ..SolveOptions::within(MAX_STATES) };
     for (kind, keys) in KINDS {
-        let spec = testkit::spec(REGISTRY, &format!("[[chapter]]\nlevels = 1\n{keys}"));
+        let spec =
+            testkit::spec(REGISTRY, &format!("[[chapter]]\npolish = false\nlevels = 1\n{keys}"));
         let unit = |seed| testkit::unit(REGISTRY, &spec.chapters[0], 0, seed, 500).candidates;
         let levels: Vec<_> = (0..BOXES).flat_map(unit).collect();
         let states: u64 = levels.iter().map(|level| level.metrics["states"]).sum();

@@ -95,3 +95,26 @@ impl About {
         if self.is_built_in { "solvers disagree" } else { "proof failed" }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{walkthrough::*, *};
+
+    #[test]
+    fn a_games_own_metric_hides_a_later_one_of_its_name() {
+        const OWN: Metric = Metric::new(DIFFICULTY.name, "the game's own");
+        let about = About {
+            name: "game",
+            summary: "",
+            depth_unit: ["move", "moves"],
+            search_version: 1,
+            is_built_in: false,
+            metrics: &[&[DIFFICULTY, SAFE_MOVES], &[OWN]],
+            max_states: 1,
+            solve_states: 1,
+            max_similarity: 0,
+        };
+        let meanings = Vec::from_iter(about.metrics().map(|metric| metric.meaning));
+        assert_eq!(meanings, [SAFE_MOVES.meaning, OWN.meaning]);
+    }
+}

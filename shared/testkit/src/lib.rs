@@ -5,11 +5,13 @@
 mod contract;
 mod game;
 mod golden;
+mod looks;
 mod property;
 
 use std::sync::Arc;
 
 use levelmill_campaign::Campaign;
+pub use levelmill_campaign::Level;
 use levelmill_family::{
     chapter::Chapter,
     search::{Goal, Outcome, WorkRequest},
@@ -29,6 +31,7 @@ pub use self::{
     },
     game::assert_contract,
     golden::assert_golden,
+    looks::{assert_any_template_is_safe, levels, median, metrics, percent, safe_moves, template},
     property::property,
 };
 

@@ -18,7 +18,7 @@ use self::{
 };
 use crate::{
     Options,
-    measure::median,
+    measure::{median, plain},
     support::{Sandbox, cluster::Cluster},
 };
 
@@ -60,7 +60,7 @@ pub fn speed_ups(options: &Options) {
             continue;
         }
         let of_seed = |seed| {
-            let tape = Tape::record(spec, seed);
+            let tape = Tape::record(&plain(spec), seed);
             show(name, &tape, Setup { workers: 4, proofs: Proofs::Local, ..THOUSAND });
             show(name, &tape, Setup { proofs: Proofs::Local, ..THOUSAND });
             show(name, &tape, THOUSAND)
@@ -72,12 +72,13 @@ pub fn speed_ups(options: &Options) {
 /// Two CPU hours are too long to record, so the job is `long-climb` many times over: cheap levels,
 /// each of which takes as many units, and as long, as one of that spec's.
 pub fn long_job(_: &Options) {
-    let pace = Tape::record(LONG_CLIMB, 0);
+    let pace = Tape::record(&plain(LONG_CLIMB), 0);
     // Cheap levels are quicker to prove, so the job needs a margin.
     let times = (1.05 * LONG_JOB.div_duration_f64(pace.cpu())).ceil() as usize;
     let levels = times * pace.plan.slots.len();
-    let bank =
-        format!("[[chapter]]\nlevels = {levels}\ndepth = 10\nsize = [7, 7]\neffort = 100000000");
+    let bank = format!(
+        "[[chapter]]\npolish = false\nlevels = {levels}\ndepth = 10\nsize = [7, 7]\neffort = 100000000"
+    );
     show(
         &format!("long-job of {levels} levels"),
         &Tape::record(&bank, 0).paced_as(&pace),
@@ -110,7 +111,7 @@ pub fn throttled(_: &Options) {
     const WORKERS: usize = 32;
     /// They run one at a time, which leaves a core to the coordinator.
     const TURN: Duration = Duration::from_millis(5);
-    let spec = BOXES.replace("1500", "600");
+    let spec = plain(&BOXES.replace("1500", "600"));
     let tape = Tape::record(&spec, 0);
     let setup = Setup { workers: WORKERS, threads_each: 1, proofs: Proofs::Workers, ..THOUSAND };
     let foreseen = show("throttled", &tape, setup);

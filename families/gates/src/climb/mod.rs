@@ -108,7 +108,12 @@ impl Climber<Gates> for GatesClimber<'_> {
         let most = settings.bricks.max.min(most_bricks(depths).saturating_sub(queued));
         let bricks = Range::new(settings.bricks.min, most).draw(rng);
         let walls = looks.map_or(settings.walls, |looks| looks.walls);
-        let mut setup = lay_out::plain(settings, bricks, walls, depths.max as u32, rng, budget)?;
+        let mut settings = settings.clone();
+        // A climb seldom gets from the smallest bricks to a crowded board.
+        if looks.is_some() && settings.shapes.len() > 2 && rng.chance(7, 8) {
+            settings.shapes.remove(0);
+        }
+        let mut setup = lay_out::plain(&settings, bricks, walls, depths.max as u32, rng, budget)?;
         for kind in Mechanic::ALL {
             for _ in kind.count(&setup) as u32..self.evaluator.settings.count(kind).draw(rng) {
                 setup = self.with(kind, &setup, rng, budget)?;

@@ -3,6 +3,7 @@
 mod chapters;
 mod formats;
 mod likeness;
+mod looks;
 mod play;
 mod rules;
 mod search;

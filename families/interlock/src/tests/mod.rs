@@ -3,11 +3,14 @@
 mod chapters;
 mod formats;
 mod likeness;
+mod looks;
 mod meshes;
+mod metrics;
 mod play;
 mod rules;
 mod search;
 mod solving;
+mod templates;
 
 use levelmill_family::{Family, Play, Rules, SolveOptions, chapter::ChapterConfig};
 use levelmill_kit::{range::Range, rng::Rng};

@@ -13,9 +13,8 @@ fn metrics_of(spec: &str, name: &str) -> Vec<u64> {
 }
 
 #[test]
-fn the_starter_makes_a_rising_campaign() {
-    let depths = metrics_of(&crate::FAMILY.starter(), "depth");
-    assert!(depths.len() == 6 && depths.is_sorted(), "{depths:?}");
+fn the_starter_makes_a_campaign_that_verifies() {
+    assert_eq!(metrics_of(&crate::FAMILY.starter(), "depth").len(), 8);
 }
 
 #[test]

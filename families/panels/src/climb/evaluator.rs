@@ -169,7 +169,7 @@ impl Evaluator<'_> {
         };
         budget.charge(map.states() as u64);
         let starts = template.starts(puzzle);
-        map.from_farthest().filter(fits).find(|&state| starts.allow(map.arrangement(state)))
+        map.by_falling_distance().filter(fits).find(|&state| starts.allow(map.arrangement(state)))
     }
 
     /// Penalises the panels that a shortest solution leaves where they are, and above all those that

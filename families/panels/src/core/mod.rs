@@ -192,7 +192,7 @@ impl Map {
     }
 
     /// Every arrangement, the farthest from open first, on a map that opens.
-    pub fn from_farthest(&self) -> impl Iterator<Item = usize> {
+    pub fn by_falling_distance(&self) -> impl Iterator<Item = usize> {
         self.order[..self.len].iter().rev().map(|&state| state as usize)
     }
 

@@ -3,10 +3,13 @@
 mod chapters;
 mod formats;
 mod likeness;
+mod looks;
+mod metrics;
 mod play;
 mod rules;
 mod search;
 mod solving;
+mod templates;
 
 use levelmill_family::chapter::Chapter;
 use levelmill_kit::rng::Rng;
