@@ -3,7 +3,7 @@
 //! Units come in epochs. Those of one epoch draw their parents from the pool as it stood a fixed
 //! number of epochs before, the lag, so that many epochs can run side by side.
 
-use levelmill_family::chapter::Requirements;
+use levelmill_family::{chapter::Requirements, search::LEAST_BUDGET};
 use serde::{Deserialize, Serialize};
 
 use crate::plan::Slot;
@@ -80,7 +80,7 @@ impl Schedule {
         let for_candidates = self.candidates.div_ceil(batch).div_ceil(SLOT_LAG);
         // Cheap levels come of many short climbs, which lose nothing by being split. Dear ones come
         // of a few long climbs, which do.
-        let first = (self.typical.pow(2) / 600).clamp(60, 1_000);
+        let first = (self.typical.pow(2) / 600).clamp(LEAST_BUDGET, 1_000);
         let grown = first * (32 + u64::from(start)) / 32;
         let for_batch = 2 * u64::from(wanted + surplus - 1) * self.typical.clamp(10, first);
         Shape {

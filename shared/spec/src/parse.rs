@@ -6,7 +6,7 @@ use levelmill_family::{
     About,
     chapter::{
         Chapter, Defect, Depth, Requirements, Similarity, name_defect, read_keys,
-        template::{TEMPLATE, TEMPLATE_SIMILARITY},
+        template::{self, TEMPLATE},
     },
     search::DEPTH,
 };
@@ -238,8 +238,8 @@ impl Reader {
 
 fn filled(position: usize, keys: ChapterKeys, settings: Keys, about: &About) -> Chapter {
     let authored = keys.puzzles.is_some();
-    let has_template = about.is_built_in && settings.contains_key(TEMPLATE);
-    let similarity = if has_template { TEMPLATE_SIMILARITY } else { about.max_similarity };
+    let drawn = settings.get(TEMPLATE).and_then(|it| it.as_str()).filter(|_| about.is_built_in);
+    let similarity = drawn.map_or(about.max_similarity, template::similarity);
     let requirements = Requirements {
         levels: keys.levels.unwrap_or(1),
         depth: keys.depth,

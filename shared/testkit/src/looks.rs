@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use levelmill_campaign::Level;
-use levelmill_family::{Metrics, Rules};
+use levelmill_family::{Metrics, Rules, search::LEAST_BUDGET};
 use levelmill_planner::plan::Files;
 use levelmill_registry::AnyPuzzle;
 use levelmill_registry::Registry;
@@ -45,14 +45,15 @@ pub fn assert_any_template_is_safe(
     more: &[&str],
 ) {
     let (mut refused, mut searched) = (0, 0);
-    property(300, |rng| {
+    property(600, |rng| {
         let (key, more) = (template(&mangle(lines, scraps, rng)), rng.pick(more).unwrap_or(&""));
         match try_chapter(
             registry,
             &format!("levels = 1; depth = [2, 30]; max_states = 3000; {more}; {key}"),
         ) {
             Ok(chapter) => {
-                sound_unit(registry, &chapter, rng.word(), 3);
+                let budget = if rng.chance(1, 4) { LEAST_BUDGET } else { 3 };
+                sound_unit(registry, &chapter, rng.word(), budget);
                 searched += 1;
             }
             Err(_) => refused += 1,

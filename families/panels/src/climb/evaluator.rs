@@ -31,6 +31,8 @@ const POLISHED_REWARD: i64 = 300;
 const POLISHED_CHECKS_PENALTY: i64 = 600;
 /// A restart that minds looks goes on while its box is more crowded than this.
 const MOST_CROWDING: u32 = 500;
+/// After this many, the chapter is taken to have no room for better looks.
+const MOST_NEAR_MISSES: u32 = 6;
 /// A spare panel outweighs any crowding and any size of map.
 const SPARE_BLEMISH: u32 = 10_000;
 
@@ -64,6 +66,10 @@ pub struct Evaluator<'a> {
     /// Set in a restart that minds them, and while polishing.
     pub looks: Option<Looks>,
     pub is_polishing: bool,
+    /// Whether this restart has had a box of the right depth, and how many before it ended with
+    /// none that was good enough.
+    pub was_deep_enough: bool,
+    pub near_misses: u32,
 }
 
 impl Evaluator<'_> {
@@ -72,8 +78,12 @@ impl Evaluator<'_> {
             // Its scores were by the looks before.
             self.memo = Memo::default();
         }
-        self.looks =
-            is_tasteful.then(|| Looks::of(self.config, self.depths.min, self.is_polishing));
+        self.near_misses += u32::from(std::mem::take(&mut self.was_deep_enough));
+        self.looks = is_tasteful.then(|| {
+            let mut looks = Looks::of(self.config, self.depths.min, self.is_polishing);
+            looks.insists &= self.near_misses < MOST_NEAR_MISSES;
+            looks
+        });
     }
 
     pub fn is_deep(&self) -> bool {
@@ -191,6 +201,7 @@ impl Evaluator<'_> {
             draft.fitness.score -= i64::from(idle.count_ones() * looks.per_spare_panel * 2 / 3);
             return;
         }
+        self.was_deep_enough = true;
         let (depth, max_states) = (draft.fitness.depth, self.config.max_states);
         while let Some(panel) = rng.bit_of(idle).filter(|_| draft.fitness.score >= floor) {
             idle ^= 1 << panel;

@@ -62,6 +62,8 @@ pub fn search(context: &mut SearchContext<'_, Panels>) {
         density,
         looks: None,
         is_polishing: false,
+        was_deep_enough: false,
+        near_misses: 0,
     };
     let generator = Generator::new(&context.config.settings, evaluator.is_deep(), &mut context.rng);
     let mut climber = BoxClimber {
@@ -206,6 +208,7 @@ impl Climber<Panels> for BoxClimber<'_> {
         budget: &mut Budget,
     ) -> Result<Puzzle, &'static str> {
         if !self.evaluator.hunt {
+            (self.evaluator.was_deep_enough, self.evaluator.near_misses) = (false, 0);
             return Ok(draft.puzzle.clone());
         }
         self.evaluator.checking = true;

@@ -2,7 +2,7 @@
 
 use levelmill_family::{reference_depth, tagged};
 use levelmill_kit::verdict::Verdict;
-use levelmill_testkit::{Level, levels, median, percent};
+use levelmill_testkit::{self as testkit, Level, levels, median, percent};
 
 use super::REGISTRY;
 use crate::Panels;
@@ -48,6 +48,25 @@ fn looks_give_way_to_the_keys() {
         "levels = 4; depth = [9, 12]; require = { idle_pieces = [3, 9], states = [1, 200] }",
     );
     levels(REGISTRY, "levels = 2; depth = [5, 6]; size = 8; walls = 20");
+}
+
+#[test]
+fn looks_give_way_to_a_small_effort() {
+    levels(REGISTRY, "levels = 12; depth = [9, 14]; effort = 15");
+}
+
+#[test]
+fn a_hunt_tidies_its_find() {
+    let hunt = |more| {
+        let keys = format!("levels = 1; depth = 'deepest'; size = 7; pins = 2; {more}");
+        let unit = |seed| testkit::unit(REGISTRY, &testkit::chapter(REGISTRY, &keys), 0, seed, 300);
+        let finds =
+            (0..10).map(|seed| Level::new(String::new(), 1, unit(seed).candidates.remove(0)));
+        Vec::from_iter(finds)
+    };
+    let (tidied, plain) = (hunt(""), hunt("polish = false"));
+    assert!(tidied.iter().zip(&plain).all(|(tidied, plain)| tidied.depth >= plain.depth));
+    assert!(percent(&tidied, has_a_spare_panel) < percent(&plain, has_a_spare_panel));
 }
 
 #[test]

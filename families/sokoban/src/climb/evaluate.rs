@@ -15,6 +15,7 @@ const IDLE_PENALTY: i64 = DOUBLING / 3;
 /// How many layers above the farthest are looked through for a good start.
 const LAYERS_SEEN: u32 = 6;
 const PER_PUSH_TO_A_GOOD_START: u32 = 200;
+const START_LUCK: u32 = 1_000;
 /// About the most that walling up spare floor adds to a score.
 const TIDYING_GAIN: i64 = 1_500;
 
@@ -48,7 +49,12 @@ impl<C: Cells> RoomClimber<C> {
         }
         let rank = |&state: &usize| {
             let blemishes = self.looks.map_or(0, |_| Looks::of_start(room.floor, states[state]));
-            (blemishes, (states[state].boxes & room.goals).count())
+            let luck = if is_drawn {
+                Rng::new(self.start_seed ^ state as u64).below(START_LUCK)
+            } else {
+                0
+            };
+            (blemishes + luck, (states[state].boxes & room.goals).count())
         };
         let start = starts.filter(allows).min_by_key(rank)?;
         let player = self.player_or(states[start].region.only_first());

@@ -72,6 +72,8 @@ struct RoomClimber<C> {
     /// Set in a restart that minds them, and while polishing.
     looks: Option<Looks>,
     is_polishing: bool,
+    /// Picks among the starts under a template, which may have only one room to give.
+    start_seed: u64,
     patience: u64,
     sampler: Sampler<C>,
     map: Map<C>,
@@ -87,6 +89,7 @@ impl<C: Cells> RoomClimber<C> {
             frame: Frame::of(&settings),
             looks: None,
             is_polishing: false,
+            start_seed: 0,
             settings,
             patience: effort::plain_effort(context.config, context.goal) * TICKS_PER_EFFORT,
             map: Map::default(),
@@ -124,6 +127,7 @@ impl<C: Cells> Climber<Sokoban> for RoomClimber<C> {
 
     fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft<C>> {
         self.gather_goals(rng.chance(3, 5));
+        self.start_seed = rng.word();
         budget.charge(LAYOUT_TICKS * C::TICKS / Narrow::TICKS);
         let (boxes, cells) = (self.target.boxes.draw(rng), self.frame.cells.count());
         let asked = self.target.least(FLOOR).min(cells.into()) as u32;

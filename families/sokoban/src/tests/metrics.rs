@@ -19,9 +19,10 @@ fn a_corridor_is_forced_and_an_open_room_can_be_lost_at_once() {
 }
 
 #[test]
-fn a_box_that_has_to_leave_its_goal_is_hard_to_guess() {
-    let [.., difficulty] = measured("#######/#     #/# @$*.#/#   # #/#     #/#######");
-    assert!(difficulty > 30, "{difficulty}");
+fn only_pushes_that_do_not_plainly_lose_take_a_guess() {
+    // The push to the goal weighs 8, up and down 1 each, and the one into the wall nothing.
+    let [.., difficulty] = measured("#######/#     #/#     #/# $.  #/#     #/#  @  #/#######");
+    assert_eq!(difficulty, 3);
 }
 
 #[test]

@@ -18,10 +18,10 @@ fn rooms(keys: &str) -> Vec<Vec<String>> {
 fn levels_come_out_in_the_frame_with_what_is_drawn() {
     for (lines, more) in [
         (SKETCH, "boxes = [2, 3]"),
-        ("#######/#-----#/#-#-#-#/#-..--#/#-----#/#######", ""),
+        ("########/#------#/#-#--#-#/#--..--#/#------#/#------#/#------#/########", ""),
         ("########/#@?????#/#?$????#/#??????#/#????.?#/########", "boxes = 2"),
     ] {
-        for rows in rooms(&format!("levels = 3; depth = [6, 9]; {more}; {}", template(lines))) {
+        for rows in rooms(&format!("levels = 4; depth = [5, 6]; {more}; {}", template(lines))) {
             let text = rows.join("/");
             assert_eq!(text.len(), lines.len(), "{text}");
             for (drawn, found) in lines.chars().zip(text.chars()) {

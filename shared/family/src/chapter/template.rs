@@ -11,8 +11,6 @@ pub const TEMPLATE: &str = "template";
 pub const SYMMETRY: &str = "symmetry";
 /// The cell of a template that the search may fill.
 pub const OPEN: char = '?';
-/// The default `max_similarity` beside a template, in thousandths. Its levels all share what is drawn.
-pub const TEMPLATE_SIMILARITY: u32 = 900;
 
 /// How the walls of a board repeat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -65,6 +63,13 @@ impl WallSymmetry {
     pub fn failure() -> Failure {
         Failure::requirement(SYMMETRY, "its walls are not symmetric")
     }
+}
+
+/// The default `max_similarity` beside a template, in thousandths. Its levels all share what is
+/// drawn, so the more that is, the more alike they may be.
+pub fn similarity(template: &str) -> u32 {
+    let marks = template.chars().filter(|mark| !mark.is_whitespace()).count();
+    1_000 - (200 * template.matches(OPEN).count() / marks.max(1)) as u32
 }
 
 pub fn template_defect(cause: impl std::fmt::Display, fix: impl Into<String>) -> Defect {

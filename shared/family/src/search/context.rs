@@ -8,7 +8,7 @@ use levelmill_kit::{
     rng::Rng,
 };
 
-use super::{Candidate, DEPTH, Elite, Goal, Outcome, WorkRequest};
+use super::{Candidate, DEPTH, Elite, Goal, LEAST_BUDGET, Outcome, WorkRequest};
 use crate::{Failure, Family, chapter::ChapterConfig, tagged};
 
 /// What replaying and encoding a candidate costs, beside the family's own appraisal.
@@ -116,9 +116,10 @@ impl<'a, F: Family> SearchContext<'a, F> {
     }
 
     /// Whether the next restart minds looks. They give way where depth is hard to find: a unit that
-    /// goes on from one that found nothing spends half of its work on depth alone, as a hunt does all.
+    /// goes on from one that found nothing spends half of its work on depth alone, and a hunt or a
+    /// unit that the chapter's `effort` has cut short spends all.
     pub(super) fn minds_looks(&mut self) -> bool {
-        if self.goal.hunt {
+        if self.goal.hunt || self.effort < LEAST_BUDGET {
             return false;
         }
         if self.parent.is_some() {

@@ -11,5 +11,5 @@ pub use self::{
     climb::{AnnealingSchedule, Climber, Fitness, climb},
     context::{Offer, SearchContext},
     polish::{Polisher, climb_and_polish},
-    unit::{Candidate, DEPTH, Elite, Goal, Outcome, Tally, WorkRequest},
+    unit::{Candidate, DEPTH, Elite, Goal, LEAST_BUDGET, Outcome, Tally, WorkRequest},
 };

@@ -14,6 +14,9 @@ use crate::{
 /// Depth, where a spec may name it as it would a metric.
 pub const DEPTH: &str = "depth";
 
+/// The effort of a slot's smallest unit, unless the chapter's own `effort` leaves less.
+pub const LEAST_BUDGET: u64 = 60;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Goal {
     /// Where the metric that orders the chapter must lie.

@@ -175,7 +175,7 @@ fn work_is_not_resumed_under_other_rules() {
 #[test]
 fn the_default_search_is_pinned_to_its_version() {
     let spec = "[[chapter]]\nlevels = 4\ndepth = [2, 8]\ncandidates = 2\nprefer = ['stuck']\n[[chapter]]\nlevels = 2\ndepth = 'deepest'\neffort = 500";
-    assert_golden(registry::<Pegs>(), spec, 2001, "2153e41a95753704");
+    assert_golden(registry::<Pegs>(), spec, 3001, "2153e41a95753704");
 }
 
 #[test]
