@@ -8,7 +8,7 @@ use crate::project::{AWKWARD, Project, assert_has};
 fn with_no_format_it_writes_all_that_fit_and_names_stay_text() {
     let project = Project::with_pinned_box();
     project.run("export out --out game").exits(0);
-    assert_eq!(project.list("game"), ["metrics.csv", "rush-hour", "svg"]);
+    assert_eq!(project.list("game"), ["metrics.csv", "panels", "rush-hour", "svg"]);
     assert_eq!(project.list("game/svg"), ["level-0001.svg", "level-0002.svg", "level-0003.svg"]);
 
     let svg = project.read("game/svg/level-0001.svg");

@@ -100,14 +100,14 @@ fn a_hunt_on_the_cluster_is_complete_when_its_time_ends() {
 fn a_worker_waits_for_its_coordinator_and_a_batch_worker_ends() {
     let sandbox = Sandbox::with_spec(SHORT_SPEC);
     let mut cluster = Cluster::start(&sandbox, "--data data");
-    let id = cluster.submit("spec.toml");
+    cluster.submit("spec.toml");
     // Frozen, it keeps its port, so no stranger can be there.
     cluster.coordinator.signal(nix::sys::signal::Signal::SIGSTOP);
-    let mut worker = cluster.spawn("worker --exit-when-idle 12s");
+    let mut worker = cluster.spawn("worker");
     worker.line_after("waiting for it");
     cluster.restart();
-    worker.wait().exits(0);
-    cluster.spawn(&format!("fetch {id} --out out")).wait().exits(0);
+    cluster.spawn("submit spec.toml --out out").wait().exits(0);
+    cluster.spawn("worker --exit-when-idle 200ms").wait().exits(0);
 }
 
 #[test]

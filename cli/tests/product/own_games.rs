@@ -52,7 +52,7 @@ fn a_job_waits_for_a_worker_with_its_game_and_ends_in_the_bytes_of_one_thread() 
     sandbox.run("run spec.toml --out calm --threads 1").exits(0);
     assert_eq!(sandbox.read("out/campaign.json"), sandbox.read("calm/campaign.json"));
     let campaign = sandbox.json("out/campaign.json");
-    assert_eq!(campaign["searches"], serde_json::json!({"klotski": 2001, "panels": 3}));
+    assert_eq!(campaign["searches"], serde_json::json!({"klotski": 3001, "panels": 4}));
     sandbox.run("verify out").exits(0);
 }
 
@@ -98,7 +98,7 @@ fn a_worker_that_lists_no_families_is_known_by_its_one_fingerprint() {
     let sandbox = Sandbox::of_game("klotski");
     let cluster = Cluster::start(&sandbox, "--data data");
     let built_in = levelmill_spec::Fingerprints::of(*crate::REGISTRY).unwrap().built_in;
-    assert_eq!(built_in, "3-43aa6d9c1c22e3d0", "what such builds send for version 3 of the search");
+    assert_eq!(built_in, "4-667454060313957c", "what such builds send for version 4 of the search");
     Impostor::join_as(&cluster, "plain", built_in, [].into()).unwrap();
     assert_eq!(cluster.status().unwrap().workers[0].families.len(), 5);
 }

@@ -1,6 +1,9 @@
 //! A simulated player, who wanders while far from open and chooses better close to it.
 
-use levelmill_kit::{budget::Budget, rng::Rng};
+use levelmill_kit::{
+    budget::Budget,
+    rng::{Rng, log2},
+};
 
 use crate::core::{Map, START};
 
@@ -17,6 +20,11 @@ pub fn difficulty(map: &Map, budget: &mut Budget) -> u64 {
     let moves: u64 = (0..GAMES).map(|_| game(map, &mut rng)).sum();
     budget.charge(moves * TICKS_PER_MOVE);
     moves.div_ceil(GAMES)
+}
+
+/// People's times follow the depth above all, so the rest only orders boxes of about one depth.
+pub fn challenge(depth: u64, backward_moves: u64, difficulty: u64) -> u64 {
+    10 * depth + 2 * backward_moves + (log2(difficulty) - log2(depth)).max(0) as u64 / 64
 }
 
 fn game(map: &Map, rng: &mut Rng) -> u64 {

@@ -8,7 +8,7 @@ use levelmill_kit::{budget::Budget, grid::Cells, limits, watch};
 
 use crate::{
     core::{Map, START, Slide},
-    difficulty::difficulty,
+    difficulty::{challenge, difficulty},
     puzzle::{Arrangement, LID, Puzzle},
     rules::{CASCADE, Move},
 };
@@ -17,8 +17,6 @@ pub const STATES: &str = "states";
 pub const DENSITY: &str = "density";
 const CHALLENGE: &str = "challenge";
 
-/// So many bits of guessing take people as long as one more move does.
-const BITS_PER_MOVE: u64 = 7;
 const TICKS_PER_STATE_ON_A_PATH: u64 = 20;
 
 pub const ALL: &[Metric] = &[
@@ -34,7 +32,7 @@ pub const ALL: &[Metric] = &[
     Metric::new("difficulty", "moves that a simulated player takes, on average"),
     Metric::later(
         CHALLENGE,
-        "the depth in tenths of a move, and more for each move that is hard to guess",
+        "the depth in tenths of a move, and a little more where a player is led astray",
     ),
     FORCED_MOVES,
     REPEATED_MOVES,
@@ -66,7 +64,7 @@ pub fn measure(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Move>, M
         to = from;
     }
     steps.reverse();
-    let walkthrough = walk_through(puzzle, map, &steps, budget);
+    let (walkthrough, wandering) = (walk_through(map, &steps, budget), difficulty(map, budget));
 
     let metrics = [
         (STATES, map.states() as u64),
@@ -75,8 +73,8 @@ pub fn measure(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Move>, M
         ("panels_moved", moved.count_ones().into()),
         ("backward_moves", paths[end].backward.into()),
         ("cascades", cascades),
-        ("difficulty", difficulty(map, budget)),
-        (CHALLENGE, 10 * steps.len() as u64 + walkthrough.difficulty() / BITS_PER_MOVE),
+        ("difficulty", wandering),
+        (CHALLENGE, challenge(steps.len() as u64, paths[end].backward.into(), wandering)),
         (IDLE_PIECES.name, puzzle.panels.len() as u64 - u64::from(moved.count_ones())),
     ];
     let witness = steps.into_iter().map(|slide| map.move_of(slide)).collect();
@@ -84,24 +82,12 @@ pub fn measure(puzzle: &Puzzle, map: &Map, budget: &mut Budget) -> (Vec<Move>, M
 }
 
 /// Two moves repeat each other if they slide one panel between the same stops.
-fn walk_through(
-    puzzle: &Puzzle,
-    map: &Map,
-    steps: &[Slide],
-    budget: &mut Budget,
-) -> Walkthrough<(usize, [u8; 2])> {
+fn walk_through(map: &Map, steps: &[Slide], budget: &mut Budget) -> Walkthrough<(usize, [u8; 2])> {
     let (mut walkthrough, mut at, mut last) = (Walkthrough::default(), START, None);
     for step in steps {
-        let choice = |Slide { panel, to }| Choice {
-            appeal: Appeal::of(!looks_backward(
-                puzzle,
-                panel,
-                map.arrangement(at),
-                map.arrangement(to),
-            )),
-            is_right: map.distance(to) < map.distance(at),
-        };
-        let choices = map.slides(at).filter(|slide| Some(slide.panel) != last).map(choice);
+        // Only the number of choices is read.
+        let open = map.slides(at).filter(|slide| Some(slide.panel) != last);
+        let choices = open.map(|_| Choice { appeal: Appeal::Plain, is_right: true });
         let stops = [at, step.to].map(|state| map.arrangement(state).stop(step.panel));
         walkthrough.add((step.panel, stops), choices, budget);
         (at, last) = (step.to, Some(step.panel));

@@ -24,6 +24,8 @@ const SHORT_UNIT: u64 = 100;
 const LARGEST_BATCH: u32 = 256;
 /// Of a batch, this many are sent: the best, and others in case it is a lookalike.
 const BEST_FEW: u32 = 3;
+/// How many units, or fours of lookalikes, a slot goes through before each concession on looks.
+const TRIES_A_CONCESSION: u32 = 6;
 const HUNT_FINDS: u32 = 8;
 /// The most candidates in one result.
 pub(crate) const MOST_SENT: u32 = 32;
@@ -45,6 +47,8 @@ pub(crate) struct Shape {
     pub budget: u64,
     pub wanted: u32,
     pub surplus: u32,
+    #[serde(default)]
+    pub concessions: u32,
 }
 
 impl Schedule {
@@ -67,7 +71,7 @@ impl Schedule {
             // Stored hunts of earlier versions are read with these budgets too.
             let budget = (100 << (start / 3).min(8)).min(HUNT_CEILING);
             let (units, wanted) = ((start / 24).clamp(1, longest), self.levels.min(HUNT_FINDS));
-            return Shape { units, budget, wanted, surplus: 0 };
+            return Shape { units, budget, wanted, surplus: 0, concessions: 0 };
         }
         // A slot that reads on with enough candidates has met lookalikes. It asks for more each
         // time: of each unit if they are cheap, and else of more units.
@@ -88,6 +92,11 @@ impl Schedule {
             budget: (grown + for_batch).min(SLOT_CEILING),
             wanted,
             surplus,
+            concessions: if retries == 0 {
+                0
+            } else {
+                ((retries / 4 + start.min(WIDTH)) / TRIES_A_CONCESSION).min(2)
+            },
         }
     }
 

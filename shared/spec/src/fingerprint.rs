@@ -93,6 +93,7 @@ fn answer(family: &dyn AnyFamily, registry: Registry) -> Result<String, String> 
         budget: BUDGET,
         wanted: 4,
         surplus: 0,
+        concessions: 0,
         parent: None,
     };
     family.search(&request, &CancelToken::default()).map(|outcome| to_text(&outcome))

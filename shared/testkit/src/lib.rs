@@ -93,6 +93,7 @@ pub fn unit(registry: Registry, chapter: &Chapter, level: u32, seed: u64, budget
         budget,
         wanted: 1,
         surplus: 0,
+        concessions: 0,
         parent: None,
     };
     search(registry, &request)

@@ -137,5 +137,5 @@ fn any_settings_are_refused_or_searched() {
 
 #[test]
 fn the_search_finds_what_its_version_always_has() {
-    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 4, "b2ca2cb631b6f6e6");
+    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 4, "cc62769575e3b6de");
 }

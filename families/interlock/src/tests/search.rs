@@ -96,5 +96,5 @@ fn any_settings_are_refused_or_searched_within_the_budget() {
 
 #[test]
 fn the_search_finds_what_its_version_always_has() {
-    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 4, "87b21d15349d516f");
+    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 4, "561b2badbb79d256");
 }

@@ -31,6 +31,8 @@ pub struct Looks {
     per_percent: u32,
     /// Whether a box with a spare panel or a crowd is not yet worth offering.
     pub insists: bool,
+    /// A few panels on a large board, whose maps are large without being out of hand.
+    pub is_airy: bool,
 }
 
 impl Looks {
@@ -39,8 +41,11 @@ impl Looks {
         let settings = &config.settings;
         let (area, fewest) = (settings.area().min(36), settings.panel_range().min);
         let percent = |cells: u64| 100 * cells / settings.area();
-        let density =
-            density_at(depth).max(percent(fewest * 5 / 2)) + percent(settings.walls.min) / 2;
+        let is_airy = is_airy(config, depth);
+        let usual =
+            if is_airy { density_at(depth) * 36 / settings.area() } else { density_at(depth) };
+        let density = usual.max(percent(fewest * 5 / 2)) + percent(settings.walls.min) / 2;
+        let area = if is_airy { settings.area() } else { area };
         let states = (6 * depth.min(100).pow(2)).min(LARGE_MAP) * area.pow(3) / 36u64.pow(3);
         // A hunt's finds only lose their spare panels.
         let is_free = |metric| !config.hunt && !config.steers(metric);
@@ -52,6 +57,7 @@ impl Looks {
             per_idle_panel: if config.steers(IDLE_PIECES.name) { 0 } else { per_idle_panel },
             per_spare_panel,
             per_percent,
+            is_airy,
             insists: !is_polishing
                 && is_free(DENSITY)
                 && is_free(IDLE_PIECES.name)
@@ -66,6 +72,15 @@ impl Looks {
     pub fn narrowness(self, states: u64) -> u32 {
         ((log2(self.states) - log2(states)).max(0) * PER_HALVING / 256) as u32
     }
+}
+
+/// Whether the board is larger than 6×6, and the panels that suit the depth there would have a map
+/// within `max_states` here. If not, only a crowd keeps the map small.
+fn is_airy(config: &ChapterConfig<Settings>, depth: u64) -> bool {
+    let (settings, panels) = (&config.settings, density_at(depth) * 36 / 240);
+    let stops = settings.area().isqrt() - 2;
+    let loose = panels.saturating_sub(settings.pins.max.min(3));
+    settings.area() > 36 && stops.saturating_pow(loose as u32) / 8 <= config.max_states
 }
 
 fn density_at(depth: u64) -> u64 {

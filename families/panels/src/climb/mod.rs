@@ -152,7 +152,10 @@ impl Climber<Panels> for BoxClimber<'_> {
         let densest =
             self.evaluator.looks.map_or(densest, |looks| densest.min(looks.density + 4).max(25));
         let crowding = (log2(self.layout_cap / FIRST_LAYOUT_CAP) / 32) as u32;
-        let percent = rng.between(densest - 20, densest) + crowding;
+        let percent = match self.evaluator.looks.filter(|looks| looks.is_airy) {
+            Some(looks) => rng.between(looks.density / 2, looks.density),
+            None => rng.between(densest - 20, densest) + crowding,
+        };
         let Range { min, max } = self.evaluator.density;
         let (least, most) = (min.min(96) as u32, max.min(100) as u32);
         let mut percent = percent.min(90).max(least);

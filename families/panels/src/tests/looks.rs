@@ -51,6 +51,18 @@ fn looks_give_way_to_the_keys() {
 }
 
 #[test]
+fn shallow_boxes_on_a_large_board_have_few_panels() {
+    let boxes = levels(REGISTRY, "levels = 10; depth = [3, 7]; size = 7");
+    assert!(percent(&boxes, has_a_spare_panel) <= 20 && median(&boxes, "density") <= 35);
+}
+
+#[test]
+fn a_chapter_that_runs_out_of_handsome_boxes_takes_plain_ones() {
+    let boxes = levels(REGISTRY, "levels = 80; depth = 2; size = 5");
+    assert!(!has_a_spare_panel(&boxes[0]) && has_a_spare_panel(&boxes[79]));
+}
+
+#[test]
 fn looks_give_way_to_a_small_effort() {
     levels(REGISTRY, "levels = 12; depth = [9, 14]; effort = 15");
 }

@@ -31,6 +31,7 @@ pub struct SearchContext<'a, F: Family> {
     /// A puzzle to start from. It is valid, but it comes from a worker and may break the settings.
     pub parent: Option<F::Puzzle>,
     effort: u64,
+    pub(super) concessions: u32,
     has_resumed: bool,
     /// How many candidates to find, and how many of the best to return.
     wanted: usize,
@@ -53,6 +54,7 @@ impl<'a, F: Family> SearchContext<'a, F> {
             budget: Budget::new(request.budget, token),
             parent,
             effort: request.budget,
+            concessions: request.concessions,
             has_resumed: false,
             wanted: request.wanted.max(1).saturating_add(request.surplus) as usize,
             returned: request.wanted.max(1) as usize,

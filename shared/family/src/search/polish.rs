@@ -39,11 +39,11 @@ pub fn climb_and_polish<F: Family, P: Polisher<F>>(
     polisher: &mut P,
     polish: Option<bool>,
 ) {
-    if polish == Some(false) {
+    if polish == Some(false) || context.concessions > 1 {
         return climb(context, polisher);
     }
     while !context.is_over() {
-        polisher.mind_looks(context.minds_looks());
+        polisher.mind_looks(context.concessions == 0 && context.minds_looks());
         restart(context, polisher);
     }
     let end = context.budget.ticks().saturating_add(context.polishing_ticks());

@@ -129,8 +129,16 @@ impl Walker {
             Arc::new(Chapter { name: String::new(), family: String::new(), requirements });
         let goal = Goal { window: chapter.depths(), hunt: chapter.is_hunt() };
         let (config, token) = (chapter.config(()), CancelToken::default());
-        let request =
-            WorkRequest { chapter, goal, seed: 1, budget: 1, wanted: 1, surplus: 0, parent: None };
+        let request = WorkRequest {
+            chapter,
+            goal,
+            seed: 1,
+            budget: 1,
+            wanted: 1,
+            surplus: 0,
+            concessions: 0,
+            parent: None,
+        };
         let mut context =
             SearchContext::new(&request, &config, parent.map(|from| Count { from }), &token);
         climb(&mut context, self);

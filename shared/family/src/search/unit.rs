@@ -38,6 +38,10 @@ pub struct WorkRequest {
     /// How many more to find, so that those returned are the best of a larger number.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub surplus: u32,
+    /// Handsome levels are far fewer than plain ones, so a slot that keeps meeting lookalikes gives
+    /// up looks. At 1 its restarts do not mind them, and at 2 its finds are not polished either.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub concessions: u32,
     /// A puzzle that an earlier unit left, to climb on from.
     pub parent: Option<Json>,
 }
@@ -47,7 +51,9 @@ impl WorkRequest {
     /// stamp came from another version of the search, or descends from a result that was invalidated.
     pub fn stamp(&self, search_version: u32) -> u64 {
         let parent = self.parent.as_ref().map_or("", Json::text);
-        let numbers = [search_version.into(), self.budget, self.wanted.into(), self.surplus.into()];
+        // A hunt makes no concessions, so the stamps of its stored results stay as they are.
+        let wanted = u64::from(self.wanted) | u64::from(self.concessions) << 32;
+        let numbers = [search_version.into(), self.budget, wanted, self.surplus.into()];
         Digest::of(&[numbers.map(u64::to_le_bytes).as_flattened(), parent.as_bytes()]).number()
     }
 }

@@ -62,6 +62,7 @@ fn a_unit_without_end_can_be_cancelled() {
         budget: u64::MAX,
         wanted: 1,
         surplus: 0,
+        concessions: 0,
         parent: None,
     };
     std::thread::scope(|scope| {
@@ -81,7 +82,10 @@ fn metrics_come_from_the_map() {
     };
     // A jump to the right and then one down wins. The jump to the left is stuck.
     let pegs = erase(Pegs { pegs: vec![(1, 0), (2, 0), (3, 1)] }).unwrap();
-    let expected = json!({"branching": 2, "shortest_solutions": 1, "states": 4, "stuck": 25});
+    let expected = json!({
+        "branching": 2, "difficulty": 10, "forced_moves": 50, "repeated_moves": 0, "safe_moves": 0,
+        "shortest_solutions": 1, "states": 4, "stuck": 25
+    });
     assert_eq!(
         metrics(pegs, chapter(registry::<Pegs>(), "levels = 1; depth = 2")),
         Json::of(&expected)
@@ -113,6 +117,7 @@ fn a_hunt_goes_on_from_its_parents_and_its_levels_carry_no_tape() {
         budget: 2,
         wanted: 1,
         surplus: 0,
+        concessions: 0,
         parent,
     };
     let second = testkit::search(registry, &request).candidates.remove(0);
@@ -175,7 +180,7 @@ fn work_is_not_resumed_under_other_rules() {
 #[test]
 fn the_default_search_is_pinned_to_its_version() {
     let spec = "[[chapter]]\nlevels = 4\ndepth = [2, 8]\ncandidates = 2\nprefer = ['stuck']\n[[chapter]]\nlevels = 2\ndepth = 'deepest'\neffort = 500";
-    assert_golden(registry::<Pegs>(), spec, 3001, "2153e41a95753704");
+    assert_golden(registry::<Pegs>(), spec, 3001, "a62ea439bf4da38f");
 }
 
 #[test]

@@ -57,6 +57,8 @@ struct StoredEntry {
     budget: u64,
     wanted: u32,
     surplus: u32,
+    #[serde(default)]
+    concessions: u32,
     parent: Option<Json>,
 }
 
@@ -73,6 +75,7 @@ impl Serialize for Shared {
             budget: origin.request.budget,
             wanted: origin.request.wanted,
             surplus: origin.request.surplus,
+            concessions: origin.request.concessions,
             parent: origin.request.parent.clone(),
         };
         stored.serialize(serializer)
@@ -109,7 +112,7 @@ impl Restored {
             stream.shunned.push((puzzle.clone(), Arc::new(sketch(&puzzle)?)));
         }
         for entry in stored.entries {
-            let StoredEntry { index, budget, wanted, surplus, parent, .. } = entry;
+            let StoredEntry { index, budget, wanted, surplus, concessions, parent, .. } = entry;
             let (goal, seed) = (slot.goal, stream.seed(index));
             let origin = stream.origin(
                 UnitId { slot: stored.slot, index },
@@ -121,6 +124,7 @@ impl Restored {
                     budget,
                     wanted,
                     surplus,
+                    concessions,
                     parent,
                 },
                 entry.spent_before,

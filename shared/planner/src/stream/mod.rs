@@ -139,6 +139,7 @@ impl Stream {
             budget,
             wanted: epoch.shape.wanted,
             surplus: epoch.shape.surplus,
+            concessions: epoch.shape.concessions,
             parent: parent.cloned(),
         };
         Some((request, source))
