@@ -226,3 +226,15 @@ fn of_many_candidates_only_the_best_few_are_sent_and_the_best_is_taken() {
     let level = &planner.settled()[0].placed.as_ref().unwrap().level;
     assert_eq!((found, level.metrics["states"]), (30, most));
 }
+
+#[test]
+fn a_job_with_authored_puzzles_has_the_id_that_it_had_before_the_later_metrics() {
+    let spec = Spec::parse("spec", b"[[chapter]]\npuzzles = 'own.txt'", REGISTRY).unwrap();
+    let files = Files::from([("own.txt".into(), b"oooBAAoBooooxooo".into())]);
+    let mut plan = Plan::build(&spec, &files, REGISTRY).unwrap();
+    let id = plan.job_id(REGISTRY);
+    for (metric, is_same) in [("idle_pieces", true), ("states", false)] {
+        plan.given[0].level.metrics.remove(metric).unwrap();
+        assert_eq!(plan.job_id(REGISTRY) == id, is_same, "{metric}");
+    }
+}
