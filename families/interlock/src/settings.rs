@@ -70,9 +70,14 @@ impl Settings {
         self.drawn.as_ref().map_or_else(|| Voxels::filling(self.size()), Template::shape)
     }
 
+    /// The voxels that the search may change.
+    pub fn open_voxels(&self) -> Voxels {
+        self.drawn.as_ref().map_or_else(|| self.shape(), |template| template.open)
+    }
+
     /// The voxels that may be holes or not as the search likes.
     pub fn hollowable(&self) -> Voxels {
-        let open = self.drawn.as_ref().map_or_else(|| self.shape(), |template| template.open);
+        let open = self.open_voxels();
         if self.is_closed() { open - self.shape().skin() } else { open }
     }
 

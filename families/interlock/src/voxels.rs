@@ -7,6 +7,8 @@ use std::{
 
 use levelmill_kit::bits::ones;
 
+use levelmill_kit::rng::Rng;
+
 use crate::space::{self, Direction, Point, Symmetry};
 
 /// The longest side of a box.
@@ -59,6 +61,10 @@ impl Voxels {
     pub fn points(self) -> impl Iterator<Item = Point> {
         let in_layer = |(z, layer)| ones(layer).map(move |bit| [bit as i32 % 8, bit as i32 / 8, z]);
         (0..).zip(self.0).flat_map(in_layer)
+    }
+
+    pub fn pick(&self, rng: &mut Rng) -> Option<Point> {
+        self.points().nth(rng.below(self.len()) as usize)
     }
 
     /// The low corner and the size of the smallest box round the voxels.

@@ -102,7 +102,7 @@ impl<Action: Ord> Walkthrough<Action> {
     }
 
     /// What a player who picks moves by their appeal has to guess right, in tenths of a bit.
-    pub fn difficulty(&self) -> u64 {
+    fn difficulty(&self) -> u64 {
         (self.information as u64 * 10).div_ceil(256)
     }
 

@@ -31,7 +31,10 @@ pub use self::{
     },
     game::assert_contract,
     golden::assert_golden,
-    looks::{assert_any_template_is_safe, levels, median, metrics, percent, safe_moves, template},
+    looks::{
+        assert_any_template_is_safe, assert_templates_refused, levels, median, metrics, percent,
+        safe_moves, template,
+    },
     property::property,
 };
 

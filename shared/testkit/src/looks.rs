@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use levelmill_campaign::Level;
 use levelmill_family::{Metrics, Rules, search::LEAST_BUDGET};
 use levelmill_planner::plan::Files;
-use levelmill_registry::AnyPuzzle;
-use levelmill_registry::Registry;
+use levelmill_registry::{AnyPuzzle, Registry};
 use levelmill_spec::authored_chapter;
 
-use crate::{chapter_spec, mangle, mill_verified, property, sound_unit, try_chapter};
+use crate::{
+    assert_refused, chapter_spec, mangle, mill_verified, property, sound_unit, try_chapter,
+};
 
 /// The levels of a [`chapter_spec`], whose campaign has to be complete and to verify.
 pub fn levels(registry: Registry, keys: &str) -> Vec<Level> {
@@ -35,6 +36,14 @@ pub fn percent<T>(items: &[T], holds: impl Fn(&T) -> bool) -> usize {
 /// The key for a template with `/` between its lines.
 pub fn template(lines: &str) -> String {
     format!("template = '''\n{}\n'''", lines.replace('/', "\n"))
+}
+
+/// Asserts that each template, beside its further keys, is refused with its words.
+pub fn assert_templates_refused(registry: Registry, cases: &[(&str, &str, &str)]) {
+    for (lines, more, words) in cases {
+        let keys = format!("levels = 1; depth = 5; {more}; {}", template(lines));
+        assert_refused(registry, &keys, words);
+    }
 }
 
 /// Asserts that a template with typos is refused or searched soundly, and that both happen.

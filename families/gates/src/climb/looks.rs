@@ -2,8 +2,9 @@
 //! get in each other's way, and not a maze of walls.
 
 use levelmill_family::{chapter::ChapterConfig, walkthrough::IDLE_PIECES};
-use levelmill_kit::{grid::Cells, range::Range};
+use levelmill_kit::range::Range;
 
+use super::parts;
 use crate::{
     core::{Bytes, GONE, LOOSE},
     puzzle::Setup,
@@ -43,7 +44,7 @@ impl Looks {
     }
 
     pub fn of_board(self, setup: &Setup) -> u32 {
-        let bricks = setup.bricks.iter().fold(Cells::NONE, |all, brick| all | brick.rect().cells());
+        let bricks = parts::covered(setup) & !setup.wall_cells();
         let surplus_walls = (setup.walls.len() as u64).saturating_sub(self.walls.max) as u32;
         self.covered.saturating_sub(bricks.count()) * PER_BARE_CELL + surplus_walls * PER_WALL
     }

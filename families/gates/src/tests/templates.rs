@@ -2,7 +2,7 @@
 
 use levelmill_family::{Rules, tagged};
 use levelmill_registry::{AnyPuzzle, ErasedPuzzle};
-use levelmill_testkit::{assert_any_template_is_safe, assert_refused, levels, template};
+use levelmill_testkit::{assert_any_template_is_safe, assert_templates_refused, levels, template};
 
 use super::{REGISTRY, board, chapter};
 use crate::{Gates, formats, puzzle::Puzzle};
@@ -62,7 +62,7 @@ fn a_board_that_departs_from_its_template_is_turned_away() {
 
 #[test]
 fn a_template_that_nothing_can_meet_is_refused_with_the_cause() {
-    for (lines, more, words) in [
+    let cases = [
         ("+??-+/|?#A|/|??#|/|???|/+---+/A: red", "", "the brick at (2, 0) can reach no gate"),
         ("+---+/|???|/|???|/|???|/+---+", "", "room for 0 gates"),
         ("+-?-+/|...|/|...|/|...|/+---+", "", "room for 0 bricks"),
@@ -74,13 +74,8 @@ fn a_template_that_nothing_can_meet_is_refused_with_the_cause() {
         ),
         ("+-?-+/|#?#|/|???|/|???|/+---+", "walls = 1", "the template already has 2"),
         ("???/???/???", "", "it has no frame"),
-    ] {
-        assert_refused(
-            REGISTRY,
-            &format!("levels = 1; depth = 5; {more}; {}", template(lines)),
-            words,
-        );
-    }
+    ];
+    assert_templates_refused(REGISTRY, &cases);
 }
 
 #[test]

@@ -52,8 +52,7 @@ pub(super) struct VoxelGrid<'a> {
 
 impl<'a> VoxelGrid<'a> {
     pub fn new(settings: &'a Settings) -> Self {
-        let open =
-            settings.drawn.as_ref().map_or_else(|| settings.shape(), |template| template.open);
+        let open = settings.open_voxels();
         let mut freedoms = vec![Freedom::Fixed; SITES];
         for (voxels, freedom) in [(open, Freedom::Solid), (settings.hollowable(), Freedom::Any)] {
             voxels.points().for_each(|point| freedoms[usize::from(core::site(point))] = freedom);
@@ -198,8 +197,7 @@ impl<'a> VoxelGrid<'a> {
                     }
                 }
                 None => {
-                    let holes = self.voxels[usize::from(HOLE)] & self.open;
-                    let hole = holes.points().nth(rng.below(holes.len()) as usize);
+                    let hole = (self.voxels[usize::from(HOLE)] & self.open).pick(rng);
                     hole.is_some_and(|hole| self.reassign(core::site(hole), false, rng))
                 }
             };

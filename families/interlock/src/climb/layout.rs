@@ -98,7 +98,7 @@ fn joined(mut piece: Voxels, free: Voxels, rng: &mut Rng) -> Option<Voxels> {
 }
 
 fn one_of(voxels: Voxels, rng: &mut Rng) -> Option<Voxels> {
-    voxels.points().nth(rng.below(voxels.len()) as usize).map(|point| Voxels::from_iter([point]))
+    voxels.pick(rng).map(|point| Voxels::from_iter([point]))
 }
 
 /// Cuts a block that has at least one voxel for each piece.

@@ -1,7 +1,9 @@
 //! Templates, symmetry, and the text form that templates are written in.
 
 use levelmill_family::{Formats, tagged};
-use levelmill_testkit::{assert_any_template_is_safe, assert_refused, levels, property, template};
+use levelmill_testkit::{
+    assert_any_template_is_safe, assert_templates_refused, levels, property, template,
+};
 
 use super::{REGISTRY, chapter, drawn, random_box, verdict};
 use crate::{Panels, draw::grid, puzzle::Puzzle};
@@ -59,7 +61,7 @@ fn a_box_that_departs_from_its_template_is_turned_away() {
 
 #[test]
 fn a_template_that_nothing_can_meet_is_refused_with_the_cell() {
-    for (lines, more, words) in [
+    let cases = [
         ("????/AA?x/????/????", "", "(3, 1) can never leave the lid's way"),
         ("????/??AA/????/????", "", "the lid at (2, 1) is open already"),
         ("??B?/AAB?/??x?/????", "", "the lid at (0, 1) cannot get out"),
@@ -67,13 +69,8 @@ fn a_template_that_nothing_can_meet_is_refused_with_the_cell() {
         ("????/AA?/????/????", "", "line 2"),
         ("x??./AA??/????/????", "symmetry = 'mirror'", "the wall at (0, 0) needs one at (3, 0)"),
         ("x??x/AA??/????/????", "walls = 1", "the template already has 2"),
-    ] {
-        assert_refused(
-            REGISTRY,
-            &format!("levels = 1; depth = 5; {more}; {}", template(lines)),
-            words,
-        );
-    }
+    ];
+    assert_templates_refused(REGISTRY, &cases);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use levelmill_family::tagged;
 use levelmill_registry::{AnyPuzzle, ErasedPuzzle};
-use levelmill_testkit::{assert_any_template_is_safe, assert_refused, levels, template};
+use levelmill_testkit::{assert_any_template_is_safe, assert_templates_refused, levels, template};
 
 use super::{REGISTRY, chapter, level};
 use crate::Sokoban;
@@ -69,7 +69,7 @@ fn a_room_that_departs_from_its_template_is_turned_away() {
 
 #[test]
 fn a_template_that_nothing_can_meet_is_refused_with_the_cell() {
-    for (lines, more, words) in [
+    let cases = [
         ("######/#????-/#????#/######", "", "walk off the board at (5, 1)"),
         ("######/#$???#/#????#/######", "", "the box at (1, 1) is in a corner"),
         ("######/#-.--#/#----#/######", "boxes = 2", "it has room for 1 goal"),
@@ -82,13 +82,8 @@ fn a_template_that_nothing_can_meet_is_refused_with_the_cell() {
             "the wall at (1, 1) needs one at (4, 1)",
         ),
         ("#######/#?..??#/#?????#/#######", "boxes = 1", "the template already has 2"),
-    ] {
-        assert_refused(
-            REGISTRY,
-            &format!("levels = 1; depth = 5; {more}; {}", template(lines)),
-            words,
-        );
-    }
+    ];
+    assert_templates_refused(REGISTRY, &cases);
 }
 
 #[test]

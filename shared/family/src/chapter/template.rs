@@ -8,7 +8,7 @@ use super::Defect;
 use crate::Failure;
 
 pub const TEMPLATE: &str = "template";
-pub const SYMMETRY: &str = "symmetry";
+const SYMMETRY: &str = "symmetry";
 /// The cell of a template that the search may fill.
 pub const OPEN: char = '?';
 
