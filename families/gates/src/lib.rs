@@ -36,7 +36,7 @@ impl Family for Gates {
         name: "gates",
         summary: "gliding bricks and coloured gates",
         depth_unit: ["move", "moves"],
-        search_version: 4,
+        search_version: 5,
         is_built_in: true,
         metrics: &[metrics::ALL],
         max_states: 200_000,

@@ -8,7 +8,7 @@ use levelmill_family::{
         template::{WallSymmetry, template_failure},
     },
 };
-use levelmill_kit::{budget::Budget, range::Range, verdict::Verdict};
+use levelmill_kit::{budget::Budget, range::Range};
 
 use crate::{
     core::{Map, START, Scratch},
@@ -52,11 +52,8 @@ impl Check {
         // path must appear.
         let must_open = !matches!(self, Self::NewShape(_));
         let most_moves = depth.saturating_sub(must_open.into());
-        match map.path_within(&self.taken_from(puzzle), most_moves, max_states, budget) {
-            Verdict::Solved(_) => Some(must_open),
-            Verdict::Unsolvable => Some(!must_open),
-            Verdict::Unknown => None,
-        }
+        let opens = map.opens_within(&self.taken_from(puzzle), most_moves, max_states, budget);
+        opens.map(|opens| opens == must_open)
     }
 
     fn taken_from(self, puzzle: &Puzzle) -> Puzzle {

@@ -38,6 +38,13 @@ pub enum Obstacle {
     Wall { x: u8, y: u8 },
 }
 
+/// Why a step cannot be made. Searches meet many, so it does not say who is in the way.
+enum Hindrance {
+    Pin(Pin),
+    GrooveEnd,
+    Taken { x: u8, y: u8 },
+}
+
 /// Back is left or up, and forth is right or down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -66,35 +73,45 @@ impl<'a> Position<'a> {
         Self { puzzle, arrangement, taken }
     }
 
-    #[inline(always)]
     pub fn at(&self, x: u8, y: u8) -> Option<Obstacle> {
-        let cell = Cells::at(x, y);
-        self.taken.meets(cell).then(|| {
-            let mut panels = self.puzzle.panels.iter().enumerate();
-            let on = panels.find(|(at, panel)| panel.cells(self.arrangement.stop(*at)).meets(cell));
-            on.map_or(Obstacle::Wall { x, y }, |(index, _)| Obstacle::Panel(index as u8))
-        })
+        self.taken.meets(Cells::at(x, y)).then(|| self.obstacle(x, y))
+    }
+
+    /// What stands on a cell that is taken.
+    fn obstacle(&self, x: u8, y: u8) -> Obstacle {
+        let mut panels = self.puzzle.panels.iter().enumerate();
+        let on = panels
+            .find(|(at, panel)| panel.cells(self.arrangement.stop(*at)).meets(Cells::at(x, y)));
+        on.map_or(Obstacle::Wall { x, y }, |(index, _)| Obstacle::Panel(index as u8))
     }
 
     /// Can this panel, having slid as far as `stop`, go one more? If so, the stop it comes to.
     #[inline(always)]
-    fn step(&self, index: usize, stop: u8, direction: Direction) -> Result<u8, Refusal> {
+    fn step(&self, index: usize, stop: u8, direction: Direction) -> Result<u8, Hindrance> {
         let panel = &self.puzzle.panels[index];
         if let Some(pin) = panel.pin.filter(|pin| self.arrangement.stop(pin.key) != pin.ring) {
-            return Err(Refusal::Pinned { panel: index, pin });
+            return Err(Hindrance::Pin(pin));
         }
         let (next, entered) = match direction {
             Direction::Back if stop > panel.groove.first => (stop - 1, stop - 1),
             Direction::Forth if stop < panel.groove.last => (stop + 1, stop + panel.form.length),
-            _ => return Err(Refusal::GrooveEnd { panel: index, direction }),
+            _ => return Err(Hindrance::GrooveEnd),
         };
         for across in panel.lane..panel.lane + panel.form.breadth {
             let (x, y) = panel.form.axis.orient(entered, across);
-            if let Some(obstacle) = self.at(x, y) {
-                return Err(Refusal::InTheWay { panel: index, obstacle });
+            if self.taken.meets(Cells::at(x, y)) {
+                return Err(Hindrance::Taken { x, y });
             }
         }
         Ok(next)
+    }
+
+    fn refusal(&self, panel: usize, direction: Direction, hindrance: Hindrance) -> Refusal {
+        match hindrance {
+            Hindrance::Pin(pin) => Refusal::Pinned { panel, pin },
+            Hindrance::GrooveEnd => Refusal::GrooveEnd { panel, direction },
+            Hindrance::Taken { x, y } => Refusal::InTheWay { panel, obstacle: self.obstacle(x, y) },
+        }
     }
 
     /// The stops that a panel can slide to in one direction, the nearest first.
@@ -137,7 +154,9 @@ impl Rules for Panels {
         let direction = if to < i64::from(stop) { Direction::Back } else { Direction::Forth };
         let before = Position::new(puzzle, *state);
         while to != i64::from(stop) {
-            stop = before.step(panel, stop, direction)?;
+            stop = before
+                .step(panel, stop, direction)
+                .map_err(|it| before.refusal(panel, direction, it))?;
         }
         let mut step = Step::new(state.with(panel, stop), 1);
         let after = Position::new(puzzle, step.state);

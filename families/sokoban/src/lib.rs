@@ -34,7 +34,7 @@ impl Family for Sokoban {
         name: "sokoban",
         summary: "rooms in which every box has to be pushed onto a goal",
         depth_unit: ["push", "pushes"],
-        search_version: 4,
+        search_version: 5,
         is_built_in: true,
         metrics: &[metrics::ALL],
         max_states: 100_000,

@@ -16,9 +16,18 @@ use crate::{
 /// The score of one move of depth.
 pub const MOVE: i64 = 1024;
 /// The penalty for a search twice as big. Time would otherwise go into big, shallow boards.
-const DOUBLING: i64 = MOVE * 5 / 2;
+const DOUBLING: i64 = 4_000;
+/// A crowded board has a larger search, so polishing minds that less.
+const POLISHED_DOUBLING: i64 = 1_200;
+/// The same for the map, since counting its states is most of an appraisal. It is judged only near
+/// the size at which that gets slow: far beyond, the penalty would only buy walls.
+const LOOSE_DOUBLING: i64 = 1_500;
+const QUICK_TO_COUNT: i64 = 20 * 256;
+const MOST_LOOSENESS: i64 = 3 * 256;
+/// The penalty for each move past the slot's depths.
+const EXCESS_MOVE: i64 = 300;
 /// Searches below this size all count as small.
-const SMALL: u64 = 200;
+const SMALL: u64 = 80;
 /// The penalty for each check that fails.
 const FAILED_CHECK: i64 = 2 * MOVE;
 /// The penalty for each move of padding.
@@ -26,7 +35,7 @@ const PADDED_MOVE: i64 = MOVE * 3 / 4;
 /// The penalty if every state were stuck, in a chapter that allows none.
 const ALL_STUCK: i64 = 12 * MOVE;
 /// The states that a first board's search may store, and how much each failure adds to that.
-const FIRST_STATES: u64 = 2_000;
+const FIRST_STATES: u64 = 250;
 const MORE_STATES: u64 = 50;
 
 #[derive(Clone)]
@@ -46,6 +55,8 @@ struct Measurement {
     direct: u32,
     /// The score lost for stuck states.
     stuck: i64,
+    /// By how much its map is likely to be slow to count, as a logarithm.
+    looseness: i64,
     /// Those of its solution.
     blemishes: u32,
 }
@@ -58,6 +69,8 @@ pub struct Evaluator {
     first_states: u64,
     minimal: bool,
     needs_map: bool,
+    /// Whether boards are preferred whose states are quick to count.
+    minds_map: bool,
     /// Set if the chapter wants a proof, or a check compares depths too close for a witness to
     /// tell.
     needs_proof: bool,
@@ -79,6 +92,7 @@ impl Evaluator {
         let is_required = |&name: &&str| config.require.contains_key(name);
         Self {
             needs_map: settings.never_stuck || [STATES, STUCK].iter().any(is_required),
+            minds_map: !config.hunt && !config.steers(STATES),
             needs_proof: settings.proven
                 || config.minimal
                 || settings.introduces.iter().any(is_subtle),
@@ -135,7 +149,7 @@ impl Evaluator {
         floor: i64,
         budget: &mut Budget,
     ) -> Option<Draft> {
-        self.evaluate(setup, from.states * 7 / 4 + SMALL, floor, budget)
+        self.evaluate(setup, from.states * 3 / 2 + SMALL, floor, budget)
     }
 
     fn evaluate(
@@ -145,22 +159,20 @@ impl Evaluator {
         floor: i64,
         budget: &mut Budget,
     ) -> Option<Draft> {
-        let Measurement { depth, states, direct, stuck, blemishes } =
+        let Measurement { depth, states, direct, stuck, blemishes, looseness } =
             self.measure(&mut setup, cap.min(self.max_states), budget)?;
         // The lower bound counts for most, or the climb would learn to mislead the quick solver.
         let sure = (i64::from(depth.most) + 3 * i64::from(depth.least)) * MOVE / 4;
         let blemishes = blemishes + self.looks.map_or(0, |looks| looks.of_board(&setup));
-        let beyond = if self.is_polishing {
-            u64::from(depth.most).saturating_sub(self.depths.min)
-        } else {
-            0
-        };
-        // A crowded board has a larger search, so polishing minds that less.
-        let doubling = if self.is_polishing { DOUBLING / 4 } else { DOUBLING };
+        let useful = if self.is_polishing { self.depths.min } else { self.depths.max };
+        let beyond = u64::from(depth.most).saturating_sub(useful);
+        let doubling = if self.is_polishing { POLISHED_DOUBLING } else { DOUBLING };
         let score = sure
             - beyond as i64 * MOVE
+            - u64::from(depth.most).saturating_sub(self.depths.max) as i64 * EXCESS_MOVE
             - log2(states + SMALL) * doubling / 256
             - stuck
+            - if self.minds_map { looseness * LOOSE_DOUBLING / 256 } else { 0 }
             - i64::from(blemishes);
         let mut fitness = Fitness { depth: depth.most, score, ready: stuck == 0 };
         if self.needs_detour {
@@ -170,7 +182,7 @@ impl Evaluator {
             fitness.ready &= lack == 0;
             fitness.score -= i64::from(lack) * FAILED_CHECK;
         }
-        let max_states = (4 * states + SMALL).min(self.max_states);
+        let max_states = (4 * states + 200).min(self.max_states);
         let mut checker =
             Checker { core: &mut self.core, budget, setup: &setup, depth, max_states };
         // The checks only ever lower the score, so they stop as soon as it is too low.
@@ -219,7 +231,8 @@ impl Evaluator {
         if !self.is_exact {
             depth.least = direct;
         }
-        Some(Measurement { depth, states: result.states, direct, stuck: 0, blemishes })
+        let looseness = (board.looseness() - QUICK_TO_COUNT).clamp(0, MOST_LOOSENESS);
+        Some(Measurement { depth, states: result.states, direct, stuck: 0, blemishes, looseness })
     }
 
     /// Maps the board, and moves its start to the farthest state that a board can start in.
@@ -245,6 +258,13 @@ impl Evaluator {
         let StateCounts { states, stuck } = map.counts;
         let share = ALL_STUCK * stuck as i64 / states as i64;
         let stuck = if self.settings.never_stuck && stuck > 0 { FAILED_CHECK + share } else { 0 };
-        Some(Measurement { depth: Bounds::exactly(depth), states, direct, stuck, blemishes: 0 })
+        Some(Measurement {
+            depth: Bounds::exactly(depth),
+            states,
+            direct,
+            stuck,
+            blemishes: 0,
+            looseness: 0,
+        })
     }
 }

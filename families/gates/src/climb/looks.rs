@@ -14,7 +14,7 @@ use crate::{
 /// The share of a board that its bricks should cover, once the depth has room for them.
 const MOST_PERCENT: u64 = 50;
 /// What each blemish takes off the score. A move of depth is 1,024.
-const PER_BARE_CELL: u32 = 900;
+pub const PER_BARE_CELL: u32 = 900;
 const PER_WALL: u32 = 600;
 const PER_IDLE_BRICK: u32 = 2_500;
 

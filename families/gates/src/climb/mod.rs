@@ -32,7 +32,7 @@ const MECHANIC_TRIES: u32 = 12;
 /// Copying, changing and validating a board.
 const MUTATION_TICKS: u64 = 50;
 /// The ticks without a gain that end a climb, for each squared move of the depth that it aims at.
-const PATIENCE: u64 = 2_000;
+const PATIENCE: u64 = 1_200;
 
 pub fn search(context: &mut SearchContext<'_, Gates>) {
     let mut climber = GatesClimber {
@@ -98,8 +98,12 @@ impl Climber<Gates> for GatesClimber<'_> {
 
     fn schedule(&mut self, _: bool, rng: &mut Rng) -> AnnealingSchedule {
         let depth = if self.hunt { 80 } else { self.evaluator.depths.min.clamp(10, 100) };
-        let temperature = rng.between(MOVE as u32 / 4, MOVE as u32 * 3 / 4);
+        let temperature = rng.between(MOVE as u32 * 3 / 20, MOVE as u32 * 9 / 20);
         AnnealingSchedule { temperature, patience: PATIENCE * depth * depth }
+    }
+
+    fn overshoot(&self) -> u64 {
+        3
     }
 
     fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
@@ -141,6 +145,12 @@ impl Climber<Gates> for GatesClimber<'_> {
         // The number of colours stays fixed, or the climb would drift to the fewest.
         let is_new = setup != from.setup && setup.colour_count() == from.setup.colour_count();
         (is_new && is_acceptable(&setup, &self.evaluator.settings)).then_some(())?;
+        if let Some(looks) = self.evaluator.looks {
+            // Looks cost far less to judge than a search does, and the rest seldom makes up for them.
+            let worse = i64::from(looks.of_board(&setup)) - i64::from(looks.of_board(&from.setup));
+            let margin = if self.evaluator.is_polishing { 300 } else { 500 };
+            (from.fitness.score - worse - margin >= floor).then_some(())?;
+        }
         self.evaluator.next(setup, from, floor, budget)
     }
 
@@ -179,8 +189,15 @@ impl Climber<Gates> for GatesClimber<'_> {
 }
 
 impl Polisher<Gates> for GatesClimber<'_> {
+    const IS_SURE: bool = true;
+
+    fn good_enough(&self) -> u32 {
+        looks::PER_BARE_CELL
+    }
+
     fn mind_looks(&mut self, minds: bool) {
-        let Evaluator { settings, depths, looks, .. } = &mut self.evaluator;
+        let Evaluator { settings, depths, looks, is_polishing, .. } = &mut self.evaluator;
+        *is_polishing = false;
         *looks = minds.then(|| Looks::of(self.config, settings, depths.min));
     }
 

@@ -1,6 +1,9 @@
 //! How many moves each brick still needs, from tables that look at one brick at a time.
 
-use levelmill_kit::grid::{Cells, Direction};
+use levelmill_kit::{
+    grid::{Cells, Direction},
+    rng::log2,
+};
 
 use super::{
     board::{Board, Piece, Shape},
@@ -65,6 +68,11 @@ impl Board {
     /// The moves that the bricks would need if each were alone and could stop anywhere.
     pub fn direct_moves(&self) -> u32 {
         Estimates::lower_bounds(self).at(&self.start) as u32
+    }
+
+    /// The logarithm, in 256ths, of the states that the map would have if bricks could overlap.
+    pub fn looseness(&self) -> i64 {
+        self.pieces.iter().map(|piece| log2(piece.shape.fits(self.walls).count().into())).sum()
     }
 
     /// A brick that could reach no gate even if it stopped wherever it liked.

@@ -9,6 +9,7 @@ mod map;
 mod moves;
 mod packed;
 mod quick;
+mod state_set;
 
 use levelmill_kit::{budget::Budget, graph::StateTable, limits};
 
@@ -57,16 +58,16 @@ impl Default for Core {
     }
 }
 
-/// Calls a search with the narrowest state that holds the board.
+/// Calls a search with the narrowest state that holds the board, and with its table if it takes one.
 macro_rules! dispatch {
-    ($core:ident.$searcher:ident.$search:ident($board:ident, $($rest:expr),*)) => {{
-        let (tables, searcher) = (&mut $core.tables, &mut $core.$searcher);
+    ($core:ident.$searcher:ident.$search:ident($([$table:ident],)? $board:ident, $($rest:expr),*)) => {{
+        let searcher = &mut $core.$searcher;
         match ($board.size(), $board.is_plain()) {
-            (..=8, true) => searcher.$search::<1, true>(&mut tables.0, $board, $($rest),*),
-            (..=8, false) => searcher.$search::<1, false>(&mut tables.0, $board, $($rest),*),
-            (..=16, true) => searcher.$search::<2, true>(&mut tables.1, $board, $($rest),*),
-            (..=16, false) => searcher.$search::<2, false>(&mut tables.1, $board, $($rest),*),
-            _ => searcher.$search::<4, false>(&mut tables.2, $board, $($rest),*),
+            (..=8, true) => searcher.$search::<1, true>($(&mut $core.$table.0,)? $board, $($rest),*),
+            (..=8, false) => searcher.$search::<1, false>($(&mut $core.$table.0,)? $board, $($rest),*),
+            (..=16, true) => searcher.$search::<2, true>($(&mut $core.$table.1,)? $board, $($rest),*),
+            (..=16, false) => searcher.$search::<2, false>($(&mut $core.$table.1,)? $board, $($rest),*),
+            _ => searcher.$search::<4, false>($(&mut $core.$table.2,)? $board, $($rest),*),
         }
     }};
 }
@@ -81,7 +82,7 @@ impl Core {
         budget: &mut Budget,
     ) -> Option<Map> {
         let max_states = max_states.min(limits::STATES);
-        let map = dispatch!(self.mapper.map(board, max_states, max_depth));
+        let map = dispatch!(self.mapper.map([tables], board, max_states, max_depth));
         let states = map.map_or(max_states, |map| map.counts.states);
         charge(budget, board, states * MAPPED_STATE + self.mapper.moves_seen() * MAPPED_MOVE);
         map
@@ -120,7 +121,7 @@ impl Core {
         budget: &mut Budget,
     ) -> SearchResult {
         let max_states = max_states.min(limits::STATES);
-        let result = dispatch!(self.a_star.search(board, order, max_states));
+        let result = dispatch!(self.a_star.search([tables], board, order, max_states));
         let tenths = result.states * SEARCHED_STATE + self.a_star.moves_seen() * SEARCHED_MOVE;
         charge(budget, board, tenths);
         result

@@ -77,5 +77,5 @@ fn any_settings_are_refused_or_resolved_and_searched_without_a_panic() {
 
 #[test]
 fn the_search_finds_what_its_version_always_has() {
-    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 4, "f4bb7adbb34bb5c0");
+    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 5, "a5800ae2de8e2c62");
 }

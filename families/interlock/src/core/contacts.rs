@@ -3,6 +3,8 @@
 //! The search never looks at a voxel. It reads these tables, which a climb keeps up to date as
 //! single voxels change owner.
 
+use levelmill_kit::bits::ones;
+
 use crate::{puzzle::MOST_PIECES, space::Point, voxels::Voxels};
 
 /// A voxel, or an offset of -16 to 15 along each axis, in five bits an axis: x, z, y.
@@ -11,6 +13,26 @@ pub type Site = u16;
 pub const SITES: usize = 1 << 15;
 pub const ORIGIN: Site = 16 * (1 + 32 + 1024);
 pub const SITE_STEPS: [Site; 3] = [1, 1024, 32];
+
+/// The same in four bits an axis, for offsets of -8 to 7. Counts of overlaps are kept by it, since
+/// those of all pairs then fit in the nearest cache.
+type Near = u16;
+
+const NEAR_SITES: usize = 1 << 12;
+const NEAR_ORIGIN: Near = 8 * (1 + 16 + 256);
+/// The site of the offset -8 on each axis.
+const NEAR_CORNER: Site = ORIGIN / 2;
+
+#[inline]
+fn near(site: Site) -> Near {
+    let site = site.wrapping_sub(NEAR_CORNER);
+    site & 15 | site >> 1 & 0xf0 | site >> 2 & 0xf00
+}
+
+#[inline]
+fn site_of(near: Near) -> Site {
+    NEAR_CORNER + (near & 15 | (near & 0xf0) << 1 | (near & 0xf00) << 2)
+}
 
 /// Where a piece stands: x + 2^10 y + 2^20 z, wrapping.
 pub type Place = u32;
@@ -68,35 +90,31 @@ pub(super) fn ray(
 
 /// For each offset of a pair: the voxels that overlap there, and its sides and marks.
 struct Pair {
-    overlaps: Box<[u16; SITES]>,
+    overlaps: Box<[u16; NEAR_SITES]>,
     sides: Box<[u8; SITES]>,
 }
 
-/// Room for an offset for each voxel of the largest box.
-type Toggled = [Site; 512];
-
 pub struct Contacts {
-    toggled: Toggled,
     pairs: Vec<Pair>,
-    members: [Vec<Site>; MOST_PIECES],
+    members: [Vec<Near>; MOST_PIECES],
     /// Entries updated so far.
     pub work: u64,
 }
 
-fn zeroed<T: Clone + Default>() -> Box<[T; SITES]> {
-    vec![T::default(); SITES].try_into().unwrap_or_else(|_| unreachable!("the length is SITES"))
+fn zeroed<T: Clone + Default, const LEN: usize>() -> Box<[T; LEN]> {
+    vec![T::default(); LEN].try_into().unwrap_or_else(|_| unreachable!("it has that length"))
 }
 
 impl Contacts {
     pub fn new() -> Self {
-        Self { toggled: [0; 512], pairs: Vec::new(), members: Default::default(), work: 0 }
+        Self { pairs: Vec::new(), members: Default::default(), work: 0 }
     }
 
     /// Starts over with other pieces.
     pub fn load(&mut self, pieces: &[Voxels]) {
         let used = usize::from(site([-8; 3]))..=usize::from(site([8; 3]));
         for pair in &mut self.pairs {
-            pair.overlaps[used.clone()].fill(0);
+            pair.overlaps.fill(0);
             pair.sides[used.clone()].fill(0);
         }
         let pairs = pair_index(0, pieces.len());
@@ -112,37 +130,34 @@ impl Contacts {
 
     /// Gives a voxel to a piece. Returns the marks of the offsets that this closes.
     pub fn add(&mut self, piece: usize, voxel: Site) -> u8 {
+        let voxel = near(voxel);
         self.members[piece].push(voxel);
         self.update::<true>(piece, voxel)
     }
 
     /// Takes a voxel from a piece. Returns [`SEEN`] if that opens an offset beside one seen.
     pub fn remove(&mut self, piece: usize, voxel: Site) -> u8 {
-        let members = &mut self.members[piece];
+        let (members, voxel) = (&mut self.members[piece], near(voxel));
         if let Some(position) = members.iter().rposition(|&member| member == voxel) {
             members.swap_remove(position);
         }
         self.update::<false>(piece, voxel) & SEEN
     }
 
-    fn update<const ADD: bool>(&mut self, piece: usize, voxel: Site) -> u8 {
+    fn update<const ADD: bool>(&mut self, piece: usize, voxel: Near) -> u8 {
         let mut marks = 0;
         for (other, members) in self.members.iter().enumerate() {
             if other == piece || members.is_empty() {
                 continue;
             }
             let pair = &mut self.pairs[pair_index(piece.min(other), piece.max(other))];
-            marks |= if piece < other {
-                pair.update::<ADD>(
-                    members.iter().map(|member| ORIGIN + voxel - member),
-                    &mut self.toggled,
-                )
-            } else {
-                pair.update::<ADD>(
-                    members.iter().map(|member| ORIGIN + member - voxel),
-                    &mut self.toggled,
-                )
-            };
+            for some in members.chunks(64) {
+                marks |= if piece < other {
+                    pair.update::<ADD>(some, |member| NEAR_ORIGIN + voxel - member)
+                } else {
+                    pair.update::<ADD>(some, |member| NEAR_ORIGIN + member - voxel)
+                };
+            }
             self.work += members.len() as u64 + 16;
         }
         marks & !SIDES
@@ -153,8 +168,9 @@ impl Contacts {
         &self.pairs[pair].sides
     }
 
+    /// For an offset of -8 to 7 along each axis.
     pub(super) fn overlap(&self, pair: usize, offset: usize) -> bool {
-        self.pairs[pair].overlaps[offset] > 0
+        self.pairs[pair].overlaps[usize::from(near(offset as Site))] > 0
     }
 
     /// Returns whether the mark is new.
@@ -172,29 +188,24 @@ impl Contacts {
 }
 
 impl Pair {
+    /// Counts one more overlap, or one fewer, at the offset of each of up to 64 members.
     #[inline]
-    fn update<const ADD: bool>(
-        &mut self,
-        offsets: impl Iterator<Item = Site>,
-        toggled: &mut Toggled,
-    ) -> u8 {
+    fn update<const ADD: bool>(&mut self, members: &[Near], offset: impl Fn(Near) -> Near) -> u8 {
         // Which offsets open or close is hard to predict, so they are gathered without a branch.
-        let mut count = 0;
-        let overlaps = &mut *self.overlaps;
-        for offset in offsets {
-            let overlap = &mut overlaps[usize::from(offset) % SITES];
-            toggled[count % toggled.len()] = offset;
-            count += usize::from(*overlap == u16::from(!ADD));
+        let (overlaps, mut toggled) = (&mut *self.overlaps, 0u64);
+        for &member in members.iter().rev() {
+            let overlap = &mut overlaps[usize::from(offset(member)) % NEAR_SITES];
+            toggled = 2 * toggled + u64::from(*overlap == u16::from(!ADD));
             *overlap = if ADD { *overlap + 1 } else { *overlap - 1 };
         }
         let sides = &mut *self.sides;
         let mut marks = 0;
-        for offset in toggled[..count].iter().map(|&offset| usize::from(offset) % SITES) {
+        for offset in ones(toggled).map(|at| usize::from(site_of(offset(members[at as usize])))) {
             let mut beside = 0;
             for (axis, step) in SITE_STEPS.map(usize::from).into_iter().enumerate() {
                 for (site, side) in [(offset - step, 1), (offset + step, 2)] {
-                    sides[site % SITES] ^= side << (2 * axis);
-                    beside |= sides[site % SITES];
+                    sides[site] ^= side << (2 * axis);
+                    beside |= sides[site];
                 }
             }
             marks |= if ADD { sides[offset] } else { beside };

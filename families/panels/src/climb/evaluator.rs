@@ -15,17 +15,17 @@ use crate::{
     checks::Check,
     core::{Cap, Scratch},
     metrics::STATES,
-    puzzle::{Arrangement, Puzzle},
+    puzzle::{Arrangement, Groove, MOST_PANELS, Panel, Puzzle},
     settings::Settings,
 };
 
 /// What a doubling of the depth adds to the score.
 const DOUBLING: i64 = 4096;
-/// What failing every check takes off. A box that is deep enough to be checked gains more.
-const CHECKS_PENALTY: i64 = DOUBLING * 7 / 10;
-/// What a doubling of the map takes off, once it is no longer small.
-const SIZE_PENALTY: i64 = 200;
-const SMALL_MAP: u64 = 300;
+/// What a box gains when it is deep enough to be checked, and what failing every check takes off.
+const REWARD: i64 = 1_500;
+const CHECKS_PENALTY: i64 = REWARD / 2;
+/// Maps below this size all count as small.
+const SMALL_MAP: u64 = 400;
 /// While polishing, the depth is worth little more than the looks, so the climb can leave it.
 const POLISHED_REWARD: i64 = 300;
 const POLISHED_CHECKS_PENALTY: i64 = 600;
@@ -42,12 +42,30 @@ pub struct Draft {
     pub puzzle: Puzzle,
     pub fitness: Fitness,
     pub states: u64,
-    layer_width: usize,
-    /// Random arrangements of its map, which a mutation may start from.
-    pub samples: [Arrangement; 16],
+    pub layer_width: usize,
+    /// Random arrangements far from open, which a mutation may start from, with their distances.
+    pub samples: [(Arrangement, u32); 16],
+    /// The stops that each panel gets to, where grooves may be short.
+    pub spans: Option<[Groove; MOST_PANELS]>,
     /// A check that it fails, or where looks count the one of an idle panel.
     pub failed: Option<Check>,
     pub blemishes: u32,
+}
+
+impl Draft {
+    /// Whether a box, started on this map, differs only in ends of grooves that no panel gets to.
+    pub fn has_the_map_of(&self, changed: &Puzzle) -> bool {
+        let (old, new) = (&self.puzzle.panels, &changed.panels);
+        let is_alike = |((old, new), span): ((&Panel, &Panel), &Groove)| {
+            let (was, is) = (old.groove, new.groove);
+            (old.form, old.lane, old.pin) == (new.form, new.lane, new.pin)
+                && (was.first == is.first || (was.first < span.first && is.first <= span.first))
+                && (was.last == is.last || (was.last > span.last && is.last >= span.last))
+        };
+        (self.puzzle.walls, old.len()) == (changed.walls, new.len())
+            && old.iter().zip(new).any(|(old, new)| old.groove != new.groove)
+            && self.spans.as_ref().is_some_and(|spans| old.iter().zip(new).zip(spans).all(is_alike))
+    }
 }
 
 pub struct Evaluator<'a> {
@@ -86,25 +104,36 @@ impl Evaluator<'_> {
         });
     }
 
+    pub fn overshoot(&self) -> u64 {
+        if self.hunt { 0 } else { self.depths.max.min(1_000) / 2 }
+    }
+
     pub fn is_deep(&self) -> bool {
         self.hunt || self.depths.min >= 45
     }
 
     /// The smallest map that the chapter takes.
     pub fn states_wanted(&self) -> u64 {
+        self.states_wanted_at(u32::MAX)
+    }
+
+    fn states_wanted_at(&self, depth: u32) -> u64 {
         let required = self.config.require.get(STATES).map_or(0, |range| range.min);
-        required.max(self.looks.map_or(0, |looks| looks.states))
+        required.max(self.looks.map_or(0, |looks| looks.states_at(depth)))
     }
 
     /// How far the map of a changed box may outgrow that of `from`, in eighths of the usual.
     /// Most time would go into larger ones, and hardly any of them is deep.
     pub fn cap_after(&self, from: &Draft, eighths: u64) -> Cap {
         let states = (3 * from.states + 200) * eighths / 8;
-        if from.states < self.states_wanted() || self.config.order_by == STATES {
+        if 4 * from.states < self.states_wanted_at(from.fitness.depth)
+            || self.config.order_by == STATES
+        {
             return states.into();
         }
-        let tenths = 10 + (from.fitness.depth as usize / 4).min(12);
-        Cap { states, layer_width: from.layer_width * tenths * eighths as usize / 80 + 12 }
+        let tenths =
+            if self.is_deep() { 5 } else { 11 } + (from.fitness.depth as usize / 4).min(12);
+        Cap { layer_width: from.layer_width * tenths * eighths as usize / 80 + 12, ..states.into() }
     }
 
     /// Whether a step raises the density past the slot's limit. Crowding adds depth, so the climb
@@ -114,18 +143,25 @@ impl Evaluator<'_> {
         u64::from(density) > self.density.max && density > from.puzzle.density()
     }
 
-    fn is_checked(&self, depth: u32) -> bool {
+    pub fn is_checked(&self, depth: u32) -> bool {
         self.checking && self.depths.contains(depth.into())
     }
 
     /// The score of a box that fails no check. Big maps lose a little, as they are slow to climb.
     pub fn score(&self, depth: u32, states: u64) -> i64 {
         let useful = if self.hunt { depth.into() } else { self.depths.min.min(depth.into()) };
-        let size = log2(states.max(self.states_wanted()).max(SMALL_MAP)) * SIZE_PENALTY / 256;
-        let narrowness = self.looks.map_or(0, |looks| looks.narrowness(states));
-        let reward = if self.is_polishing { POLISHED_REWARD } else { DOUBLING };
+        let beyond = log2(u64::from(depth) + 4) - log2(self.depths.max.min(depth.into()) + 4);
+        let free = self.states_wanted_at(depth).max(SMALL_MAP);
+        let per_doubling = match (self.hunt, self.is_deep()) {
+            (true, _) => 100,
+            (false, true) => 450,
+            (false, false) => 250,
+        };
+        let size = (log2(states) - log2(free)).max(0) * per_doubling / 256;
+        let narrowness = self.looks.map_or(0, |looks| looks.narrowness(states, depth));
+        let reward = if self.is_polishing { POLISHED_REWARD } else { REWARD };
         let reward = if self.is_checked(depth) { reward } else { 0 };
-        log2(useful + 4) * DOUBLING / 256 - size - i64::from(narrowness) + reward
+        (log2(useful + 4) - beyond / 2) * DOUBLING / 256 - size - i64::from(narrowness) + reward
     }
 
     /// A draft of the box, unless its map is past `cap` or it is sure to score below `floor`.
@@ -137,16 +173,22 @@ impl Evaluator<'_> {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Option<Draft> {
+        let crowding = self.looks.map_or(0, |looks| looks.crowding(puzzle.density()));
+        let is_hopeless =
+            |deepest| self.score(deepest, self.states_wanted()) - i64::from(crowding) < floor;
+        if !self.hunt && is_hopeless(self.depths.min as u32) {
+            return None;
+        }
         let verdict = self.map.build(&puzzle, cap.into().at_most(self.config.max_states), budget);
         let states = self.map.states() as u64;
         let start = verdict.solved().and_then(|_| self.start(&puzzle, rng, budget));
         let depth = start.map(|start| self.map.distance(start));
-        let crowding = self.looks.map_or(0, |looks| looks.crowding(puzzle.density()));
         let score = depth.map_or(i64::MIN, |depth| self.score(depth, states) - i64::from(crowding));
         self.memo.note(Fingerprint::of(&puzzle), Record { states, score });
         let (start, depth) = start.zip(depth).filter(|_| score >= floor)?;
         let map = &self.map;
         puzzle.arrange(map.arrangement(start));
+        let far = map.at_least(depth * 3 / 5);
         let mut draft = Draft {
             puzzle,
             fitness: Fitness {
@@ -156,9 +198,13 @@ impl Evaluator<'_> {
             },
             states,
             layer_width: map.layer_width(),
-            samples: std::array::from_fn(|_| map.arrangement(rng.index(map.states()))),
+            samples: std::array::from_fn(|_| {
+                let state = far[rng.index(far.len())] as usize;
+                (map.arrangement(state), map.distance(state).min(depth))
+            }),
+            spans: (self.config.settings.short_grooves.max > 0).then(|| map.spans()),
             failed: None,
-            blemishes: self.looks.map_or(0, |looks| looks.narrowness(states)) + crowding,
+            blemishes: self.looks.map_or(0, |looks| looks.narrowness(states, depth)) + crowding,
         };
         if let Some(looks) = self.looks {
             self.count_idle(&mut draft, looks, start, floor, rng, budget);
@@ -175,7 +221,9 @@ impl Evaluator<'_> {
         let map = &self.map;
         let fits = |&state: &usize| u64::from(map.distance(state)) <= self.depths.max;
         let Some(template) = &self.config.settings.drawn else {
-            return rng.pick(map.farthest()).map(|&state| state as usize).filter(fits);
+            let deepest = self.depths.max.saturating_add(self.overshoot());
+            let start = *rng.pick(map.farthest())? as usize;
+            return (u64::from(map.distance(start)) <= deepest).then_some(start);
         };
         budget.charge(map.states() as u64);
         let starts = template.starts(puzzle);

@@ -24,7 +24,7 @@ impl<'a> Generator<'a> {
             for &shape in &settings.shapes {
                 let weight = match shape {
                     Shape::Short => rng.between(4, 10),
-                    Shape::Long if deep => rng.between(1, 4),
+                    Shape::Long if deep => rng.between(1, 5),
                     Shape::Long => rng.between(3, 5),
                     _ => 1,
                 };

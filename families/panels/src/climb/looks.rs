@@ -13,6 +13,8 @@ use crate::{
 
 /// Depths, and the density that suits each. Deep boxes need their crowd.
 const DENSITIES: [(u64, u64); 6] = [(0, 22), (5, 36), (13, 58), (24, 69), (45, 77), (100, 86)];
+/// A box may be this much more crowded at no cost.
+const DENSITY_SLACK: u64 = 4;
 /// No box needs a larger map than this to give a player room to stray.
 const LARGE_MAP: u64 = 1_500;
 
@@ -24,6 +26,8 @@ pub struct Looks {
     pub density: u32,
     /// The least size of a map.
     pub states: u64,
+    /// The depth that this is for.
+    depth: u64,
     /// What a panel costs that a shortest solution leaves where it is.
     pub per_idle_panel: u32,
     /// What it costs on top if the box is as deep without it.
@@ -50,13 +54,14 @@ impl Looks {
         // A hunt's finds only lose their spare panels.
         let is_free = |metric| !config.hunt && !config.steers(metric);
         let (per_idle_panel, per_spare_panel, per_percent) =
-            if is_polishing { (150, 800, 40) } else { (400, 0, 70) };
+            if is_polishing { (150, 800, 40) } else { (500, 0, 25) };
         Self {
-            density: if is_free(DENSITY) { density.min(100) as u32 } else { 100 },
+            density: if is_free(DENSITY) { (density + DENSITY_SLACK).min(100) as u32 } else { 100 },
             states: if is_free(STATES) { states.min(config.max_states / 2) } else { 0 },
             per_idle_panel: if config.steers(IDLE_PIECES.name) { 0 } else { per_idle_panel },
             per_spare_panel,
             per_percent,
+            depth: if is_polishing { 0 } else { depth },
             is_airy,
             insists: !is_polishing
                 && is_free(DENSITY)
@@ -69,8 +74,14 @@ impl Looks {
         density.saturating_sub(self.density) * self.per_percent
     }
 
-    pub fn narrowness(self, states: u64) -> u32 {
-        ((log2(self.states) - log2(states)).max(0) * PER_HALVING / 256) as u32
+    /// The least size of a map on the way up, where a large one would only slow the climb.
+    pub fn states_at(self, depth: u32) -> u64 {
+        let (depth, aim) = (u64::from(depth).clamp(1, self.depth.max(1)), self.depth.max(1));
+        (0..4).fold(self.states, |states, _| states * depth / aim)
+    }
+
+    pub fn narrowness(self, states: u64, depth: u32) -> u32 {
+        ((log2(self.states_at(depth)) - log2(states)).max(0) * PER_HALVING / 256) as u32
     }
 }
 

@@ -20,6 +20,7 @@ use levelmill_kit::{
     range::Range,
     rng::{Rng, log2},
 };
+use rustc_hash::FxHashMap;
 
 pub use self::effort::typical_effort;
 use self::{
@@ -32,7 +33,7 @@ use self::{
 use crate::{
     Panels,
     checks::meets_settings,
-    core::{Scratch, Sweep},
+    core::{Cap, Scratch, Sweep},
     metrics::DENSITY,
     puzzle::Puzzle,
 };
@@ -45,6 +46,8 @@ const LONGEST_PATIENCE: u64 = 200_000_000;
 /// How many steps a hunt spends on a record that fails a check.
 const MENDING_STEPS: usize = 200;
 const POLISHING_TEMPERATURE: u32 = 150;
+/// A map of two thirds the size wanted, or a few percent of crowding.
+const GOOD_ENOUGH: u32 = 150;
 
 pub fn search(context: &mut SearchContext<'_, Panels>) {
     let density = match context.config.order_by == DENSITY {
@@ -68,10 +71,11 @@ pub fn search(context: &mut SearchContext<'_, Panels>) {
     let generator = Generator::new(&context.config.settings, evaluator.is_deep(), &mut context.rng);
     let mut climber = BoxClimber {
         evaluator,
-        mutations: generator.mutations(),
+        mutations: generator.mutations(context.goal.hunt),
         generator,
         base: Scratch::take(),
         sweep: Sweep::default(),
+        swept: Default::default(),
         layout_cap: FIRST_LAYOUT_CAP,
     };
     search::climb_and_polish(context, &mut climber, context.config.settings.polish);
@@ -84,6 +88,8 @@ struct BoxClimber<'a> {
     /// The map that a sweep runs on.
     base: Scratch,
     sweep: Sweep,
+    /// How often each box has been swept.
+    swept: FxHashMap<Fingerprint, u32>,
     /// The largest map to start from. It rises while layouts exceed it.
     layout_cap: u64,
 }
@@ -99,13 +105,24 @@ impl BoxClimber<'_> {
     ) -> Option<Draft> {
         budget.charge(TICKS_PER_MUTATION);
         let mut puzzle = from.puzzle.clone();
-        if rng.chance(1, 2) {
-            puzzle.arrange(*rng.pick(&from.samples)?);
+        let mut distance = from.fitness.depth;
+        if rng.chance(3, 4) {
+            let &(arrangement, own) = rng.pick(&from.samples)?;
+            puzzle.arrange(arrangement);
+            distance = own;
         }
+        let before = puzzle.start();
         let repaired = from.failed.filter(|_| rng.chance(1, 4));
         match repaired {
             Some(check) => self.generator.repair(&mut puzzle, check, rng)?,
             None => self.generator.mutate(&mut puzzle, *rng.pick(&self.mutations)?, rng)?,
+        }
+        if puzzle.start() == before
+            && !self.evaluator.is_checked(from.fitness.depth)
+            && from.has_the_map_of(&puzzle)
+        {
+            puzzle.arrange(from.puzzle.start());
+            return Some(Draft { puzzle, ..from.clone() });
         }
         // A box seen before most likely has the same map, but another start may lie on another.
         let fingerprint = Fingerprint::of(&puzzle);
@@ -113,12 +130,14 @@ impl BoxClimber<'_> {
             seen.score < floor
                 || (seen.states == from.states && fingerprint == Fingerprint::of(&from.puzzle))
         });
-        if (is_known && !rng.chance(1, 20)) || self.evaluator.overcrowds(from, &puzzle) {
+        if (is_known && !rng.chance(1, 50)) || self.evaluator.overcrowds(from, &puzzle) {
             return None;
         }
         // A box that loses an idle panel keeps its depth, however much its map grows.
         let is_freed = self.evaluator.is_polishing && repaired.is_some();
         let cap = self.evaluator.cap_after(from, if is_freed { 32 } else { 8 });
+        // A change that opens the box in fewer steps than it took moves has all but surely spoilt it.
+        let cap = Cap { shortcut: distance, ..cap };
         self.evaluator.evaluate(puzzle, cap, floor, rng, budget)
     }
 }
@@ -127,6 +146,7 @@ impl Climber<Panels> for BoxClimber<'_> {
     type Draft = Draft;
 
     fn schedule(&mut self, resumed: bool, rng: &mut Rng) -> AnnealingSchedule {
+        self.swept.clear();
         self.generator = Generator::new(
             self.generator.settings,
             self.evaluator.is_deep() || self.evaluator.looks.is_some(),
@@ -135,13 +155,20 @@ impl Climber<Panels> for BoxClimber<'_> {
         let patience = if resumed { LONGEST_PATIENCE } else { LONGEST_PATIENCE / 4 };
         // Leaving a local optimum takes a higher temperature where boxes get deeper.
         let hottest = if resumed { 2 * reach(self.generator.settings) as u32 } else { 0 };
-        let percent = rng.between(100, hottest.min(200));
+        let percent = match resumed && self.evaluator.hunt {
+            true => rng.between(150, 300),
+            false => rng.between(100, hottest.min(200)),
+        };
         AnnealingSchedule { temperature: rng.between(110, 273) * percent / 100, patience }
     }
 
     fn patience_at(&self, depth: u32) -> u64 {
-        let for_big_maps = self.evaluator.states_wanted().saturating_mul(500);
-        for_big_maps.saturating_add(60_000 + 6 * u64::from(depth.min(200)).pow(4))
+        let for_big_maps = self.evaluator.states_wanted().saturating_mul(100);
+        for_big_maps.saturating_add(40_000 + 4 * u64::from(depth.min(200)).pow(4))
+    }
+
+    fn overshoot(&self) -> u64 {
+        self.evaluator.overshoot()
     }
 
     fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {
@@ -188,7 +215,8 @@ impl Climber<Panels> for BoxClimber<'_> {
         budget: &mut Budget,
     ) -> Option<Draft> {
         self.evaluator.last_failed = from.failed;
-        if rng.chance(1, if from.failed.is_some() { 3 } else { 16 }) {
+        // A sweep pays best on the small maps of a shallow climb.
+        if rng.chance(1, if from.failed.is_some() || self.evaluator.hunt { 10 } else { 5 }) {
             self.rebuild(from, floor, rng, budget)
         } else {
             self.nudge(from, floor, rng, budget)
@@ -227,7 +255,14 @@ impl Climber<Panels> for BoxClimber<'_> {
 }
 
 impl Polisher<Panels> for BoxClimber<'_> {
+    const IS_SURE: bool = true;
+
+    fn good_enough(&self) -> u32 {
+        GOOD_ENOUGH
+    }
+
     fn mind_looks(&mut self, minds: bool) {
+        self.evaluator.is_polishing = false;
         self.evaluator.set_looks(minds);
     }
 
@@ -243,7 +278,7 @@ impl Polisher<Panels> for BoxClimber<'_> {
         evaluator.is_polishing = true;
         evaluator.set_looks(true);
         self.generator = Generator::new(self.generator.settings, true, rng);
-        let patience = 300_000 + 7_500 * depths.min.min(100).pow(2);
+        let patience = 75_000 + 1_800 * depths.min.min(100).pow(2);
         let schedule = AnnealingSchedule { temperature: POLISHING_TEMPERATURE, patience };
         Some((self.adopt(puzzle, rng, budget)?, schedule))
     }

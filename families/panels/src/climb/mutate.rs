@@ -27,17 +27,17 @@ pub enum Mutation {
 
 impl Generator<'_> {
     /// The mutations that the settings allow, each as often as it should be drawn.
-    pub fn mutations(&self) -> Vec<Mutation> {
+    pub fn mutations(&self, hunt: bool) -> Vec<Mutation> {
         let settings = self.settings;
         let when = |wanted: bool, weight: usize| if wanted { weight } else { 0 };
         let (grooves, pins) = (settings.short_grooves.max > 0, settings.pins.max > 0);
         // Most changes to one pin break a long chain, which a trade of roles keeps whole.
         let chained = settings.chain_range().min > 1;
         let weights = [
-            (Mutation::AddPanel, 7),
-            (Mutation::RemovePanel, 1),
-            (Mutation::ReplacePanel, 6),
-            (Mutation::Refill, 14),
+            (Mutation::AddPanel, 5),
+            (Mutation::RemovePanel, 4),
+            (Mutation::ReplacePanel, 5),
+            (Mutation::Refill, if hunt { 24 } else { 12 }),
             (Mutation::Groove, when(grooves, 3)),
             (Mutation::LengthenGroove, when(grooves, 1)),
             (Mutation::AddPin, when(settings.pins.min < settings.pins.max, 2)),

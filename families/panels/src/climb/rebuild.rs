@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     checks::Check,
+    core::Cap,
     puzzle::{Panel, Puzzle},
 };
 
@@ -26,11 +27,21 @@ impl BoxClimber<'_> {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Option<Draft> {
-        let Self { evaluator, generator, base, sweep, .. } = self;
+        let Self { evaluator, generator, base, sweep, swept, .. } = self;
         let mut puzzle = from.puzzle.clone();
+        // A short step first takes the sweep to a box that it has not seen.
+        if from.failed.is_none() && rng.chance(1, 4) {
+            puzzle.arrange(rng.pick(&from.samples)?.0);
+            generator.mutate(&mut puzzle, *rng.pick(&self.mutations)?, rng)?;
+        }
         loosen(generator, &mut puzzle, from.failed, rng)?;
+        // The same box gives much the same findings.
+        let times = swept.entry(Fingerprint::of(&puzzle)).or_default();
+        rng.chance(1, 1 + *times * 30).then_some(())?;
+        *times += 1;
         let cap =
-            evaluator.cap_after(from, 10).at_most(LARGEST_SWEPT.min(evaluator.config.max_states));
+            evaluator.cap_after(from, 14).at_most(LARGEST_SWEPT.min(evaluator.config.max_states));
+        let cap = Cap { shortcut: from.fitness.depth * 2 / 5, ..cap };
         base.discover(&puzzle, cap, budget).then_some(())?;
         budget.charge(TICKS_PER_REBUILD);
         let additions = Additions::draw(&puzzle, base, generator, rng);
@@ -38,16 +49,18 @@ impl BoxClimber<'_> {
             base,
             &additions.trials(&puzzle),
             puzzle.open_stop(),
-            evaluator.depths.max as u32,
+            evaluator.depths.max.saturating_add(evaluator.overshoot()) as u32,
             budget,
         );
         for tie in sweep.findings.chunk_by_mut(|a, b| a.depth == b.depth) {
             rng.shuffle(tie);
         }
+        // A sweep does not count arrangements, so hope for a somewhat smaller map.
+        let states = from.states * 3 / 4;
+        sweep.findings.sort_by_cached_key(|finding| evaluator.score(finding.depth, states));
         let mut tries = 0;
         for &finding in sweep.findings.iter().rev().take(LOOKS) {
-            // A sweep does not count arrangements, so hope for a somewhat smaller map.
-            if tries == TRIES || evaluator.score(finding.depth, from.states * 3 / 4) < floor {
+            if tries == TRIES || evaluator.score(finding.depth, states) < floor {
                 break;
             }
             budget.charge(TICKS_PER_MUTATION);

@@ -92,8 +92,9 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn list<const WIDE: bool>(self, steps: u64, base: u32, out: &mut [u32; STEPS]) {
-        let mut written = 0;
+    fn list<const WIDE: bool>(self, steps: u64, base: u32, out: &mut [u32; STEPS]) -> usize {
+        // SAFETY: `self` proves that the processor has AVX2.
+        let (mut first, mut written) = (unsafe { _mm256_set1_epi32(base as i32) }, 0);
         for part in 0..if WIDE { 8 } else { 4 } {
             if part == 5 && steps >> 40 == 0 {
                 break;
@@ -104,12 +105,18 @@ impl Kernel for Avx2 {
             // parts added at most 8 to `written`, so eight more numbers fit in the 64 of `out`.
             unsafe {
                 let positions = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(positions));
-                let first =
-                    _mm256_add_epi32(_mm256_set1_epi32(base as i32), _mm256_set1_epi32(8 * part));
                 let slots = out.as_mut_ptr().add(written);
                 _mm256_storeu_si256(slots.cast(), _mm256_add_epi32(positions, first));
+                first = _mm256_add_epi32(first, _mm256_set1_epi32(8));
             }
             written += byte.count_ones() as usize;
         }
+        written
+    }
+
+    #[inline(always)]
+    fn fetch(self, address: *const u8) {
+        // SAFETY: a prefetch reads nothing, so any address will do.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
     }
 }

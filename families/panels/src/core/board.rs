@@ -2,6 +2,8 @@
 //!
 //! A *step* takes one panel one stop: step `2p` takes panel `p` back, and `2p + 1` forth.
 
+use levelmill_kit::bits::ones;
+
 use crate::puzzle::{Arrangement, Axis, MOST_PANELS, Puzzle};
 
 pub const STEPS: usize = 2 * MOST_PANELS;
@@ -15,8 +17,15 @@ pub const NO_KEY: u8 = 0x80;
 
 pub struct Board {
     pub panels: usize,
+    /// Where the lid stands when the box is open.
+    pub open: u8,
     /// For each panel and stop, the cells that change between it and the next stop.
     flips: [[Taken; 8]; MOST_PANELS],
+    /// For each panel and stop, the cells that a step back and one forth enter. Where the groove
+    /// ends, it is all of them.
+    entered: [[[u64; 2]; 8]; MOST_PANELS],
+    /// A bit for each panel that has a pin.
+    pinned: u64,
     /// For each step, what to add to the stop to get the byte of [`Taken`] that it enters.
     pub ahead: [u8; STEPS],
     /// The bits of that byte which must be clear.
@@ -34,6 +43,9 @@ impl Board {
         let walls = puzzle.walls.iter().map(|(x, y)| 1 << (y * 8 + x) | 1 << (64 + x * 8 + y));
         let mut board = Self {
             panels: puzzle.panels.len(),
+            open: puzzle.open_stop(),
+            entered: [[[u64::MAX; 2]; 8]; MOST_PANELS],
+            pinned: 0,
             flips: [[0; 8]; MOST_PANELS],
             ahead: [0; STEPS],
             face: [0; STEPS],
@@ -55,7 +67,11 @@ impl Board {
                 board.taken_at_start |= slice(at);
             }
             for stop in groove.first..groove.last {
-                board.flips[index][usize::from(stop)] = slice(stop) | slice(stop + form.length);
+                let (left, entered, stop) =
+                    (slice(stop), slice(stop + form.length), usize::from(stop));
+                board.flips[index][stop] = left | entered;
+                board.entered[index][stop][1] = entered as u64;
+                board.entered[index][stop + 1][0] = left as u64;
             }
             let half: u8 = if form.axis == Axis::X { 8 } else { 0 };
             let both = 2 * index..2 * index + 2;
@@ -63,6 +79,7 @@ impl Board {
             board.end[both.clone()].copy_from_slice(&[groove.first, groove.last]);
             board.face[both.clone()].fill(face);
             if let Some(pin) = panel.pin {
+                board.pinned |= 1 << index;
                 board.key[both.clone()].fill(pin.key as u8);
                 board.ring[both].fill(pin.ring);
             }
@@ -91,8 +108,12 @@ pub trait Kernel: Copy {
     /// One bit for each step that is free. `WIDE` boxes have more than 16 panels.
     fn free_steps<const WIDE: bool>(self, board: &Board, at: Arrangement, taken: Taken) -> u64;
 
-    /// Writes `base + step` for each of `steps`, in rising order. It may scribble past them.
-    fn list<const WIDE: bool>(self, steps: u64, base: u32, out: &mut [u32; STEPS]);
+    /// Writes `base + step` for each of `steps`, in rising order, and returns how many they are. It
+    /// may scribble past them. Only the low half of `steps` counts unless the box is `WIDE`.
+    fn list<const WIDE: bool>(self, steps: u64, base: u32, out: &mut [u32; STEPS]) -> usize;
+
+    /// A hint that this memory is about to be read.
+    fn fetch(self, _address: *const u8) {}
 }
 
 #[derive(Clone, Copy)]
@@ -101,23 +122,55 @@ pub struct Portable;
 impl Kernel for Portable {
     #[inline(always)]
     fn free_steps<const WIDE: bool>(self, board: &Board, at: Arrangement, taken: Taken) -> u64 {
-        (0..board.panels.min(MOST_PANELS)).rev().fold(0, |steps, panel| {
-            let free = |step| u64::from(board.is_free(step, at, taken));
-            steps << 2 | free(2 * panel + 1) << 1 | free(2 * panel)
-        })
+        let is_clear = |cells: u64| u64::from(cells & taken as u64 == 0);
+        let mut steps = 0;
+        for (half, mut stops) in at.words().into_iter().enumerate().take(1 + usize::from(WIDE)) {
+            let panels = board.entered[16 * half..]
+                .iter()
+                .take(board.panels.min(16 * half + 16) - 16 * half);
+            for (entered, shift) in panels.zip((32 * half..).step_by(2)) {
+                let [back, forth] = entered[stops as usize % 8];
+                steps |= (2 * is_clear(forth) + is_clear(back)) << shift;
+                stops >>= 4;
+            }
+        }
+        for step in ones(board.pinned).map(|panel| 2 * panel as usize % STEPS) {
+            let is_held = at.stop(board.key[step].into()) != board.ring[step];
+            steps &= !((3 * u64::from(is_held)) << step);
+        }
+        steps
     }
 
     #[inline(always)]
-    fn list<const WIDE: bool>(self, mut steps: u64, base: u32, out: &mut [u32; STEPS]) {
-        // Eight at a time, so that the loop's end is easy to predict.
-        for eight in out.chunks_exact_mut(8) {
-            for slot in eight {
-                *slot = base.wrapping_add(steps.trailing_zeros());
-                steps &= steps.wrapping_sub(1);
-            }
-            if steps == 0 {
-                break;
-            }
+    fn list<const WIDE: bool>(self, steps: u64, base: u32, out: &mut [u32; STEPS]) -> usize {
+        let mut written = 0;
+        for (byte, first) in
+            steps.to_le_bytes().into_iter().zip((base..).step_by(8)).take(if WIDE { 8 } else { 4 })
+        {
+            let Listing { positions, count } = &LISTINGS[usize::from(byte)];
+            out[written..][..8].copy_from_slice(&positions.map(|position| first + position));
+            written += usize::from(*count).min(8);
         }
+        written
     }
 }
+
+/// The positions of a byte's set bits.
+struct Listing {
+    positions: [u32; 8],
+    count: u8,
+}
+
+static LISTINGS: [Listing; 256] = {
+    let mut table = [const { Listing { positions: [0; 8], count: 0 } }; 256];
+    let mut at = 0;
+    while at < 256 * 8 {
+        let (listing, bit) = (&mut table[at / 8], at % 8);
+        if (at / 8) >> bit & 1 == 1 {
+            listing.positions[listing.count as usize] = bit as u32;
+            listing.count += 1;
+        }
+        at += 1;
+    }
+    table
+};

@@ -3,9 +3,9 @@
 //! A step changes the sum of all stops by one, so steps only ever join neighbouring layers of a
 //! breadth-first flood. Each arrangement remembers the steps that it was reached by, and all its
 //! other steps lead to the next layer. So every link is looked up once, in a table that holds a
-//! single layer and stays in the cache. The loops are flat and nearly free of branches.
-
-use std::hint::select_unpredictable;
+//! single layer and stays in the cache.
+//!
+//! A layer is worked in several flat loops, since in none of them a turn has to wait for the last.
 
 use levelmill_kit::watch;
 
@@ -13,11 +13,11 @@ use super::{
     Cap, Map,
     board::{Board, Kernel, STEPS, Taken},
     grow,
+    links::Lead,
 };
 use crate::puzzle::Arrangement;
 
-/// How many links are looked up between two looks at the cap.
-const BATCH: usize = 1024;
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// What each step adds to the two words of an arrangement.
 static DELTAS: [[u64; STEPS]; 2] = {
@@ -31,149 +31,215 @@ static DELTAS: [[u64; STEPS]; 2] = {
     deltas
 };
 
+/// How a flood ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    /// It met an open arrangement within [`Cap::shortcut`]. The map is sound as far as it goes.
+    Shortcut,
+    TooLarge,
+}
+
 /// The memory that only the flood needs.
 #[derive(Default)]
 pub struct Frontier {
-    /// Open addressing. A slot holds `epoch` plus an arrangement's number; anything from before
-    /// the layer being filled counts as empty, so the table is hardly ever cleared.
+    /// For each hash, the last lead in the queue that ends on it. It is written before it is read.
     table: Vec<u32>,
-    epoch: u32,
-    /// The taken cells of each arrangement in the last layer, and in this one.
+    /// The two words that each lead in the queue ends on.
+    ends: [Vec<u64>; 2],
+    /// One lead to each arrangement of the new layer.
+    finders: Vec<u32>,
+    /// Every other lead, with the finder that ends where it does.
+    joiners: Vec<[u32; 2]>,
+    /// For each arrangement of the new layer, the steps back to the last.
+    came_by: Vec<u64>,
+    /// The taken cells of each arrangement in the new layer, and in the last.
     taken: [Vec<Taken>; 2],
 }
 
+/// The arrangement that a lead ends on.
+#[inline(always)]
+fn end_of<const WIDE: bool>(lead: u32, lows: &[u64], highs: &[u64]) -> [u64; 2] {
+    let (from, step) = (Lead::<WIDE>(lead).from(), Lead::<WIDE>(lead).step());
+    let high = if WIDE { highs[from].wrapping_add(DELTAS[1][step]) } else { 0 };
+    [lows[from].wrapping_add(DELTAS[0][step]), high]
+}
+
 impl Map {
-    /// False if the map is past `cap`.
     #[inline(always)]
     pub(super) fn flood<const WIDE: bool>(
         &mut self,
         kernel: impl Kernel,
         board: &Board,
         cap: Cap,
-    ) -> bool {
-        let (layer_width, cap) = (cap.layer_width, cap.states as usize);
-        let frontier = &mut self.frontier;
-        frontier.epoch += self.len as u32;
-        if frontier.epoch > u32::MAX / 2 {
-            frontier.table.fill(0);
-            frontier.epoch = 0;
-        }
-        (self.len, self.layer_width, self.stride, self.wide) = (1, 1, 2 * board.panels, WIDE);
-        self.make_room(1);
+    ) -> Extent {
+        (self.len, self.layer_width, self.panels, self.wide) = (0, 1, board.panels, WIDE);
+        self.links.begin(board.panels);
+        self.make_room::<WIDE>(1);
+        self.len = 1;
         [self.low[0], self.high[0]] = board.start.words();
         self.steps[0] = kernel.free_steps::<WIDE>(board, board.start, board.taken_at_start);
         grow(&mut self.frontier.taken[0], 1);
-        self.frontier.taken[0][0] = board.taken_at_start;
-        grow(&mut self.queue, STEPS);
-        let first = self.queue.first_chunk_mut().expect("it was grown");
-        kernel.list::<WIDE>(self.steps[0], 0, first);
-        let (mut listed, mut last_layer) = (self.steps[0].count_ones() as usize, 0);
-        while listed > 0 {
-            let layer = self.len;
-            let most = listed.min(cap.saturating_sub(layer) + BATCH);
-            let slots = (most * if most < 1 << 12 { 8 } else { 2 }).next_power_of_two();
-            grow(&mut self.frontier.table, slots);
-            for from in (0..listed).step_by(BATCH) {
-                let to = listed.min(from + BATCH);
-                let before = self.len;
-                self.make_room(before + to - from);
-                self.look_up::<WIDE>(from..to, layer, slots);
-                if before / BATCH != self.len / BATCH {
-                    watch::pulse();
-                }
-                if self.len > cap || self.len - layer > layer_width {
-                    return false;
-                }
+        grow(&mut self.frontier.came_by, 1);
+        (self.frontier.taken[0][0], self.frontier.came_by[0]) = (board.taken_at_start, 0);
+        let (mut layer, mut steps) = (0, 0);
+        loop {
+            let is_open = |low: &u64| low & 7 == u64::from(board.open);
+            if steps < cap.shortcut && self.low[layer..self.len].iter().any(is_open) {
+                let came_by = &self.frontier.came_by[..self.len - layer];
+                self.steps[layer..self.len].copy_from_slice(came_by);
+                return Extent::Shortcut;
             }
-            self.layer_width = self.layer_width.max(self.len - layer);
-            listed = self.list_onward::<WIDE>(kernel, board, last_layer, layer);
-            last_layer = layer;
+            let listed = self.list_onward::<WIDE>(kernel, layer);
+            if listed == 0 {
+                return Extent::Whole;
+            }
+            let (found, joiners) = self.sort_out::<WIDE>(listed);
+            if (self.len + found) as u64 > cap.states || found > cap.layer_width {
+                self.len += found;
+                return Extent::TooLarge;
+            }
+            self.enter::<WIDE>(kernel, board, found, layer);
+            self.join::<WIDE>(joiners);
+            if layer >> 10 != self.len >> 10 {
+                watch::pulse();
+            }
+            (layer, steps) = (self.len, steps + 1);
+            (self.len, self.layer_width) = (layer + found, self.layer_width.max(found));
         }
-        true
     }
 
     #[inline(always)]
-    fn make_room(&mut self, states: usize) {
+    fn make_room<const WIDE: bool>(&mut self, states: usize) {
         if self.low.len() < states {
             for words in [&mut self.low, &mut self.high, &mut self.steps] {
                 grow(words, states);
             }
         }
-        grow(&mut self.links, states * self.stride);
+        self.links.make_room::<WIDE>(states, self.len);
     }
 
-    /// Follows a batch of listed steps into the layer that begins at `layer`.
+    /// Lists the leads out of the last layer, and returns how many there are.
     #[inline(always)]
-    fn look_up<const WIDE: bool>(
-        &mut self,
-        batch: std::ops::Range<usize>,
-        layer: usize,
-        slots: usize,
-    ) {
-        let room = self.low.len();
-        let (lows, highs) = (&mut self.low[..room], &mut self.high[..room]);
-        let (steps, links) = (&mut self.steps[..room], &mut self.links[..]);
-        let (table, epoch) = (&mut self.frontier.table[..slots], self.frontier.epoch);
-        let (stride, shift) = (self.stride, 64 - slots.trailing_zeros());
-        let oldest = epoch + layer as u32;
-        let mut len = self.len;
-        for &listed in &self.queue[batch] {
-            let (from, step) = (listed as usize / STEPS, listed as usize % STEPS);
-            let low = lows[from].wrapping_add(DELTAS[0][step]);
-            let high = if WIDE { highs[from].wrapping_add(DELTAS[1][step]) } else { 0 };
-            // Written as if it were new, so that an empty slot needs no branch of its own.
-            (lows[len], steps[len]) = (low, 0);
-            if WIDE {
-                highs[len] = high;
+    fn list_onward<const WIDE: bool>(&mut self, kernel: impl Kernel, layer: usize) -> usize {
+        let mut listed = 0;
+        for part in watch::parts(layer..self.len) {
+            grow(&mut self.queue, listed + part.len() * 2 * self.panels + STEPS);
+            let (queue, came_by) =
+                (&mut self.queue[..], &self.frontier.came_by[part.start - layer..]);
+            for ((state, steps), came_by) in part.clone().zip(&self.steps[part]).zip(came_by) {
+                let out = queue[listed..].first_chunk_mut().expect("it was grown");
+                listed += kernel.list::<WIDE>(steps & !came_by, Lead::<WIDE>::new(state, 0).0, out);
             }
-            let mixed = low.wrapping_add(high.wrapping_mul(0xd6e8_feb8_6659_fd93));
-            let mut slot = (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift) as usize;
-            let to = loop {
-                let entry = table[slot];
-                let to =
-                    select_unpredictable(entry < oldest, len, entry.wrapping_sub(epoch) as usize);
-                if lows[to] == low && (!WIDE || highs[to] == high) {
-                    break to;
-                }
-                slot = (slot + 1) & (slots - 1);
-            };
-            table[slot] = epoch + to as u32;
-            len += usize::from(to == len);
-            steps[to] |= 1 << (step ^ 1);
-            links[from * stride + step] = to as u32;
-            links[to * stride + (step ^ 1)] = from as u32;
         }
-        self.len = len;
+        listed
     }
 
-    /// Finds the free steps of the newest layer, and lists those that lead on. Returns how many.
+    /// Sorts the listed leads into finders and joiners, and returns how many there are of each.
+    /// Those that lose their slot to another arrangement go round again, with another hash.
     #[inline(always)]
-    fn list_onward<const WIDE: bool>(
+    fn sort_out<const WIDE: bool>(&mut self, mut listed: usize) -> (usize, usize) {
+        let Frontier { table, ends, finders, joiners, .. } = &mut self.frontier;
+        let slots = (listed * if listed < 1 << 10 { 4 } else { 2 }).next_power_of_two();
+        grow(table, slots);
+        ends.iter_mut().take(1 + usize::from(WIDE)).for_each(|words| grow(words, listed));
+        grow(finders, listed);
+        grow(joiners, listed);
+        let (table, finders, joiners) =
+            (&mut table[..slots], &mut finders[..listed], &mut joiners[..listed]);
+        let (lows, highs) = (&self.low[..self.len], &self.high[..self.len]);
+        let (mut found, mut joined, mut factor) = (0, 0, GOLDEN);
+        while listed > 0 {
+            let leads = &mut self.queue[..listed];
+            let slot_of = |[low, high]: [u64; 2]| {
+                let mixed = low.wrapping_add(high.wrapping_mul(0xd6e8_feb8_6659_fd93));
+                (mixed.wrapping_mul(factor) >> (64 - slots.trailing_zeros())) as usize
+            };
+            let [end_lows, end_highs] = ends;
+            let (end_lows, end_highs) =
+                (&mut end_lows[..listed], &mut end_highs[..if WIDE { listed } else { 0 }]);
+            for part in watch::parts(0..listed) {
+                for at in part.start..part.end.min(listed) {
+                    let end = end_of::<WIDE>(leads[at], lows, highs);
+                    (end_lows[at], table[slot_of(end)]) = (end[0], at as u32);
+                    if WIDE {
+                        end_highs[at] = end[1];
+                    }
+                }
+            }
+            let (end, mut lost) =
+                (|at: usize| [end_lows[at], if WIDE { end_highs[at] } else { 0 }], 0);
+            for part in watch::parts(0..listed) {
+                for at in part.start..part.end.min(listed) {
+                    // It is this one or a later one, so no lost lead has taken its place.
+                    let last = table[slot_of(end(at))] as usize;
+                    let (lead, [low, high]) = (leads[at], end(last));
+                    if (low ^ end(at)[0]) | (high ^ end(at)[1]) != 0 {
+                        leads[lost] = lead;
+                        lost += 1;
+                        continue;
+                    }
+                    (finders[found], joiners[joined]) = (lead, [lead, leads[last]]);
+                    found += usize::from(at == last);
+                    joined += usize::from(at != last);
+                }
+            }
+            (listed, factor) = (lost, factor.wrapping_mul(GOLDEN));
+        }
+        (found, joined)
+    }
+
+    /// Enters the arrangements that were found from the layer that begins at `layer`.
+    #[inline(always)]
+    fn enter<const WIDE: bool>(
         &mut self,
         kernel: impl Kernel,
         board: &Board,
-        last_layer: usize,
+        found: usize,
         layer: usize,
-    ) -> usize {
-        self.frontier.taken.swap(0, 1);
-        let [taken_now, taken_before] = &mut self.frontier.taken;
-        grow(taken_now, self.len - layer);
-        let mut listed = 0;
-        for (state, taken) in (layer..self.len).zip(taken_now) {
-            watch::pulse_at(state);
-            let at = [self.low[state], if WIDE { self.high[state] } else { 0 }];
-            let at = Arrangement::from_words(at);
-            let came_by = self.steps[state];
-            let back = came_by.trailing_zeros() as usize % if WIDE { STEPS } else { STEPS / 2 };
-            let parent = self.links[state * self.stride + back] as usize;
-            *taken = taken_before[parent - last_layer] ^ board.flip(back, at.stop(back / 2));
-            let free = kernel.free_steps::<WIDE>(board, at, *taken);
-            self.steps[state] = free;
-            grow(&mut self.queue, listed + STEPS);
-            let out = self.queue[listed..].first_chunk_mut().expect("it was grown");
-            kernel.list::<WIDE>(free & !came_by, (state * STEPS) as u32, out);
-            listed += (free & !came_by).count_ones() as usize;
+    ) {
+        let len = self.len;
+        self.make_room::<WIDE>(len + found);
+        let Frontier { taken, came_by, finders, .. } = &mut self.frontier;
+        taken.swap(0, 1);
+        let [taken, taken_before] = taken;
+        grow(taken, found);
+        grow(came_by, found);
+        let (taken, came_by, finders) =
+            (&mut taken[..found], &mut came_by[..found], &finders[..found]);
+        let (lows, new_lows) = self.low[..len + found].split_at_mut(len);
+        let (highs, new_highs) = self.high[..len + found].split_at_mut(len);
+        let (steps, mut links) = (&mut self.steps[len..][..found], self.links.rows());
+        let taken_before = &taken_before[..];
+        for part in watch::parts(0..found) {
+            for new in part.start..part.end.min(found) {
+                let lead = Lead::<WIDE>(finders[new]);
+                let (from, step) = (lead.from(), lead.step());
+                let words = end_of::<WIDE>(finders[new], lows, highs);
+                let (at, back) = (Arrangement::from_words(words), step ^ 1);
+                taken[new] = taken_before[from - layer] ^ board.flip(back, at.stop(step / 2));
+                steps[new] = kernel.free_steps::<WIDE>(board, at, taken[new]);
+                (new_lows[new], came_by[new]) = (words[0], 1 << back);
+                if WIDE {
+                    new_highs[new] = words[1];
+                }
+                links.join(lead, len + new);
+            }
         }
-        listed
+    }
+
+    /// Links each joiner to where its finder ended.
+    #[inline(always)]
+    fn join<const WIDE: bool>(&mut self, joiners: usize) {
+        let (mut links, came_by, len) =
+            (self.links.rows(), &mut self.frontier.came_by[..], self.len);
+        for part in watch::parts(0..joiners) {
+            for joiner in &self.frontier.joiners[part] {
+                let [lead, finder] = joiner.map(Lead::<WIDE>);
+                let to = links.get(finder);
+                came_by[to - len] |= 1 << (lead.step() ^ 1);
+                links.join(lead, to);
+            }
+        }
     }
 }

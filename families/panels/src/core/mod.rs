@@ -5,6 +5,7 @@ mod avx2;
 mod bits;
 mod board;
 mod flood;
+mod links;
 mod path;
 mod scratch;
 mod spread;
@@ -12,11 +13,14 @@ mod sweep;
 
 use levelmill_kit::{budget::Budget, limits, verdict::Verdict, watch};
 
-use self::board::{Board, Kernel};
 pub use self::{
     bits::WORDS,
     scratch::Scratch,
     sweep::{Finding, Sweep, Trials},
+};
+use self::{
+    board::{Board, Kernel},
+    flood::Extent,
 };
 use crate::{
     puzzle::{Arrangement, Groove, MOST_PANELS, Puzzle},
@@ -30,8 +34,8 @@ pub const START: usize = 0;
 const SMALL_MAP: u64 = 20_000;
 
 const TICKS_PER_MAP: u64 = 100;
-const TICKS_PER_STATE: u64 = 8;
-const TICKS_PER_DISTANCE: u64 = 5;
+const TICKS_PER_STATE: u64 = 6;
+const TICKS_PER_DISTANCE: u64 = 4;
 
 /// Runs some work with the quickest kernel that this processor has.
 macro_rules! with_kernel {
@@ -59,11 +63,13 @@ pub struct Cap {
     /// The most arrangements at one number of steps from the start. Deep maps are long and thin, so
     /// this rejects a big, shallow one early.
     pub layer_width: usize,
+    /// An open arrangement that is fewer steps than this from the start ends the flood.
+    pub shortcut: u32,
 }
 
 impl From<u64> for Cap {
     fn from(states: u64) -> Self {
-        Self { states, layer_width: usize::MAX }
+        Self { states, layer_width: usize::MAX, shortcut: 0 }
     }
 }
 
@@ -85,17 +91,15 @@ pub struct Map {
     high: Vec<u64>,
     /// For each arrangement, a bit for each free step.
     steps: Vec<u64>,
-    /// Where each free step leads, in rows of `stride`. The other entries mean nothing.
-    links: Vec<u32>,
-    stride: usize,
+    links: links::Links,
+    panels: usize,
     distance: Vec<u32>,
     /// The arrangements by distance, and where the farthest begin among them.
     order: Vec<u32>,
     farthest: usize,
     unwalked: Vec<u64>,
-    /// Steps to follow, each as its arrangement times 64 plus the step.
+    /// The leads to follow.
     queue: Vec<u32>,
-    onward: Vec<u32>,
     frontier: flood::Frontier,
 }
 
@@ -117,22 +121,31 @@ impl Map {
         if !self.discover(puzzle, cap.into(), budget) {
             return Verdict::Unknown;
         }
-        let open = puzzle.open_stop();
-        let deepest = with_kernel!(|kernel| self.spread_with(kernel, open));
-        budget.charge(deepest.map_or(0, |_| self.len as u64 * TICKS_PER_DISTANCE));
-        deepest.map_or(Verdict::Unsolvable, Verdict::Solved)
+        self.measure(puzzle, budget).map_or(Verdict::Unsolvable, Verdict::Solved)
     }
 
     /// Finds the arrangements and their links, but no distances. False if they are past `cap`.
     pub fn discover(&mut self, puzzle: &Puzzle, cap: Cap, budget: &mut Budget) -> bool {
+        self.explore(puzzle, cap, budget) == Extent::Whole
+    }
+
+    fn explore(&mut self, puzzle: &Puzzle, cap: Cap, budget: &mut Budget) -> Extent {
         let (board, cap) = (Board::new(puzzle), cap.at_most(limits::STATES));
-        let whole = with_kernel!(|kernel| self.flood_with(kernel, &board, cap));
+        let extent = with_kernel!(|kernel| self.flood_with(kernel, &board, cap));
         budget.charge(TICKS_PER_MAP + self.len as u64 * TICKS_PER_STATE);
-        whole
+        extent
+    }
+
+    /// Gives the arrangements their distances, and returns the greatest if one of them is open.
+    fn measure(&mut self, puzzle: &Puzzle, budget: &mut Budget) -> Option<u32> {
+        let open = puzzle.open_stop();
+        let deepest = with_kernel!(|kernel| self.spread_with(kernel, open));
+        budget.charge(deepest.map_or(0, |_| self.len as u64 * TICKS_PER_DISTANCE));
+        deepest
     }
 
     #[inline(always)]
-    fn flood_with(&mut self, kernel: impl Kernel, board: &Board, cap: Cap) -> bool {
+    fn flood_with(&mut self, kernel: impl Kernel, board: &Board, cap: Cap) -> Extent {
         if board.panels > 16 {
             self.flood::<true>(kernel, board, cap)
         } else {
@@ -146,6 +159,32 @@ impl Map {
             self.spread::<true>(kernel, open)
         } else {
             self.spread::<false>(kernel, open)
+        }
+    }
+
+    /// Whether the box opens within `most_moves`, unless the search is cut short. A path of the fewest
+    /// steps has few moves too, so the map as far as that path's end mostly shows that it does.
+    pub fn opens_within(
+        &mut self,
+        puzzle: &Puzzle,
+        most_moves: u32,
+        max_states: u64,
+        budget: &mut Budget,
+    ) -> Option<bool> {
+        let cap = Cap { shortcut: u32::MAX, ..SMALL_MAP.min(max_states).into() };
+        match self.explore(puzzle, cap, budget) {
+            Extent::Whole => return Some(false),
+            Extent::Shortcut => {
+                self.measure(puzzle, budget);
+                if self.distance(START) <= most_moves {
+                    return Some(true);
+                }
+            }
+            Extent::TooLarge => {}
+        }
+        match self.path_within(puzzle, most_moves, max_states, budget) {
+            Verdict::Unknown => None,
+            verdict => Some(verdict != Verdict::Unsolvable),
         }
     }
 
@@ -191,6 +230,12 @@ impl Map {
         &self.order[self.farthest..self.len]
     }
 
+    /// The arrangements this far from open or farther, on a map that opens.
+    pub fn at_least(&self, distance: u32) -> &[u32] {
+        let order = &self.order[..self.len];
+        &order[order.partition_point(|&state| self.distance[state as usize] < distance)..]
+    }
+
     /// Every arrangement, the farthest from open first, on a map that opens.
     pub fn by_falling_distance(&self) -> impl Iterator<Item = usize> {
         self.order[..self.len].iter().rev().map(|&state| state as usize)
@@ -225,7 +270,7 @@ impl Map {
         let (mut steps, mut at) = (self.steps[state], state);
         std::iter::from_fn(move || {
             let step = (steps != 0).then(|| steps.trailing_zeros() as usize)?;
-            let to = self.links[at * self.stride + step] as usize;
+            let to = self.links.get(self.wide, at, step);
             let goes_on = self.steps[to] >> step & 1;
             steps ^= (goes_on ^ 1) << step;
             at = std::hint::select_unpredictable(goes_on == 1, to, state);
@@ -272,10 +317,11 @@ fn grow<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) {
 
 #[cfg(test)]
 mod tests {
+    use levelmill_kit::{bits::ones, grid::Cells};
     use levelmill_testkit::property;
 
     use super::{board::Portable, *};
-    use crate::tests::random_box;
+    use crate::{puzzle::Form, tests::random_box};
 
     #[test]
     fn a_map_is_given_up_just_past_its_layer_width() {
@@ -285,8 +331,8 @@ mod tests {
             let puzzle = random_box(rng);
             if map.discover(&puzzle, 3000.into(), budget) && map.layer_width() > 1 {
                 let (states, layer_width) = (map.states(), map.layer_width());
-                assert!(map.discover(&puzzle, Cap { states: 3000, layer_width }, budget));
-                let narrower = Cap { states: 3000, layer_width: layer_width - 1 };
+                assert!(map.discover(&puzzle, Cap { layer_width, ..3000.into() }, budget));
+                let narrower = Cap { layer_width: layer_width - 1, ..3000.into() };
                 assert!(!map.discover(&puzzle, narrower, budget));
                 early += usize::from(map.states() < states);
             }
@@ -300,13 +346,71 @@ mod tests {
         property(300, |rng| {
             let (puzzle, mut fresh) = (random_box(rng), Map::default());
             let verdict = used.build(&puzzle, 3000, &mut Budget::unlimited());
-            let whole = fresh.flood_with(Portable, &Board::new(&puzzle), 3000.into());
+            let whole =
+                fresh.flood_with(Portable, &Board::new(&puzzle), 3000.into()) == Extent::Whole;
             assert_eq!((whole, fresh.len), (verdict != Verdict::Unknown, used.len));
             if whole {
                 assert_eq!(fresh.spread_with(Portable, puzzle.open_stop()), verdict.solved());
-                let row = |map: &Map, it| (map.arrangement(it), map.steps[it], map.distance(it));
+                let distance = |map: &Map, it| verdict.solved().map(|_| map.distance(it));
+                let row = |map: &Map, it| (map.arrangement(it), map.steps[it], distance(map, it));
                 assert!((0..used.len).all(|state| row(&fresh, state) == row(&used, state)));
             }
         });
+    }
+
+    /// The lid, and `free` panels that slide in lanes of their own. The others can never move.
+    fn parallel_lanes(free: u8, stuck: u8) -> Puzzle {
+        let mut puzzle = Puzzle { width: 8, height: 8, walls: Cells::NONE, panels: Vec::new() };
+        for lane in 0..free {
+            puzzle.panels.push(puzzle.plain_panel(Form::LID, 0, lane));
+        }
+        for at in 0..stuck {
+            let mut panel = puzzle.plain_panel(Form::LID, 2 * (at % 4), 7 - at / 4);
+            panel.groove = Groove { first: panel.stop, last: panel.stop };
+            puzzle.panels.push(panel);
+        }
+        puzzle
+    }
+
+    #[test]
+    fn a_map_keeps_its_links_when_it_outgrows_the_small_rows() {
+        let mut wide = parallel_lanes(6, 8);
+        for (lane, panel) in wide.panels[1..5].to_vec().into_iter().enumerate() {
+            // Two panels in one lane have 15 ways to stand.
+            wide.panels.push(wide.plain_panel(panel.form, 6, 1 + lane as u8));
+        }
+        wide.panels[5].groove.last = 0;
+        let mut map = Map::default();
+        for (puzzle, states) in [(parallel_lanes(6, 0), 7usize.pow(6)), (wide, 7 * 15usize.pow(4))]
+        {
+            assert_eq!(map.build(&puzzle, 1 << 20, &mut Budget::unlimited()), Verdict::Solved(1));
+            assert_eq!(map.states(), states);
+            for state in 0..states {
+                for step in ones(map.steps[state]).map(|step| step as usize) {
+                    let (from, panel) = (map.arrangement(state), step / 2);
+                    let to = from.with(panel, from.stop(panel) + 2 * (step as u8 % 2) - 1);
+                    assert_eq!(map.arrangement(map.links.get(map.wide, state, step)), to);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_partial_map_tells_whether_a_box_opens_in_time_as_the_whole_one_does() {
+        let (mut map, budget) = (Map::default(), &mut Budget::unlimited());
+        let mut deep = 0;
+        property(600, |rng| {
+            let puzzle = random_box(rng);
+            let depth = match map.build(&puzzle, 3000, budget) {
+                Verdict::Unknown => return,
+                verdict => verdict.solved().map(|_| map.distance(START)),
+            };
+            for most in 0..depth.unwrap_or(1) + 2 {
+                let opens = depth.is_some_and(|depth| depth <= most);
+                assert_eq!(map.opens_within(&puzzle, most, 3000, budget), Some(opens));
+            }
+            deep += usize::from(depth > Some(2));
+        });
+        assert!(deep > 10, "{deep}");
     }
 }

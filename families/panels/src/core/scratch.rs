@@ -7,8 +7,8 @@ use std::{
 
 use super::Map;
 
-/// A map with more links than this gives its memory back.
-const MOST_LINKS_KEPT: usize = 2 << 20;
+/// A map whose links take more bytes than this gives its memory back.
+const MOST_KEPT: usize = 8 << 20;
 
 thread_local! {
     static SPARE: RefCell<Vec<Map>> = const { RefCell::new(Vec::new()) };
@@ -26,7 +26,7 @@ impl Scratch {
 impl Drop for Scratch {
     fn drop(&mut self) {
         // A search that is stopped may leave its map half made.
-        if self.0.links.len() <= MOST_LINKS_KEPT && !std::thread::panicking() {
+        if self.0.links.bytes() <= MOST_KEPT && !std::thread::panicking() {
             SPARE.with_borrow_mut(|spare| spare.push(std::mem::take(&mut self.0)));
         }
     }

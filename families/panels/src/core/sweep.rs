@@ -122,7 +122,7 @@ impl Sweep {
     /// Lists the open arrangements as the next layer, and returns how many there are.
     #[inline(always)]
     fn prepare(&mut self, map: &Map, trials: &Trials, open: u8) -> usize {
-        let (states, panels) = (map.states(), map.stride / 2);
+        let (states, panels) = (map.states(), map.panels);
         let pins = trials.pinning.iter().fold(Bits::default(), |all, &pins| all | pins);
         grow(&mut self.nodes, states);
         grow(&mut self.released, states);

@@ -40,13 +40,16 @@ impl Arrangement {
 
     #[inline]
     pub const fn stop(self, panel: usize) -> u8 {
-        (self.0[panel / 16 % 2] >> (panel % 16 * 4)) as u8 & 7
+        // A choice keeps the words in registers, where an index would not.
+        let word = if panel & 16 == 0 { self.0[0] } else { self.0[1] };
+        (word >> (panel % 16 * 4)) as u8 & 7
     }
 
     #[inline]
-    pub const fn with(mut self, panel: usize, stop: u8) -> Self {
-        self.0[panel / 16 % 2] ^= ((self.stop(panel) ^ stop) as u64) << (panel % 16 * 4);
-        self
+    pub const fn with(self, panel: usize, stop: u8) -> Self {
+        let change = ((self.stop(panel) ^ stop) as u64) << (panel % 16 * 4);
+        let [low, high] = self.0;
+        Self(if panel & 16 == 0 { [low ^ change, high] } else { [low, high ^ change] })
     }
 }
 

@@ -16,8 +16,8 @@ const IDLE_PENALTY: i64 = DOUBLING / 3;
 const LAYERS_SEEN: u32 = 6;
 const PER_PUSH_TO_A_GOOD_START: u32 = 200;
 const START_LUCK: u32 = 1_000;
-/// About the most that walling up spare floor adds to a score.
-const TIDYING_GAIN: i64 = 1_500;
+/// Walling up spare floor seldom adds more than this to a score.
+const TIDYING_GAIN: i64 = 300;
 
 /// A room that has just been mapped, and the number of its start in the map.
 pub(super) type Mapped<C> = (Setup<C>, usize);
@@ -33,7 +33,8 @@ impl<C: Cells> RoomClimber<C> {
     ) -> Option<Mapped<C>> {
         let (most, depths) = (most.min(self.target.states.max) as usize, self.target.depths);
         let is_drawn = self.settings.drawn.is_some();
-        let most_states = |depth| if u64::from(depth) > depths.max && !is_drawn { 0 } else { most };
+        let deepest = depths.max.saturating_add(self.target.overshoot());
+        let most_states = |depth| if u64::from(depth) > deepest && !is_drawn { 0 } else { most };
         if !self.map.explore(room, &most_states, budget) {
             return None;
         }
@@ -122,20 +123,29 @@ impl<C: Cells> RoomClimber<C> {
         budget: &mut Budget,
     ) -> Option<Draft<C>> {
         let mapped = self.map_room(room, most, budget)?;
-        if self.needs_stats() {
-            self.trace(mapped.1, budget);
-        }
         let unmoved = self.map.states().iter().fold(room.goals, |cells, state| cells & state.boxes);
-        let draft = self.score(mapped, unmoved, budget);
+        let floor = floor.saturating_sub(if self.is_polishing { TIDYING_GAIN } else { 0 });
+        let asks_for_floor = self.target.least(FLOOR) > 0;
+        let mut draft = self.score(mapped, unmoved, false, budget);
+        // Looks can only lose by the solutions, so most rooms are spared their tracing.
+        let is_hopeless =
+            draft.fitness.score < floor && !self.target.needs_stats && !asks_for_floor;
+        if self.needs_stats() {
+            if is_hopeless && (self.is_polishing || !self.is_deep_enough(&draft)) {
+                return None;
+            }
+            self.trace(mapped.1, budget);
+            draft = self.score(mapped, unmoved, true, budget);
+        }
         // Looks, and floor that a chapter asks for, count only once the spare floor has gone.
-        let is_judged = self.is_polishing && draft.fitness.score + TIDYING_GAIN >= floor;
-        if is_judged
-            || (!self.is_polishing && draft.fitness.ready && self.is_deep_enough(&draft))
-            || self.target.least(FLOOR) > 0
-        {
+        let is_judged = match self.is_polishing {
+            true => draft.fitness.score >= floor,
+            false => draft.fitness.ready && self.is_deep_enough(&draft),
+        };
+        if is_judged || asks_for_floor {
             let tidied = self.tidy(mapped, rng, budget)?;
             let idle = checks::idle_boxes(&mut self.solutions, tidied.0, budget);
-            return Some(self.score(tidied, idle, budget));
+            return Some(self.score(tidied, idle, self.needs_stats(), budget));
         }
         (!self.is_polishing).then_some(draft)
     }
@@ -148,10 +158,15 @@ impl<C: Cells> RoomClimber<C> {
         !self.target.hunt && u64::from(draft.fitness.depth) >= self.target.depths.min
     }
 
-    fn score(&self, (setup, start): Mapped<C>, idle: C, budget: &mut Budget) -> Draft<C> {
+    fn score(
+        &self,
+        (setup, start): Mapped<C>,
+        idle: C,
+        is_traced: bool,
+        budget: &mut Budget,
+    ) -> Draft<C> {
         let (depth, states) = (self.map.depth_of(start), self.map.states().len() as u32);
-        let stats =
-            if self.needs_stats() { self.solutions.stats(budget) } else { Default::default() };
+        let stats = if is_traced { self.solutions.stats(budget) } else { Default::default() };
         let measures = Measures {
             states: Some(states.into()),
             box_lines: stats.box_lines,
@@ -164,7 +179,11 @@ impl<C: Cells> RoomClimber<C> {
         let blemishes = self.looks.map_or(0, |looks| {
             budget.charge(C::TICKS);
             looks.of_room(setup.room)
-                + looks.of_solutions(self.target.depths.min.min(depth.into()), &stats)
+                + if is_traced {
+                    looks.of_solutions(self.target.depths.min.min(depth.into()), &stats)
+                } else {
+                    0
+                }
                 + self.start_blemishes(setup.room.floor, start)
         });
         let score = score - i64::from(idle) * IDLE_PENALTY - i64::from(blemishes);

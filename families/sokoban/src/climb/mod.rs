@@ -38,7 +38,9 @@ use crate::{
 /// A step that loses a fortieth of the depth is taken half of the time.
 const TEMPERATURE: u32 = 600;
 /// Polishing ends after the work of about this many maps without a gain.
-const POLISHING_MAPS: u64 = 500;
+const POLISHING_MAPS: u64 = 90;
+/// About the blemishes of a typical room after a long polish.
+const GOOD_ENOUGH: u32 = 3_800;
 const MUTATION_TICKS: u64 = 20;
 const LAYOUT_TICKS: u64 = 150;
 /// How many rooms are remembered, so that a climb does not map one twice.
@@ -121,8 +123,14 @@ impl<C: Cells> Climber<Sokoban> for RoomClimber<C> {
     type Draft = Draft<C>;
 
     fn schedule(&mut self, _resumed: bool, rng: &mut Rng) -> AnnealingSchedule {
-        let temperature = rng.between(TEMPERATURE / 2, TEMPERATURE * 5 / 4);
-        AnnealingSchedule { temperature, patience: self.patience }
+        // Looks are lost at a heat that depth would stand, and are easier to find anew than to mend.
+        let (heat, patience) = if self.looks.is_some() { (50, 60) } else { (100, 100) };
+        let temperature = rng.between(TEMPERATURE / 2, TEMPERATURE * 5 / 4) * heat / 100;
+        AnnealingSchedule { temperature, patience: self.patience * patience / 100 }
+    }
+
+    fn overshoot(&self) -> u64 {
+        self.target.overshoot()
     }
 
     fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Draft<C>> {
@@ -164,12 +172,28 @@ impl<C: Cells> Climber<Sokoban> for RoomClimber<C> {
         if let Some(&draft) = self.known.get(&room) {
             return draft;
         }
+        if let Some(looks) = self.looks {
+            budget.charge(C::TICKS / 2);
+            // Looks cost far less to judge than a map does, and the rest seldom makes up for them.
+            let worse = i64::from(looks.of_room(room)) - i64::from(looks.of_room(from.setup.room));
+            let margin = if self.is_polishing { 0 } else { 300 };
+            if from.fitness.score - worse - margin < floor {
+                return None;
+            }
+        }
         if (!self.is_deep_enough(from) || self.is_polishing)
-            && !self.sampler.is_promising(from.setup.room, room, from.states, rng, budget)
+            && !self.sampler.is_promising(
+                from.setup.room,
+                room,
+                from.states,
+                self.looks.is_some(),
+                rng,
+                budget,
+            )
         {
             return None;
         }
-        let draft = self.evaluate(room, 2 * u64::from(from.states) + 200, floor, rng, budget);
+        let draft = self.evaluate(room, u64::from(from.states) * 5 / 2 + 200, floor, rng, budget);
         if self.known.len() >= REMEMBERED {
             self.known.clear();
         }
@@ -211,8 +235,14 @@ impl<C: Cells> Climber<Sokoban> for RoomClimber<C> {
 }
 
 impl<C: Cells> Polisher<Sokoban> for RoomClimber<C> {
+    const IS_SURE: bool = true;
+
+    fn good_enough(&self) -> u32 {
+        GOOD_ENOUGH
+    }
+
     fn mind_looks(&mut self, minds: bool) {
-        if minds != self.looks.is_some() {
+        if std::mem::take(&mut self.is_polishing) || minds != self.looks.is_some() {
             self.known.clear();
         }
         self.looks = minds.then_some(Looks {
@@ -234,7 +264,7 @@ impl<C: Cells> Polisher<Sokoban> for RoomClimber<C> {
         (self.target.depths.min, self.target.hunt, self.is_polishing) = (depths.min, false, true);
         let draft = self.evaluate(room, u64::MAX, i64::MIN, rng, budget)?;
         let patience = POLISHING_MAPS * (u64::from(draft.states) + 100) * C::TICKS;
-        Some((draft, AnnealingSchedule { temperature: TEMPERATURE * 2 / 3, patience }))
+        Some((draft, AnnealingSchedule { temperature: TEMPERATURE / 2, patience }))
     }
 
     fn blemishes(draft: &Draft<C>) -> u32 {

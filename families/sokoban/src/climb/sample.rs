@@ -11,7 +11,9 @@ use crate::core::{Cells, Map, Room};
 
 /// For each sample: its number of boxes, the size of map from which it is taken, and the percentage
 /// of its depth that a change has to keep.
-const SAMPLES: [(u32, u32, u32); 2] = [(1, 150, 75), (2, 600, 92)];
+const SAMPLES: [(u32, u32, u32); 2] = [(1, 100, 90), (2, 600, 95)];
+/// For a climb that minds looks, and so has a use for changes that lose some depth.
+const LENIENT_SAMPLES: [(u32, u32, u32); 2] = [(1, 100, 70), (2, 1_000, 82)];
 const MOST_STATES: usize = 10_000;
 
 #[derive(Default)]
@@ -27,12 +29,14 @@ impl<C: Cells> Sampler<C> {
         old: Room<C>,
         new: Room<C>,
         states: u32,
+        is_lenient: bool,
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> bool {
         let worthwhile =
             |&(boxes, least, _): &(u32, u32, u32)| states > least && old.goals.count() > boxes;
-        SAMPLES.into_iter().filter(worthwhile).all(|(boxes, _, percent)| {
+        let samples = if is_lenient { LENIENT_SAMPLES } else { SAMPLES };
+        samples.into_iter().filter(worthwhile).all(|(boxes, _, percent)| {
             // The goals that moved, and as many more as it takes.
             let moved = (old.goals & !new.goals).each().zip((new.goals & !old.goals).each());
             let (mut before, mut after) = moved

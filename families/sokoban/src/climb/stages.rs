@@ -24,7 +24,9 @@ impl<C: Cells> RoomClimber<C> {
         for present in draft.setup.boxes.count()..boxes {
             let ticks = budget.ticks_left().min(self.patience) / u64::from(boxes - present + 1);
             // A slot's stage ends a little beyond its share of the depth. A hunt's runs out its ticks.
-            let share = self.target.depths.min * u64::from(2 * present + 1) / u64::from(2 * boxes);
+            let share = self.target.depths.min
+                * u64::from(10 * present + if present == 2 { 8 } else { 5 })
+                / u64::from(10 * boxes);
             let enough = if self.target.hunt { u64::MAX } else { share };
             draft = self.anneal(draft, ticks, enough, rng, budget);
             draft = self.add_goal(draft, rng, budget)?;
@@ -43,7 +45,7 @@ impl<C: Cells> RoomClimber<C> {
     ) -> Draft<C> {
         let (mut current, mut best, end) = (start, start, budget.ticks() + ticks);
         while budget.ticks() < end && !budget.is_spent() && u64::from(best.fitness.depth) < enough {
-            let floor = current.fitness.score - rng.decay(TEMPERATURE);
+            let floor = current.fitness.score - rng.decay(TEMPERATURE * 5 / 6);
             let next = self.step(&current, floor, rng, budget);
             current = next.filter(|next| next.fitness.score >= floor).unwrap_or(current);
             if current.fitness.score > best.fitness.score {
@@ -73,7 +75,8 @@ impl<C: Cells> RoomClimber<C> {
             (None::<Draft<C>>, budget.ticks() + budget.ticks_left().min(self.patience) / 4);
         for goal in (places & near).each().chain((places & !near).each()) {
             let room = self.frame.fit(room, Room { floor, goals: goals | goal })?;
-            let next = self.evaluate(room, most, i64::MIN, rng, budget);
+            let floor = best.map_or(i64::MIN, |best| best.fitness.score);
+            let next = self.evaluate(room, most, floor, rng, budget);
             best = best.into_iter().chain(next).max_by_key(|draft| draft.fitness.score);
             // A goal beside the others is worth looking for.
             let is_rash = self.looks.is_some_and(|it| it.gathers_goals) && near.meets(goal);

@@ -75,6 +75,10 @@ impl Target {
         }
     }
 
+    pub fn overshoot(&self) -> u64 {
+        if self.hunt { 0 } else { self.depths.max.min(1_000) * 3 / 10 }
+    }
+
     /// The least that the chapter asks of a metric.
     pub fn least(&self, name: &str) -> u64 {
         self.bounds.iter().find(|(bounded, _)| bounded == name).map_or(0, |(_, range)| range.min)
@@ -85,8 +89,10 @@ impl Target {
         let useful = if self.hunt { depth.into() } else { self.depths.min.min(depth.into()) };
         // Time goes into large maps, so of two rooms that are as deep the smaller is better.
         let size = log2(measures.states.unwrap_or(0).max(self.states.min).max(100));
-        let mut score = WEIGHT * scale(useful) - SIZE_WEIGHT * size;
-        let mut within = true;
+        let mut score = WEIGHT * scale(useful) - if self.hunt { size } else { SIZE_WEIGHT * size };
+        let beyond = scale(depth.into()) - scale(self.depths.max.min(depth.into()));
+        score -= WEIGHT * beyond * 3 / 5;
+        let mut within = u64::from(depth) <= self.depths.max;
         for (name, range) in &self.bounds {
             let value = measures.get(name).unwrap_or(0);
             within &= range.contains(value);

@@ -11,7 +11,7 @@ pub(super) fn spread<C: Cells>(
 ) -> bool {
     #[cfg(target_arch = "x86_64")]
     {
-        #[target_feature(enable = "avx2,bmi1,bmi2")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn with_avx2<C: Cells>(
             map: &mut Map<C>,
             room: Room<C>,
@@ -23,6 +23,7 @@ pub(super) fn spread<C: Cells>(
         if is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt")
         {
             // SAFETY: the processor has every feature that the function is compiled for.
             return unsafe { with_avx2(map, room, most_states) };

@@ -111,5 +111,5 @@ fn any_chapter_that_is_accepted_can_be_searched() {
 
 #[test]
 fn the_search_finds_what_its_version_always_has() {
-    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 4, "dd1fb5d2ca9c091d");
+    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 5, "e8b46b6297db4933");
 }

@@ -42,6 +42,12 @@ pub trait Climber<F: Family> {
         u64::MAX
     }
 
+    /// How far past the slot's depths a draft may be. Where depth comes in leaps, the way down to a
+    /// slot is often shorter than the way up. The score has to lead back.
+    fn overshoot(&self) -> u64 {
+        0
+    }
+
     fn lay_out(&mut self, rng: &mut Rng, budget: &mut Budget) -> Option<Self::Draft>;
 
     /// `None` if the puzzle breaks the chapter's settings.
@@ -113,8 +119,15 @@ pub(super) fn propose<F: Family, C: Climber<F>>(
 ) -> Option<C::Draft> {
     context.budget.charge(STEP_TICKS);
     let next = climber.step(current, floor, &mut context.rng, &mut context.budget)?;
-    let fitness = C::fitness(&next);
-    (fitness.score >= floor && u64::from(fitness.depth) <= context.depths().max).then_some(next)
+    (C::fitness(&next).score >= floor && !is_too_deep(context, climber, &next)).then_some(next)
+}
+
+fn is_too_deep<F: Family, C: Climber<F>>(
+    context: &SearchContext<'_, F>,
+    climber: &C,
+    draft: &C::Draft,
+) -> bool {
+    u64::from(C::fitness(draft).depth) > context.depths().max.saturating_add(climber.overshoot())
 }
 
 /// The climb from one start.
@@ -132,7 +145,7 @@ struct Restart<'q, 'a, F: Family, C: Climber<F>> {
 
 impl<F: Family, C: Climber<F>> Restart<'_, '_, F, C> {
     fn run(mut self, start: C::Draft) {
-        if u64::from(C::fitness(&start).depth) > self.context.depths().max {
+        if is_too_deep(self.context, self.climber, &start) {
             return;
         }
         self.climber.moved_to(&start);
@@ -183,6 +196,9 @@ impl<F: Family, C: Climber<F>> Restart<'_, '_, F, C> {
     /// Offers a draft that a slot could take. A hunt only notes it, since checks are slow.
     fn arrive(&mut self, draft: &C::Draft) -> Option<Offer> {
         let fitness = C::fitness(draft);
+        if u64::from(fitness.depth) > self.context.depths().max {
+            return None;
+        }
         self.context.reached(fitness.depth);
         if !fitness.ready || u64::from(fitness.depth) < self.context.least_useful_depth() {
             return None;

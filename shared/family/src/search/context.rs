@@ -32,6 +32,9 @@ pub struct SearchContext<'a, F: Family> {
     pub parent: Option<F::Puzzle>,
     effort: u64,
     pub(super) concessions: u32,
+    /// While this is set, a puzzle that is offered waits in `finds` for its appraisal.
+    pub(super) defers: bool,
+    pub(super) finds: Vec<F::Puzzle>,
     has_resumed: bool,
     /// How many candidates to find, and how many of the best to return.
     wanted: usize,
@@ -55,6 +58,8 @@ impl<'a, F: Family> SearchContext<'a, F> {
             parent,
             effort: request.budget,
             concessions: request.concessions,
+            defers: false,
+            finds: Vec::new(),
             has_resumed: false,
             wanted: request.wanted.max(1).saturating_add(request.surplus) as usize,
             returned: request.wanted.max(1) as usize,
@@ -69,7 +74,8 @@ impl<'a, F: Family> SearchContext<'a, F> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.budget.is_spent() || (!self.goal.hunt && self.outcome.candidates.len() >= self.wanted)
+        let found = self.outcome.candidates.len() + self.finds.len();
+        self.budget.is_spent() || (!self.goal.hunt && found >= self.wanted)
     }
 
     /// The least depth that could still become one of the unit's candidates.
@@ -80,6 +86,10 @@ impl<'a, F: Family> SearchContext<'a, F> {
 
     /// Appraises a puzzle, and keeps it if it fits. A hunt keeps its deepest.
     pub fn offer(&mut self, puzzle: &F::Puzzle) -> Offer {
+        if self.defers {
+            self.finds.push(puzzle.clone());
+            return Offer::Taken;
+        }
         let candidate = match self.appraise(puzzle) {
             Ok(candidate) => candidate,
             Err(failure) => {
