@@ -24,7 +24,8 @@ const DOUBLING: i64 = 4096;
 /// What a box gains when it is deep enough to be checked, and what failing every check takes off.
 const REWARD: i64 = 1_500;
 const CHECKS_PENALTY: i64 = REWARD / 2;
-/// Maps below this size all count as small.
+/// What a doubling of the map takes off, once it is no longer small.
+const SIZE_PENALTY: i64 = 400;
 const SMALL_MAP: u64 = 400;
 /// While polishing, the depth is worth little more than the looks, so the climb can leave it.
 const POLISHED_REWARD: i64 = 300;
@@ -152,11 +153,7 @@ impl Evaluator<'_> {
         let useful = if self.hunt { depth.into() } else { self.depths.min.min(depth.into()) };
         let beyond = log2(u64::from(depth) + 4) - log2(self.depths.max.min(depth.into()) + 4);
         let free = self.states_wanted_at(depth).max(SMALL_MAP);
-        let per_doubling = match (self.hunt, self.is_deep()) {
-            (true, _) => 100,
-            (false, true) => 450,
-            (false, false) => 250,
-        };
+        let per_doubling = if self.hunt { SIZE_PENALTY / 4 } else { SIZE_PENALTY };
         let size = (log2(states) - log2(free)).max(0) * per_doubling / 256;
         let narrowness = self.looks.map_or(0, |looks| looks.narrowness(states, depth));
         let reward = if self.is_polishing { POLISHED_REWARD } else { REWARD };

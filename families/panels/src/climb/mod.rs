@@ -278,7 +278,7 @@ impl Polisher<Panels> for BoxClimber<'_> {
         evaluator.is_polishing = true;
         evaluator.set_looks(true);
         self.generator = Generator::new(self.generator.settings, true, rng);
-        let patience = 75_000 + 1_800 * depths.min.min(100).pow(2);
+        let patience = 75_000 + 1_000 * depths.min.min(100).pow(2);
         let schedule = AnnealingSchedule { temperature: POLISHING_TEMPERATURE, patience };
         Some((self.adopt(puzzle, rng, budget)?, schedule))
     }
