@@ -12,7 +12,6 @@ mod commands;
 mod connection;
 mod console;
 mod exit;
-mod families;
 mod files;
 mod job;
 mod logging;

@@ -3,11 +3,12 @@
 use std::process::ExitCode;
 
 use clap::Parser;
+use levelmill_built_in::BUILT_IN;
 use levelmill_game::Game;
 use levelmill_registry::{AnyFamily, Registry};
 use levelmill_spec::check_definitions;
 
-use crate::{commands::Cli, console, exit::Failure, families::BUILT_IN, program};
+use crate::{commands::Cli, console, exit::Failure, program};
 
 /// The `levelmill` program, with games of your own beside the built-in families.
 #[derive(Default)]

@@ -6,10 +6,9 @@ use std::{
 };
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
+use levelmill_built_in::BUILT_IN;
 use levelmill_kit::text::printable;
 use levelmill_registry::{AnyFamily, Registry};
-
-use crate::families::BUILT_IN;
 
 /// A global, since the definitions of the flags need it and take no arguments.
 static REGISTRY: OnceLock<Registry> = OnceLock::new();

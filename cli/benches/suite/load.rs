@@ -13,6 +13,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use levelmill_built_in::BUILT_IN;
 use levelmill_kit::rng::Rng;
 use levelmill_proto::{
     HeartbeatRequest, JoinRequest, LeaseRequest, ReportRequest, UnitProgress, UnitResult,
@@ -24,7 +25,6 @@ use tokio::time::sleep_until;
 
 use crate::{
     Options,
-    families::BUILT_IN,
     measure::{cost_of, cpu_so_far, levels_made},
     support::{Sandbox, cluster::Cluster, redis::Redis},
 };

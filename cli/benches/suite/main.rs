@@ -14,9 +14,6 @@ mod stopping;
 mod virtual_clock;
 mod weekend;
 
-#[path = "../../src/families.rs"]
-mod families;
-
 use clap::Parser;
 
 #[derive(Parser)]

@@ -33,7 +33,7 @@ pub fn run(options: &Options) {
 }
 
 fn measure(name: &str, spec: &str, options: &Options) {
-    let parsed = levelmill_testkit::spec(crate::families::BUILT_IN, spec);
+    let parsed = levelmill_testkit::spec(levelmill_built_in::BUILT_IN, spec);
     let is_hunt = parsed
         .chapters
         .iter()

@@ -7,11 +7,11 @@ use std::{
     time::{Duration, Instant},
 };
 
+use levelmill_built_in::BUILT_IN;
 use levelmill_kit::watch;
 
 use crate::{
     Options,
-    families::BUILT_IN,
     support::{Sandbox, cluster::Cluster, huge, wait_for},
 };
 

@@ -5,6 +5,7 @@
 
 use std::{fs, time::Instant};
 
+use levelmill_built_in::BUILT_IN;
 use levelmill_coordinator::store::{Batch, Cursor, EmbeddedStore, Store};
 use levelmill_kit::json::to_text;
 use levelmill_planner::UnitId;
@@ -18,7 +19,6 @@ use serde_json::{Value, json};
 
 use crate::{
     Options,
-    families::BUILT_IN,
     measure::median,
     support::{Sandbox, cluster::Cluster},
 };

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use levelmill_built_in::BUILT_IN;
 use levelmill_campaign::{Campaign, Level};
 use levelmill_studio::report;
 
 use crate::{
     browser::Browser,
-    families::BUILT_IN,
     project::{Project, assert_has},
     server::page,
 };

@@ -4,8 +4,6 @@
 mod browser;
 mod daily;
 mod export;
-#[path = "../../src/families.rs"]
-mod families;
 #[path = "../../examples/ice.rs"]
 #[expect(dead_code, reason = "it is here for its test, and its `main` is run as a program")]
 mod ice;

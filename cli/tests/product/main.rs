@@ -33,10 +33,7 @@ use std::sync::LazyLock;
 use levelmill_registry::Registry;
 use support::Sandbox;
 
-#[path = "../../src/families.rs"]
-mod families;
-
-static REGISTRY: &Registry = &families::BUILT_IN;
+static REGISTRY: &Registry = &levelmill_built_in::BUILT_IN;
 
 /// A few seconds of work with every kind of slot in it: many quick ones, lookalikes, a choice
 /// among candidates, and a hunt whose units descend from one another.

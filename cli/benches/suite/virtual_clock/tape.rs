@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use levelmill_built_in::BUILT_IN;
 use levelmill_campaign::Campaign;
 use levelmill_family::search::{Candidate, Outcome};
 use levelmill_kit::json::to_text;
@@ -16,7 +17,7 @@ use levelmill_planner::{
 use levelmill_testkit as testkit;
 use levelmill_verify::ProofRequest;
 
-use crate::{families::BUILT_IN, measure::timed};
+use crate::measure::timed;
 
 #[derive(Clone)]
 pub struct Run {

@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use levelmill_built_in::BUILT_IN;
 use levelmill_campaign::Campaign;
 use levelmill_coordinator::scheduler::{
     Ask, Control, Delivery, Errand, Job, Now, Proofs, Resources, Scheduler, Task, task_of,
@@ -17,7 +18,7 @@ use super::{
     machine::{Call, Machine},
     tape::Tape,
 };
-use crate::{families::BUILT_IN, measure::timed};
+use crate::measure::timed;
 
 const JOB: &str = "job";
 const COORDINATOR_CORES: usize = 16;

@@ -1,4 +1,9 @@
 //! The built-in families, one line each. The first is the default.
+//!
+//! A family's generic code, such as its reference solver, is compiled where it enters a registry.
+//! With a crate of its own, that is optimised in full although the command line is not.
+//!
+//! This crate is internal to levelmill and has no stable interface.
 
 use levelmill_registry::Registry;
 
