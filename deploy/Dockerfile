@@ -19,7 +19,7 @@ ENTRYPOINT ["levelmill"]
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /source
 COPY . .
-RUN cargo build --release --locked -p levelmill
+RUN cargo build --profile cluster --locked -p levelmill
 
 FROM prebuilt
-COPY --from=build /source/target/release/levelmill /opt/levelmill/
+COPY --from=build /source/target/cluster/levelmill /opt/levelmill/

@@ -98,7 +98,7 @@ fn a_worker_that_lists_no_families_is_known_by_its_one_fingerprint() {
     let sandbox = Sandbox::of_game("klotski");
     let cluster = Cluster::start(&sandbox, "--data data");
     let built_in = levelmill_spec::Fingerprints::of(*crate::REGISTRY).unwrap().built_in;
-    assert_eq!(built_in, "4-667454060313957c", "what such builds send for version 4 of the search");
+    assert_eq!(built_in, "5-54434997412b06f2", "what such builds send for version 5 of the search");
     Impostor::join_as(&cluster, "plain", built_in, [].into()).unwrap();
     assert_eq!(cluster.status().unwrap().workers[0].families.len(), 5);
 }

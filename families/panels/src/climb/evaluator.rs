@@ -109,6 +109,11 @@ impl Evaluator<'_> {
         if self.hunt { 0 } else { self.depths.max.min(1_000) / 2 }
     }
 
+    /// The most that a draft's depth may be.
+    pub fn deepest(&self) -> u64 {
+        self.depths.max.saturating_add(self.overshoot())
+    }
+
     pub fn is_deep(&self) -> bool {
         self.hunt || self.depths.min >= 45
     }
@@ -218,9 +223,8 @@ impl Evaluator<'_> {
         let map = &self.map;
         let fits = |&state: &usize| u64::from(map.distance(state)) <= self.depths.max;
         let Some(template) = &self.config.settings.drawn else {
-            let deepest = self.depths.max.saturating_add(self.overshoot());
             let start = *rng.pick(map.farthest())? as usize;
-            return (u64::from(map.distance(start)) <= deepest).then_some(start);
+            return (u64::from(map.distance(start)) <= self.deepest()).then_some(start);
         };
         budget.charge(map.states() as u64);
         let starts = template.starts(puzzle);
@@ -279,5 +283,44 @@ impl Evaluator<'_> {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use levelmill_kit::verdict::Verdict;
+    use levelmill_testkit::property;
+
+    use super::*;
+    use crate::{core::Map, tests::random_box};
+
+    #[test]
+    fn a_groove_change_that_is_spared_its_map_has_the_same_one() {
+        let (mut map, budget) = (Map::default(), &mut Budget::unlimited());
+        let mut spared = 0;
+        property(1_000, |rng| {
+            let puzzle = random_box(rng);
+            let Verdict::Solved(depth) = map.build(&puzzle, 1_000, budget) else { return };
+            let draft = Draft {
+                fitness: Fitness { depth, score: 0, ready: true },
+                states: map.states() as u64,
+                layer_width: map.layer_width(),
+                samples: [(puzzle.start(), 0); 16],
+                spans: Some(map.spans()),
+                failed: None,
+                blemishes: 0,
+                puzzle,
+            };
+            for panel in 0..draft.puzzle.panels.len() {
+                let mut changed = draft.puzzle.clone();
+                changed.regroove(panel, rng);
+                if changed.start() == draft.puzzle.start() && draft.has_the_map_of(&changed) {
+                    assert_eq!(map.build(&changed, 1_000, budget), Verdict::Solved(depth));
+                    assert_eq!(map.states() as u64, draft.states);
+                    spared += 1;
+                }
+            }
+        });
+        assert!(spared > 20, "{spared}");
     }
 }

@@ -49,7 +49,7 @@ impl BoxClimber<'_> {
             base,
             &additions.trials(&puzzle),
             puzzle.open_stop(),
-            evaluator.depths.max.saturating_add(evaluator.overshoot()) as u32,
+            evaluator.deepest().try_into().unwrap_or(u32::MAX),
             budget,
         );
         for tie in sweep.findings.chunk_by_mut(|a, b| a.depth == b.depth) {

@@ -350,8 +350,9 @@ mod tests {
                 fresh.flood_with(Portable, &Board::new(&puzzle), 3000.into()) == Extent::Whole;
             assert_eq!((whole, fresh.len), (verdict != Verdict::Unknown, used.len));
             if whole {
-                assert_eq!(fresh.spread_with(Portable, puzzle.open_stop()), verdict.solved());
-                let distance = |map: &Map, it| verdict.solved().map(|_| map.distance(it));
+                let deepest = verdict.solved();
+                assert_eq!(fresh.spread_with(Portable, puzzle.open_stop()), deepest);
+                let distance = |map: &Map, it| deepest.map(|_| map.distance(it));
                 let row = |map: &Map, it| (map.arrangement(it), map.steps[it], distance(map, it));
                 assert!((0..used.len).all(|state| row(&fresh, state) == row(&used, state)));
             }
