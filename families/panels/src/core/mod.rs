@@ -376,9 +376,9 @@ mod tests {
     #[test]
     fn a_map_keeps_its_links_when_it_outgrows_the_small_rows() {
         let mut wide = parallel_lanes(6, 8);
-        for (lane, panel) in wide.panels[1..5].to_vec().into_iter().enumerate() {
+        for lane in 1..5 {
             // Two panels in one lane have 15 ways to stand.
-            wide.panels.push(wide.plain_panel(panel.form, 6, 1 + lane as u8));
+            wide.panels.push(wide.plain_panel(Form::LID, 6, lane));
         }
         wide.panels[5].groove.last = 0;
         let mut map = Map::default();
