@@ -6,12 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use levelmill_campaign::Campaign;
+use levelmill_campaign::{Alternatives, Campaign};
 use levelmill_kit::limits;
 
 use crate::exit::{Failure, Result};
-
-pub const CAMPAIGN_FILE: &str = "campaign.json";
 
 /// `-` is standard input.
 pub fn read(path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
@@ -40,7 +38,7 @@ pub fn read_plainly(path: &Path, most_bytes: usize) -> std::result::Result<Vec<u
 
 /// A campaign file, or the one in a folder.
 pub fn campaign_path(path: &Path) -> PathBuf {
-    if path.is_dir() { path.join(CAMPAIGN_FILE) } else { path.into() }
+    if path.is_dir() { path.join(Campaign::FILE) } else { path.into() }
 }
 
 pub fn read_campaign(path: &Path) -> Result<Campaign> {
@@ -53,8 +51,25 @@ pub fn read_campaign(path: &Path) -> Result<Campaign> {
         .map_err(|cause| Failure::input(format!("{}: {cause}", path.display())))
 }
 
+/// The file of alternatives beside a campaign file, if there is one.
+pub fn alternatives_path(campaign: &Path) -> Option<PathBuf> {
+    let path = campaign_path(campaign).with_file_name(Alternatives::FILE);
+    Some(path).filter(|path| campaign != Path::new("-") && path.exists())
+}
+
+/// Those of the campaign that was read from `path`.
+pub fn read_alternatives(path: &Path, campaign: &Campaign) -> Result<Alternatives> {
+    let Some(path) = alternatives_path(path) else { return Ok(Alternatives::none(campaign)) };
+    let parsed = Alternatives::parse(&read(&path, limits::CAMPAIGN_BYTES)?);
+    Ok(parsed.map_err(|cause| Failure::input(format!("{}: {cause}", path.display())))?.of(campaign))
+}
+
 /// Creates the folder too. A crash leaves the old file or the new one.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_plainly(path, bytes).map_err(Failure::surroundings)
+}
+
+pub fn write_plainly(path: &Path, bytes: &[u8]) -> std::result::Result<(), String> {
     let write = || -> io::Result<()> {
         let folder =
             path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -68,6 +83,5 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         file.persist(path)?;
         Ok(())
     };
-    write()
-        .map_err(|error| Failure::surroundings(format!("cannot write {}: {error}", path.display())))
+    write().map_err(|error| format!("cannot write {}: {error}", path.display()))
 }

@@ -7,6 +7,8 @@ use levelmill_family::About;
 use levelmill_kit::{json, text::grouped};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use crate::report::Home;
+
 const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' \
     viewBox='0 0 16 16'%3E%3Crect width='16' height='16' rx='3' fill='%233d3a45'/%3E%3Crect x='3' \
     y='6' width='10' height='4' rx='1' fill='%23e4572e'/%3E%3C/svg%3E";
@@ -34,11 +36,6 @@ pub fn depth_text(about: &About, level: &Level) -> String {
     if level.proven { depth } else { format!("at most {depth}") }
 }
 
-/// An authored level's title. One that had none in its file is named by its position there.
-pub fn own_name(level: &Level) -> Option<&str> {
-    level.name.as_deref().filter(|name| name.parse::<u32>().is_err())
-}
-
 pub fn metrics(about: &About, level: &Level) -> Markup {
     let declared = |name: &str| about.metrics().position(|metric| metric.name == name);
     let mut metrics: Vec<_> = level.metrics.iter().collect();
@@ -60,13 +57,15 @@ pub fn reject_button(level: &Level) -> Markup {
 }
 
 /// The bar in which `reject.js` gathers the spec's `reject` line.
-pub fn reject_bar(campaign: &Campaign) -> Markup {
+pub fn reject_bar(campaign: &Campaign, home: Home) -> Markup {
     let earlier: Vec<_> = campaign.rejected.iter().map(|rejected| &rejected.id).collect();
     html! {
-        aside #rejects hidden data-campaign=(campaign.spec) data-earlier=(json::to_text(&earlier)) {
+        aside #rejects hidden data-campaign=(campaign.spec) data-earlier=(json::to_text(&earlier))
+            data-served[home == Home::Server] {
             p {
                 "Put this at the top of the spec. With " code { "keep" }
                 " naming this campaign, only these levels are replaced."
+                @if home == Home::Server { " Or let " a href="/sheet" { "the workbench" } " write that spec." }
             }
             code #reject-line {}
             button #reject-copy type="button" { "Copy" }

@@ -8,7 +8,7 @@ use levelmill_play::{Action, AnySession, GameView, Outlook};
 use levelmill_registry::Registry;
 
 use crate::{
-    page::{depth_text, own_name, reject_line},
+    page::{depth_text, reject_line},
     pick::{Pick, find},
 };
 
@@ -102,7 +102,7 @@ impl<'a> Player<'a> {
 
     fn introduce(&self, out: &mut dyn Write, with_help: bool) -> io::Result<()> {
         let Pick { chapter, level, puzzle } = &self.pick;
-        let name = own_name(level).map(|name| format!(" \"{name}\"")).unwrap_or_default();
+        let name = level.title().map(|name| format!(" \"{name}\"")).unwrap_or_default();
         let title = format!("Level {}{name} ({}), {}", level.number, level.id, chapter.name);
         let proof = if level.proven { "" } else { " (not proven)" };
         writeln!(out, "{}: {}{proof}", printable(&title), depth_text(puzzle.about(), level))?;

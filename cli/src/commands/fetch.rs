@@ -25,11 +25,12 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result {
     let (folder, client) = (Folder::new(&args.out, args.force)?, args.connection.client()?);
-    let (bytes, status) =
+    let fetched =
         job::fetch(&client, &args.id, BRIEFLY).await.map_err(|status| client.failure(&status))?;
-    let campaign = folder.write(&bytes, status.state == state::FINISHED)?;
-    let resume = if status.state == state::RUNNING { "the cluster" } else { "`levelmill submit`" };
-    let (summary, exit) = job::conclude(&campaign, &status, &folder, resume);
+    let campaign = folder.write(&fetched, fetched.status.state == state::FINISHED)?;
+    let resume =
+        if fetched.status.state == state::RUNNING { "the cluster" } else { "`levelmill submit`" };
+    let (summary, exit) = job::conclude(&campaign, &fetched.status, &folder, resume);
     console::say(summary)?;
     Ok(exit)
 }

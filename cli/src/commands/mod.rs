@@ -3,6 +3,7 @@
 mod completions;
 mod control;
 mod coordinator;
+mod diff;
 mod export;
 mod fetch;
 mod init;
@@ -56,7 +57,7 @@ enum Command {
     Init(init::Args),
     /// Make a spec's campaign on this machine; run again, it resumes
     Run(run::Args),
-    /// Look at a campaign and play it in a browser
+    /// Look at a campaign in a browser: play, swap and edit its levels
     View(view::Args),
     /// Play a campaign in the terminal
     Play(play::Args),
@@ -64,6 +65,8 @@ enum Command {
     Export(export::Args),
     /// Prove every promise of a campaign again from its file
     Verify(verify::Args),
+    /// List the levels added, removed, replaced and moved between two campaigns
+    Diff(diff::Args),
     /// Solve every puzzle in a file
     Solve(solve::Args),
     /// Serve a cluster: take specs from designers and lease work to workers
@@ -98,6 +101,7 @@ impl Cli {
             Command::Play(args) => play::run(&args),
             Command::Export(args) => export::run(args),
             Command::Verify(args) => verify::run(&args),
+            Command::Diff(args) => diff::run(&args),
             Command::Solve(args) => solve::run(&args),
             Command::Coordinator(args) => {
                 block_on(Builder::new_multi_thread(), coordinator::run(args))

@@ -51,7 +51,7 @@ pub async fn run(args: Args) -> Result {
     args.threads.apply()?;
     args.memory.apply();
     let submission = Submission::read(&args.spec, args.sample)?;
-    let folder = Folder::new(&args.out, args.force)?;
+    let mut folder = Folder::new(&args.out, args.force)?;
     folder.expect(&submission)?;
     let interrupted = signals::stopped(signals::listen()?);
 
@@ -89,7 +89,7 @@ pub async fn run(args: Args) -> Result {
         fetched = follower.follow() => Some(fetched?),
         Err(error) = levelmill_worker::work(link, options, stop) => return Err(Failure::surroundings(error)),
     };
-    let (bytes, status) = match fetched {
+    let fetched = match fetched {
         Some(fetched) => fetched,
         None => {
             job::fetch(&client, &id, BRIEFLY).await.map_err(|status| client.failure(&status))?
@@ -97,11 +97,11 @@ pub async fn run(args: Args) -> Result {
     };
     let saved = coordinator.stop().await;
     let campaign =
-        folder.write(&bytes, status.state == state::FINISHED && args.sample.is_none())?;
+        folder.write(&fetched, fetched.status.state == state::FINISHED && args.sample.is_none())?;
     saved?;
     let (summary, exit) = match args.sample {
-        Some(_) => job::estimate(&campaign, &status, threads),
-        None => job::conclude(&campaign, &status, &folder, "the same command"),
+        Some(_) => job::estimate(&campaign, &fetched.status, threads),
+        None => job::conclude(&campaign, &fetched.status, &folder, "the same command"),
     };
     console::say(summary)?;
     Ok(exit)

@@ -63,6 +63,9 @@ pub struct Args {
     /// Overwrite that file if it is there
     #[arg(long, requires = "campaign")]
     force: bool,
+    /// Leave out of that file each puzzle that is invalid, unsolvable, unknown or a duplicate, and name it
+    #[arg(long, requires = "campaign")]
+    skip: bool,
     #[command(flatten)]
     threads: ThreadArgs,
     #[command(flatten)]
@@ -128,11 +131,22 @@ fn write_campaign(args: &Args, source: Source, path: &Path) -> Result {
         .file_stem()
         .filter(|stem| *stem != "-")
         .map_or("Puzzles".into(), |stem| stem.to_string_lossy());
-    let campaign = campaign_of(&name, source.bytes, source.family, args.max_states, registry())
-        .map_err(|cause| source.blame(&cause))?;
+    let mut skipped = 0;
+    let unfit = |cause: String| {
+        if !args.skip {
+            return Err(format!("{cause}; --skip leaves such puzzles out"));
+        }
+        console::note(format_args!("left out {}", printable(&cause)));
+        skipped += 1;
+        Ok(())
+    };
+    let campaign =
+        campaign_of(&name, source.bytes, source.family, args.max_states, registry(), unfit)
+            .map_err(|cause| source.blame(&cause))?;
     files::write_atomically(path, &campaign.to_bytes())?;
     let levels = count(campaign.levels().count(), "level");
-    console::say(format_args!("{}: {levels}", path.display()))?;
+    let skipped = if skipped > 0 { format!(", {skipped} left out") } else { String::new() };
+    console::say(format_args!("{}: {levels}{skipped}", path.display()))?;
     Ok(Exit::Done)
 }
 

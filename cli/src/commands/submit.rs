@@ -34,8 +34,8 @@ pub async fn run(args: Args) -> Result {
     logging::warnings_only();
     args.memory.apply();
     let submission = Submission::read(&args.spec, None)?;
-    let folder = args.out.map(|path| Folder::new(&path, args.force)).transpose()?;
-    folder.iter().try_for_each(|folder| folder.expect(&submission))?;
+    let mut folder = args.out.map(|path| Folder::new(&path, args.force)).transpose()?;
+    folder.iter_mut().try_for_each(|folder| folder.expect(&submission))?;
     let client = args.connection.client()?;
     let id =
         submission.send(&client, if folder.is_some() { FIRST_CONTACT } else { BRIEFLY }).await?;
@@ -44,15 +44,15 @@ pub async fn run(args: Args) -> Result {
     let Some(folder) = folder else { return Ok(Exit::Done) };
 
     let mut follower = Follower { client: &client, submission: &submission, id, alone: None };
-    let (bytes, status) = tokio::select! {
+    let fetched = tokio::select! {
         fetched = follower.follow() => fetched?,
         () = signals::stopped(stop) => {
             console::note("The cluster goes on with the campaign. The same command follows it again; `levelmill cancel` stops it.");
             return Ok(Exit::Incomplete);
         }
     };
-    let campaign = folder.write(&bytes, status.state == state::FINISHED)?;
-    let (summary, exit) = job::conclude(&campaign, &status, &folder, "the same command");
+    let campaign = folder.write(&fetched, fetched.status.state == state::FINISHED)?;
+    let (summary, exit) = job::conclude(&campaign, &fetched.status, &folder, "the same command");
     // Standard output has the id alone.
     console::note(summary);
     Ok(exit)

@@ -9,7 +9,7 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-use levelmill_campaign::Campaign;
+use levelmill_campaign::{Alternatives, Campaign};
 use levelmill_kit::{budget::CancelToken, text::count};
 use levelmill_verify::{Finding, Scope, examine};
 use serde_json::json;
@@ -50,10 +50,13 @@ pub fn run(args: &Args) -> Result {
     args.threads.apply()?;
     args.memory.apply();
     let campaign = files::read_campaign(&args.campaign)?;
-    let levels = campaign.levels().count();
+    let alternatives = files::read_alternatives(&args.campaign, &campaign)?;
+    let (levels, others) = (campaign.levels().count(), alternatives.levels().count());
     let scope = if args.replay_only { Scope::Replay } else { Scope::Everything };
     let (unknown, findings): (Vec<_>, Vec<_>) =
-        follow(&campaign, scope, args.time_limit).into_iter().partition(Finding::is_unknown);
+        follow(&campaign, &alternatives, scope, args.time_limit)
+            .into_iter()
+            .partition(Finding::is_unknown);
 
     let unproven = campaign.levels().filter(|(_, level)| !level.proven).count();
     let (exit, mut verdict) = match (findings.len(), scope) {
@@ -75,20 +78,30 @@ pub fn run(args: &Args) -> Result {
     if args.json {
         let (ok, complete) = (findings.is_empty() && unknown.is_empty(), campaign.complete);
         console::say(json!({
-            "ok": ok, "complete": complete, "levels": levels, "unproven": unproven,
-            "failures": findings, "unknown": unknown,
+            "ok": ok, "complete": complete, "levels": levels, "alternatives": others,
+            "unproven": unproven, "failures": findings, "unknown": unknown,
         }))?;
     } else {
         let mut shown = findings.iter().chain(unknown.iter().take(UNKNOWN_SHOWN));
         shown.try_for_each(|finding| console::say(finding).map(drop))?;
-        console::say(format_args!("{}: {verdict}", count(levels, "level")))?;
+        let more = if others > 0 {
+            format!(" and {}", count(others, "alternative"))
+        } else {
+            String::new()
+        };
+        console::say(format_args!("{}{more}: {verdict}", count(levels, "level")))?;
     }
     Ok(exit)
 }
 
 /// Verifies, while another thread shows progress and keeps the time.
-fn follow(campaign: &Campaign, scope: Scope, time_limit: Option<Duration>) -> Vec<Finding> {
-    let levels = campaign.levels().count();
+fn follow(
+    campaign: &Campaign,
+    alternatives: &Alternatives,
+    scope: Scope,
+    time_limit: Option<Duration>,
+) -> Vec<Finding> {
+    let levels = campaign.levels().count() + alternatives.levels().count();
     let style = ProgressStyle::with_template("{spinner} {wide_bar} {pos}/{len} levels, {elapsed}");
     let bar = &ProgressBar::new(levels as u64).with_style(style.expect("the template is valid"));
     let token = &Arc::new(CancelToken::default());
@@ -110,7 +123,7 @@ fn follow(campaign: &Campaign, scope: Scope, time_limit: Option<Duration>) -> Ve
             }
         });
         let _running = running;
-        examine(campaign, registry(), scope, token, &|| bar.inc(1)).0
+        examine(campaign, alternatives, registry(), scope, token, &|| bar.inc(1)).0
     });
     bar.finish_and_clear();
     findings

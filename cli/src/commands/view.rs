@@ -1,14 +1,20 @@
 use std::{net::Ipv4Addr, path::PathBuf};
 
-use levelmill_kit::text::{count, printable};
-use levelmill_studio::view::serve;
+use levelmill_kit::{
+    limits,
+    text::{count, printable},
+};
+use levelmill_studio::{
+    view::serve,
+    workbench::{Disk, Workbench},
+};
 use tokio::net::TcpListener;
 
 use crate::{
     console,
     exit::{Exit, Failure, Result},
     files,
-    program::registry,
+    program::{NAME, registry},
     signals,
 };
 
@@ -22,17 +28,26 @@ pub struct Args {
     port: Option<u16>,
 }
 
+const DISK: Disk = Disk {
+    read: |path| files::read_plainly(path, limits::CAMPAIGN_BYTES),
+    write: files::write_plainly,
+};
+
 pub async fn run(args: Args) -> Result {
     let campaign = files::read_campaign(&args.campaign)?;
+    let alternatives = files::read_alternatives(&args.campaign, &campaign)?;
+    let (name, levels) = (printable(&campaign.name), count(campaign.levels().count(), "level"));
+    let file = files::campaign_path(&args.campaign);
+    let bench = Workbench::open(campaign, alternatives, &file, &NAME, DISK, registry())
+        .map_err(Failure::input)?;
     let port = args.port.unwrap_or(0);
     let failed = |error| Failure::surroundings(format!("cannot serve on port {port}: {error}"));
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(failed)?;
     let stop = signals::listen()?;
-    let levels = count(campaign.levels().count(), "level");
-    console::note(format_args!("Serving {} ({levels}) until Ctrl-C at", printable(&campaign.name)));
+    console::note(format_args!("Serving {name} ({levels}) until Ctrl-C at"));
     console::say(format_args!("http://{}/", listener.local_addr().map_err(failed)?))?;
     tokio::select! {
-        served = serve(listener, campaign, registry()) => served.map_err(failed)?,
+        served = serve(listener, bench) => served.map_err(failed)?,
         () = signals::stopped(stop) => {}
     }
     Ok(Exit::Done)

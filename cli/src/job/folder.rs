@@ -2,22 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
-use levelmill_campaign::{Campaign, CampaignChapter};
+use levelmill_campaign::{Alternatives, Campaign, CampaignChapter};
 use levelmill_family::chapter::Chapter;
-use levelmill_kit::text::printable;
+use levelmill_kit::{limits, text::printable};
+use levelmill_studio::avoids;
 use levelmill_verify::{Finding, Scope, verify};
 
-use super::Submission;
+use super::{Fetched, Submission};
 use crate::{
     console,
     exit::{Failure, Result},
-    files::{self, CAMPAIGN_FILE},
+    files,
     program::{has_own_games, registry},
 };
 
 pub struct Folder {
     path: PathBuf,
     force: bool,
+    /// The campaign files that the spec avoids.
+    avoided: Vec<PathBuf>,
 }
 
 impl Folder {
@@ -28,11 +31,11 @@ impl Folder {
                 path.display()
             )));
         }
-        Ok(Self { path: path.into(), force })
+        Ok(Self { path: path.into(), force, avoided: Vec::new() })
     }
 
     pub fn campaign_file(&self) -> PathBuf {
-        self.path.join(CAMPAIGN_FILE)
+        self.path.join(Campaign::FILE)
     }
 
     /// Where `run` keeps its embedded store.
@@ -41,11 +44,11 @@ impl Folder {
     }
 
     /// Refuses now what could not be written at the end.
-    pub fn expect(&self, submission: &Submission) -> Result<()> {
+    pub fn expect(&mut self, submission: &Submission) -> Result<()> {
+        self.avoided.clone_from(&submission.avoided);
+        let mut sources = submission.kept.iter().chain(&submission.avoided);
         let target = self.campaign_file().canonicalize().ok();
-        if target.is_some()
-            && submission.sources.iter().any(|source| source.canonicalize().ok() == target)
-        {
+        if target.is_some() && sources.any(|source| source.canonicalize().ok() == target) {
             return Err(Failure::input(format!(
                 "the spec keeps or avoids {}; a new edition is built beside the old one, so give another --out",
                 self.campaign_file().display()
@@ -75,10 +78,10 @@ impl Folder {
         )))
     }
 
-    /// Writes the campaign and its report, and returns the campaign that the folder then holds.
+    /// Writes the campaign and what goes with it, and returns the campaign that the folder then holds.
     /// `is_final` says that the whole job has ended, so that its gaps are no lack of time.
-    pub fn write(&self, bytes: &[u8], is_final: bool) -> Result<Campaign> {
-        let campaign = Campaign::parse(bytes).map_err(|cause| {
+    pub fn write(&self, fetched: &Fetched, is_final: bool) -> Result<Campaign> {
+        let campaign = Campaign::parse(&fetched.campaign).map_err(|cause| {
             Failure::surroundings(format!("the coordinator's campaign: {cause}"))
         })?;
         let is_further = |earlier: &Campaign| {
@@ -101,12 +104,32 @@ impl Folder {
             ));
             return Ok(earlier);
         }
-        files::write_atomically(&self.campaign_file(), bytes)?;
+        self.write_alternatives(&fetched.alternatives)?;
+        files::write_atomically(&self.campaign_file(), &fetched.campaign)?;
+        if !self.avoided.is_empty() {
+            let avoided = avoids::to_bytes(&campaign.spec, &self.avoided, &self.path);
+            files::write_atomically(&self.path.join(avoids::FILE), &avoided)?;
+        }
         files::write_atomically(
             &self.path.join("report.html"),
             levelmill_studio::report(&campaign, registry()).as_bytes(),
         )?;
         Ok(campaign)
+    }
+
+    /// With none, those of the campaign that is being replaced go.
+    fn write_alternatives(&self, bytes: &[u8]) -> Result<()> {
+        let path = self.path.join(Alternatives::FILE);
+        if !bytes.is_empty() {
+            return files::write_atomically(&path, bytes);
+        }
+        let old = files::read_plainly(&path, limits::CAMPAIGN_BYTES);
+        if old.is_ok_and(|old| Alternatives::parse(&old).is_ok()) {
+            std::fs::remove_file(&path).map_err(|error| {
+                Failure::surroundings(format!("cannot remove {}: {error}", path.display()))
+            })?;
+        }
+        Ok(())
     }
 }
 

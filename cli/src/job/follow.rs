@@ -15,21 +15,30 @@ const POLL_MS: u32 = 250;
 /// How long past the time limit a coordinator that is down is still waited for.
 const OVERTIME: Duration = Duration::from_secs(30);
 
-/// The campaign file, and the job at the moment that it shows.
+#[derive(Default)]
+pub struct Fetched {
+    pub campaign: Vec<u8>,
+    /// Empty if there are none.
+    pub alternatives: Vec<u8>,
+    /// The job at the moment that the files show.
+    pub status: JobStatus,
+}
+
 pub async fn fetch(
     client: &Client,
     id: &str,
     patience: Duration,
-) -> std::result::Result<(Vec<u8>, JobStatus), Status> {
+) -> std::result::Result<Fetched, Status> {
     client
         .call(patience, async |mut stub| {
             let mut chunks = stub.fetch(JobRequest { id: id.into() }).await?.into_inner();
-            let (mut bytes, mut status) = (Vec::new(), None);
+            let mut fetched = Fetched::default();
             while let Some(chunk) = chunks.message().await? {
-                bytes.extend(chunk.data);
-                status = status.or(chunk.status);
+                fetched.campaign.extend(chunk.data);
+                fetched.alternatives.extend(chunk.alternatives);
+                fetched.status = chunk.status.unwrap_or(fetched.status);
             }
-            Ok((bytes, status.unwrap_or_default()))
+            Ok(fetched)
         })
         .await
 }
@@ -45,7 +54,7 @@ pub struct Follower<'a> {
 
 impl Follower<'_> {
     /// Shows progress until the job stops or the time is up, and returns what [`fetch`] does.
-    pub async fn follow(&mut self) -> Result<(Vec<u8>, JobStatus)> {
+    pub async fn follow(&mut self) -> Result<Fetched> {
         let mut progress = Progress::new();
         let mut troubled_since = None;
         loop {
@@ -71,7 +80,7 @@ impl Follower<'_> {
                 let fetched = fetch(self.client, &self.id, self.patience()).await;
                 // A job can go back to work, when it finds that a worker has lied to it.
                 if let Some(fetched) =
-                    self.unless_forgotten(fetched).await?.filter(|(_, job)| self.is_over(job))
+                    self.unless_forgotten(fetched).await?.filter(|it| self.is_over(&it.status))
                 {
                     return Ok(fetched);
                 }

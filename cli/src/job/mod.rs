@@ -8,7 +8,7 @@ mod summary;
 
 pub use self::{
     folder::Folder,
-    follow::{Follower, fetch},
+    follow::{Fetched, Follower, fetch},
     submission::{SpecArgs, Submission},
     summary::{chapter_line, conclude, estimate, time_left},
 };

@@ -5,14 +5,16 @@ use std::{
     time::{Duration, Instant},
 };
 
+use levelmill_campaign::Campaign;
 use levelmill_family::chapter::Defect;
 use levelmill_kit::{
     limits,
     text::{count, printable},
 };
-use levelmill_planner::plan::{Files, Plan};
+use levelmill_planner::plan::{Files, Plan, alternatives_key};
 use levelmill_proto::{SUBMIT_BYTES, SubmitRequest};
 use levelmill_spec::Spec;
+use levelmill_studio::diff::edition_notes;
 
 use crate::{connection::Client, console, exit::Result, files, program::registry};
 
@@ -42,8 +44,9 @@ pub struct Submission {
     request: SubmitRequest,
     pub deadline: Option<Instant>,
     pub plan: Plan,
-    /// The campaign files that the spec keeps or avoids.
-    pub sources: Vec<PathBuf>,
+    /// The campaign files that the spec keeps and avoids.
+    pub kept: Option<PathBuf>,
+    pub avoided: Vec<PathBuf>,
 }
 
 impl Submission {
@@ -57,20 +60,24 @@ impl Submission {
         let campaign_at = |path: &str| files::campaign_path(&beside(path));
         let mut contents = Files::new();
         let mut room = limits::CAMPAIGN_BYTES;
-        for (chapter, key, path) in spec.files() {
-            let (file, most) = match chapter {
-                None => (campaign_at(path), room),
-                Some(_) => (beside(path), room.min(limits::FILE_BYTES)),
-            };
+        let named = spec.files().map(|(chapter, key, path)| {
+            let file = if chapter.is_some() { beside(path) } else { campaign_at(path) };
+            (chapter, key, path.to_owned(), file)
+        });
+        let alternatives = spec.keep.iter().filter_map(|path| {
+            Some((None, "keep", alternatives_key(path), files::alternatives_path(&beside(path))?))
+        });
+        for (chapter, key, path, file) in named.chain(alternatives) {
+            let most = if chapter.is_some() { room.min(limits::FILE_BYTES) } else { room };
             let bytes = files::read_plainly(&file, most).map_err(|cause| {
                 spec.places
                     .error(chapter, Defect::new(key, cause, "paths are relative to the spec"))
             })?;
             room -= bytes.len();
-            contents.insert(path.into(), bytes);
+            contents.insert(path, bytes);
         }
         let mut plan = Plan::build(&spec, &contents, registry())?;
-        announce_edition(&spec, &plan);
+        announce_edition(&spec, &plan, &contents);
         sample.into_iter().for_each(|each| plan.sample(each));
         let files = contents.into_iter().collect();
         let request = SubmitRequest {
@@ -86,7 +93,8 @@ impl Submission {
             request,
             deadline,
             plan,
-            sources: spec.keep.iter().chain(&spec.avoid).map(|path| campaign_at(path)).collect(),
+            kept: spec.keep.as_deref().map(campaign_at),
+            avoided: spec.avoid.iter().map(|path| campaign_at(path)).collect(),
         })
     }
 
@@ -105,12 +113,17 @@ impl Submission {
     }
 }
 
-fn announce_edition(spec: &Spec, plan: &Plan) {
-    let Some(kept) = spec.keep.as_deref().map(printable) else { return };
+fn announce_edition(spec: &Spec, plan: &Plan, files: &Files) {
+    let Some(path) = &spec.keep else { return };
+    let kept = printable(path);
     let unmatched = plan.rejected.iter().filter(|rejected| rejected.puzzle.is_none());
     for id in unmatched.map(|rejected| &rejected.id).filter(|id| spec.reject.contains(*id)) {
         console::note(format_args!("warning: {id} is rejected, but {kept} has no such level"));
     }
     let replaced = plan.slots.iter().filter(|slot| slot.replaces.is_some()).count();
     console::note(format_args!("Keeping {kept}, with {} to replace.", count(replaced, "level")));
+    plan.notes.iter().for_each(console::note);
+    if let Ok(old) = Campaign::parse(&files[path]) {
+        edition_notes(&old, &plan.as_given(registry()).0).iter().for_each(console::note);
+    }
 }

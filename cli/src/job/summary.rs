@@ -1,11 +1,11 @@
 //! What a job came to, in words: its levels, why some are missing, and what a sample foretells.
 
-use levelmill_campaign::{Campaign, CampaignChapter};
+use levelmill_campaign::{Alternatives, Campaign, CampaignChapter};
 use levelmill_kit::text::{count, duration, printable};
 use levelmill_proto::{ChapterStatus, JobStatus, state};
 
 use super::Folder;
-use crate::{console, exit::Exit, program::registry};
+use crate::{console, exit::Exit, files, program::registry};
 
 fn depth_text(family: &str, depth: u32) -> String {
     registry()
@@ -53,6 +53,7 @@ pub fn conclude(
     resume: &str,
 ) -> (String, Exit) {
     let (file, levels) = (folder.campaign_file(), campaign.levels().count());
+    note_alternatives(campaign, folder);
     if campaign.complete {
         if job.state == state::RUNNING && job.chapters.iter().any(|chapter| chapter.hunt) {
             console::note("The hunt has not ended; these are its best so far.");
@@ -83,6 +84,17 @@ pub fn conclude(
         format!("{}: {levels} of {}, incomplete", file.display(), count(slots, "level")),
         Exit::Incomplete,
     )
+}
+
+fn note_alternatives(campaign: &Campaign, folder: &Folder) {
+    let asked = campaign.chapters.iter().filter_map(|chapter| chapter.requirements.as_ref());
+    let asked: u64 = asked.map(|it| u64::from(it.levels) * u64::from(it.alternatives)).sum();
+    if asked > 0
+        && let Ok(all) = files::read_alternatives(&folder.campaign_file(), campaign)
+    {
+        let (found, asked) = (all.levels().count(), count(asked, "alternative"));
+        console::note(format_args!("{} has {found} of {asked}.", Alternatives::FILE));
+    }
 }
 
 fn quoted(chapter: &CampaignChapter) -> String {
@@ -141,8 +153,9 @@ pub fn estimate(campaign: &Campaign, job: &JobStatus, threads: usize) -> (String
                 .push(format!("{name}: a hunt is not sampled; it takes the time that it is given"));
             continue;
         }
-        let seconds =
-            status.effort as f64 / 1e3 / f64::from(status.levels) * f64::from(chapter.slots());
+        let each = 1 + chapter.requirements.as_ref().map_or(0, |asked| asked.alternatives);
+        let searches = f64::from(chapter.slots()) * f64::from(each);
+        let seconds = status.effort as f64 / 1e3 / f64::from(status.levels) * searches;
         total += seconds;
         let (made, whole) = (count(status.levels, "level"), duration(seconds.max(0.1)));
         lines.push(format!(

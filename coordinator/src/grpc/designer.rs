@@ -186,17 +186,23 @@ impl Designer for Service {
             Some(Resting::Shelved(summary)) => Some(summary.status.clone()),
             _ => None,
         };
-        let size = |job: &mut Job| job.planner.plan().slots.len() + job.planner.plan().given.len();
+        let size = |job: &mut Job| {
+            let plan = job.planner.plan();
+            plan.slots.len() + plan.given.len() + plan.alternatives.len()
+        };
         let is_heavy = self.with_job(&id, size).await? > LIGHT_LEVELS;
         let turn = Turn::take(&self.0.heavy_calls, is_heavy).await;
         let take = |job: &mut Job| (job.planner.snapshot(), job.status(&id, Now::read()));
         let (snapshot, status) = self.with_job(&id, take).await?;
-        let assembling = turn.work(|token| snapshot.assemble_until(token).map(|it| it.to_bytes()));
-        let (bytes, turn) = assembling.await;
-        let bytes = bytes.map_err(|stopped| {
+        let assembling = turn.work(|token| {
+            let assembled = snapshot.assemble_until(token);
+            assembled.map(|(campaign, alternatives)| [campaign.to_bytes(), alternatives.to_bytes()])
+        });
+        let (files, turn) = assembling.await;
+        let files = files.map_err(|stopped| {
             Status::resource_exhausted(format!("it cannot prove one of the levels: {stopped}"))
         })?;
-        Ok(Response::new(turn.send(bytes, shelved.unwrap_or(status), READER_PATIENCE)))
+        Ok(Response::new(turn.send(files, shelved.unwrap_or(status), READER_PATIENCE)))
     }
 
     async fn readmit(&self, request: Request<WorkerRequest>) -> Result<Response<Empty>, Status> {

@@ -44,16 +44,19 @@ impl Turn {
         blocking(move || (work(&token), self)).await
     }
 
-    /// Sends a file, and ends the turn with it. A caller that takes nothing for `patience` is cut
-    /// off, or it would keep the others waiting for ever.
-    pub fn send(self, bytes: Vec<u8>, status: JobStatus, patience: Duration) -> Chunks {
+    /// Sends a campaign and its alternatives, and ends the turn with them. A caller that takes nothing
+    /// for `patience` is cut off, or it would keep the others waiting for ever.
+    pub fn send(self, files: [Vec<u8>; 2], status: JobStatus, patience: Duration) -> Chunks {
         let (sender, receiver) = mpsc::channel(2);
         tokio::spawn(async move {
             // Without room for an error, a file that is cut off would seem to be whole.
             let Ok(last_word) = sender.reserve().await else { return };
             let mut status = Some(status);
-            for data in bytes.chunks(CHUNK_BYTES) {
-                let chunk = FetchChunk { data: data.to_vec(), status: status.take() };
+            let [campaign, alternatives] = files.each_ref().map(|it| it.chunks(CHUNK_BYTES));
+            let none = || std::iter::repeat(&[][..]);
+            for (data, more) in campaign.zip(none()).chain(none().zip(alternatives)) {
+                let (data, alternatives) = (data.to_vec(), more.to_vec());
+                let chunk = FetchChunk { data, alternatives, status: status.take() };
                 if sender.send_timeout(Ok(chunk), patience).await.is_err() {
                     last_word.send(Err(Status::aborted(
                         "the campaign was not read for too long; fetch it again",
@@ -61,7 +64,7 @@ impl Turn {
                     break;
                 }
             }
-            drop((bytes, self));
+            drop((files, self));
         });
         ReceiverStream::new(receiver)
     }
@@ -94,7 +97,8 @@ mod tests {
     async fn a_caller_that_stops_reading_loses_its_turn_and_is_told() {
         let turns = Arc::new(Semaphore::new(1));
         let (turn, bytes) = (Turn::take(&turns, true).await, vec![0; 4 * CHUNK_BYTES]);
-        let chunks = turn.send(bytes, JobStatus::default(), Duration::from_millis(10));
+        let chunks =
+            turn.send([bytes, Vec::new()], JobStatus::default(), Duration::from_millis(10));
         assert!(turns.acquire().await.is_ok());
         let mut chunks: Vec<_> = chunks.collect().await;
         assert_eq!(chunks.pop().unwrap().unwrap_err().code(), tonic::Code::Aborted);

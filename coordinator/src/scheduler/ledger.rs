@@ -63,7 +63,8 @@ impl Draft {
         let fill = |(settlement, chain): (Arc<Settlement>, String)| Fill {
             chain,
             record: to_text(&settlement),
-            rung: settlement.placed.as_ref().map(|placed| rung_of(placed, &self.plan)),
+            rung: (settlement.placed.as_ref().filter(|placed| !placed.is_alternative))
+                .map(|placed| rung_of(placed, &self.plan)),
         };
         Batch {
             fills: self.fills.into_iter().map(fill).collect(),
@@ -145,13 +146,13 @@ impl Ledger {
 
 fn rung_of(placed: &Placed, plan: &Plan) -> Rung {
     let asked = &plan.chapters[placed.chapter as usize].requirements;
-    // A track goes by the position of its first chapter.
-    let track = plan
-        .chapters
-        .iter()
-        .take_while(|chapter| chapter.requirements.track != asked.track)
-        .count();
-    let value = placed.level.value(&asked.order_by).unwrap_or(0);
+    // A track goes by the position of its first chapter. Each chapter's breathers come after all.
+    let track = if placed.level.breather {
+        plan.chapters.len() + placed.chapter as usize
+    } else {
+        plan.chapters.iter().take_while(|chapter| chapter.requirements.track != asked.track).count()
+    };
+    let value = placed.level.value(placed.level.ordered_by(&asked.order_by)).unwrap_or(0);
     Rung { key: placed.key.clone(), track: track as u32, number: placed.level.number, value }
 }
 

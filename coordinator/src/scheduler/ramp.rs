@@ -102,14 +102,14 @@ fn points(Depths { plan, slots, hunts }: &Depths) -> Vec<BTreeMap<u32, RampPoint
     for placed in &plan.given {
         set(placed.chapter, placed.level.number, Mark::Depth(placed.level.depth), None);
     }
-    for (slot, &mark) in plan.slots.iter().zip(slots) {
+    for (slot, &mark) in plan.slots.iter().zip(slots).filter(|(slot, _)| slot.alternative == 0) {
         let is_depth = plan.chapter_of(slot).requirements.order_by == DEPTH;
         let least = slot.goal.window.min.try_into().ok().filter(|_| is_depth);
         set(slot.chapter, slot.number, mark, least);
     }
     for (slot, picks) in plan.slots.iter().skip(slots.len()).zip(hunts) {
         let marks = picks.iter().rev().map(|&depth| Mark::Depth(depth));
-        let numbers = (slot.number..).take(plan.chapter_of(slot).requirements.levels as usize);
+        let numbers = (slot.number..).take(plan.hunted(slot) as usize);
         for (number, mark) in numbers.zip(marks.chain(std::iter::repeat(Mark::Open))) {
             set(slot.chapter, number, mark, None);
         }

@@ -61,7 +61,7 @@ pub struct Fill {
     /// A hash of everything settled, this slot included.
     pub chain: String,
     pub record: String,
-    /// `None` for a gap.
+    /// `None` for a gap or an alternative.
     pub rung: Option<Rung>,
 }
 

@@ -36,6 +36,27 @@ impl Mechanic {
         ["locks", "ice", "queues", "cycling", "timers"][self as usize]
     }
 
+    /// For a player.
+    pub const fn help(self) -> &'static str {
+        match self {
+            Self::Key => {
+                "A padlocked gate opens for good once its key has left: the brick that has the padlock's letter."
+            }
+            Self::Ice => {
+                "An iced brick cannot move. Each brick that is stopped by it breaks one layer, and ❄ counts those left."
+            }
+            Self::Generator => {
+                "The bricks under the board wait their turn. After each move, the next appears on its dashed spot if that is clear."
+            }
+            Self::CyclingGate => {
+                "A gate with a row of colours beside it takes the next colour after every move. The ring marks this move's."
+            }
+            Self::TimedGate => {
+                "A gate with crosses in the row beside it is shut on those moves. The ring marks this move, and there is no passing."
+            }
+        }
+    }
+
     pub fn count(self, setup: &Setup) -> usize {
         let gates = setup.gates.iter();
         match self {

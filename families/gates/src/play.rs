@@ -1,10 +1,11 @@
 //! Turning what a player does into moves.
 
-use levelmill_family::{Highlight, Input, Play, typed_words};
+use levelmill_family::{Highlight, Input, Play, Stroke, Tool, typed_words};
 use levelmill_kit::{grid::Direction, json::Json, text::printable};
 
 use crate::{
     Gates, draw, formats,
+    mechanic::Mechanic,
     puzzle::{Puzzle, letter},
     rules::{Move, Place, State},
 };
@@ -20,6 +21,18 @@ impl Play for Gates {
 
     fn draw(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Self>) -> String {
         draw::picture(puzzle, state, highlight)
+    }
+
+    fn mechanics(puzzle: &Puzzle) -> Vec<&'static str> {
+        Mechanic::ALL.into_iter().filter(|it| it.count(puzzle) > 0).map(Mechanic::help).collect()
+    }
+
+    fn tools(_: &Puzzle) -> &'static [Tool] {
+        crate::edit::TOOLS
+    }
+
+    fn edit(puzzle: &Puzzle, tool: &str, stroke: Stroke) -> Result<Puzzle, String> {
+        crate::edit::edit(puzzle, tool, stroke)
     }
 
     /// One number for each brick, then the clock. Maps run to a million states, so it is terse.

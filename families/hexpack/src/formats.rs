@@ -175,6 +175,10 @@ impl Formats for Hexpack {
         blocks(text).iter().zip(1..).map(reading).for_each(found);
     }
 
+    fn write(puzzle: &Puzzle) -> Option<String> {
+        Some(write(puzzle))
+    }
+
     fn notation(_: &Puzzle, solution: &Vec<Move>, _: &[String]) -> String {
         solution.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
     }

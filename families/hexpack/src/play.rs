@@ -1,6 +1,6 @@
 //! Playing a board on the page and in the terminal.
 
-use levelmill_family::{Control, Highlight, Input, Play, typed_words};
+use levelmill_family::{Control, Highlight, Input, Play, Stroke, Tool, typed_words};
 use levelmill_kit::{json::Json, text::printable};
 
 use crate::{
@@ -31,6 +31,14 @@ impl Play for Hexpack {
 
     fn draw(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Self>) -> String {
         draw::picture(puzzle, state, highlight)
+    }
+
+    fn tools(_: &Puzzle) -> &'static [Tool] {
+        crate::edit::TOOLS
+    }
+
+    fn edit(puzzle: &Puzzle, tool: &str, stroke: Stroke) -> Result<Puzzle, String> {
+        crate::edit::edit(puzzle, tool, stroke)
     }
 
     fn listed(_: &Puzzle, state: &State) -> Json {

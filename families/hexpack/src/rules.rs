@@ -75,6 +75,17 @@ impl fmt::Display for Refusal {
 }
 
 impl levelmill_family::Refusal for Refusal {
+    /// The picture has no numbers, and lights the pieces instead.
+    fn on_picture(&self) -> String {
+        match self {
+            Self::NoPiece { .. } => "that piece has left",
+            Self::WrongWay { .. } => "this piece does not point to the way out",
+            Self::AtEdge { .. } => "this piece has no cell ahead to leave by",
+            Self::Blocked { .. } => "a piece with a cross is in its way",
+        }
+        .into()
+    }
+
     fn reason(&self) -> &'static str {
         match self {
             Self::NoPiece { .. } => "no_piece",

@@ -7,6 +7,7 @@ mod climb;
 mod core;
 mod difficulty;
 mod draw;
+mod edit;
 mod formats;
 mod likeness;
 mod metrics;

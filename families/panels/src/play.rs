@@ -1,24 +1,51 @@
 //! Playing a box, on the page and in a terminal.
 
-use levelmill_family::{Highlight, Input, Play, typed_words};
+use levelmill_family::{Highlight, Input, Play, Stroke, Tool, typed_words};
 use levelmill_kit::{json::Json, text::printable};
 
 use crate::{
     Panels,
     draw::{self, CELL},
+    edit,
     puzzle::{Arrangement, Axis, Puzzle, letter},
     rules::{Direction, Move, Position},
 };
 
 impl Play for Panels {
     const HOW_TO_PLAY: &'static str = "Drag the panels along their grooves until the lid, A, \
-        reaches the gap on the right. A pinned panel moves only while the key with the same mark \
-        stands on its ring.";
+        reaches the gap on the right.";
     const HOW_TO_TYPE: &'static str = "Type a panel's letter and how far it slides: B+2 is two \
         cells right or down, and C-1 one left or up. A+ slides as far as it can.";
 
     fn draw(puzzle: &Puzzle, state: &Arrangement, highlight: Highlight<'_, Self>) -> String {
         draw::picture(puzzle, *state, highlight)
+    }
+
+    fn mechanics(puzzle: &Puzzle) -> Vec<&'static str> {
+        let all = [
+            (
+                puzzle.pins() > 0,
+                "A padlock holds its panel still until the disc with the same number, on another panel, stands in its ring.",
+            ),
+            (
+                puzzle.short_grooves() > 0,
+                "A dark line is a short groove. The panel on it stops at the bracket that has its letter.",
+            ),
+            (
+                puzzle.panels.iter().any(|it| it.form.breadth > 1),
+                "A block slides only the way that its arrows point.",
+            ),
+            (puzzle.walls.count() > 0, "A dark square is a wall."),
+        ];
+        all.into_iter().filter_map(|(has, help)| has.then_some(help)).collect()
+    }
+
+    fn tools(_: &Puzzle) -> &'static [Tool] {
+        edit::TOOLS
+    }
+
+    fn edit(puzzle: &Puzzle, tool: &str, stroke: Stroke) -> Result<Puzzle, String> {
+        edit::edit(puzzle, tool, stroke)
     }
 
     fn listed(puzzle: &Puzzle, state: &Arrangement) -> Json {

@@ -6,6 +6,7 @@ mod checks;
 mod climb;
 mod core;
 mod draw;
+mod edit;
 mod formats;
 mod frame;
 mod likeness;

@@ -1,6 +1,6 @@
 //! Playing on the page and in the terminal.
 
-use levelmill_family::{Highlight, Input, Play, typed_words};
+use levelmill_family::{Highlight, Input, Play, Stroke, Tool, typed_words};
 use levelmill_kit::{grid::Direction, json::Json};
 
 use crate::{
@@ -18,6 +18,14 @@ impl Play for Sokoban {
 
     fn draw(puzzle: &Puzzle, state: &State, highlight: Highlight<'_, Self>) -> String {
         draw::picture(puzzle, state, highlight)
+    }
+
+    fn tools(_: &Puzzle) -> &'static [Tool] {
+        crate::edit::TOOLS
+    }
+
+    fn edit(puzzle: &Puzzle, tool: &str, stroke: Stroke) -> Result<Puzzle, String> {
+        crate::edit::edit(puzzle, tool, stroke)
     }
 
     fn listed(_: &Puzzle, state: &State) -> Json {

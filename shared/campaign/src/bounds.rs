@@ -12,7 +12,10 @@ use levelmill_kit::{
 const CAMPAIGN_KEYS: &[&str] =
     &["format", "name", "complete", "seed", "search", "searches", "spec"];
 const CHAPTER_KEYS: &[&str] = &["name", "family"];
-const LEVEL_KEYS: &[&str] = &["id", "number", "name", "replaces", "depth", "proven", "stars"];
+const LEVEL_KEYS: &[&str] = &[
+    "id", "number", "name", "replaces", "breather", "own", "carried", "locked", "depth", "proven",
+    "stars",
+];
 
 /// The fewest bytes that levelmill writes for each. Only a file of far smaller ones runs out of room.
 const LEVEL_BYTES: usize = 256;

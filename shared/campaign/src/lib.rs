@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to levelmill and has no stable interface.
 
+mod alternatives;
 mod bounds;
 mod layout;
 
@@ -11,12 +12,14 @@ use levelmill_family::{
     Metrics,
     chapter::{Chapter, Requirements},
     depth_or_metric,
-    search::Candidate,
+    search::{Candidate, DEPTH},
 };
 use levelmill_kit::{json::Json, limits, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+
+pub use self::alternatives::{AlternativeChapter, Alternatives};
 
 /// The version of the file's layout.
 pub const FORMAT: u32 = 1;
@@ -68,6 +71,18 @@ pub struct Level {
     /// The id of the rejected level whose slot this one took.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replaces: Option<String>,
+    /// An easy level between the others, on a ramp of its own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub breather: bool,
+    /// The designer's own puzzle in a generated chapter, whose keys do not bind it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub own: bool,
+    /// It was made before its chapter's keys changed, and they do not bind it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub carried: bool,
+    /// It stays when a later edition makes its chapter again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub locked: bool,
     /// The moves that the solution takes, in the family's unit.
     pub depth: u32,
     /// Whether no solution is shorter.
@@ -114,6 +129,10 @@ impl Level {
             number,
             name: None,
             replaces: None,
+            breather: false,
+            own: false,
+            carried: false,
+            locked: false,
             depth,
             proven,
             stars,
@@ -126,6 +145,20 @@ impl Level {
     /// The depth or a metric.
     pub fn value(&self, name: &str) -> Option<u64> {
         depth_or_metric(name, self.depth, &self.metrics)
+    }
+
+    /// The metric that orders it, on a track that is ordered by this one.
+    pub fn ordered_by<'a>(&self, metric: &'a str) -> &'a str {
+        if self.breather { DEPTH } else { metric }
+    }
+
+    pub fn is_exempt(&self) -> bool {
+        self.own || self.carried
+    }
+
+    /// The title of an own puzzle. One that had none in its file is named by its position there.
+    pub fn title(&self) -> Option<&str> {
+        self.name.as_deref().filter(|name| name.parse::<u32>().is_err())
     }
 }
 
@@ -142,6 +175,8 @@ impl CampaignChapter {
 }
 
 impl Campaign {
+    pub const FILE: &str = "campaign.json";
+
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         Self::parse_text(&text::decode(bytes)?)
     }
@@ -194,6 +229,15 @@ impl Campaign {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         layout::to_bytes(self)
+    }
+
+    /// The number of each chapter's first slot.
+    pub fn first_numbers(&self) -> impl Iterator<Item = u64> {
+        self.chapters.iter().scan(1, |next, chapter| {
+            let first = *next;
+            *next += u64::from(chapter.slots());
+            Some(first)
+        })
     }
 
     pub fn levels(&self) -> impl Iterator<Item = (&CampaignChapter, &Level)> {

@@ -53,6 +53,11 @@ pub trait Formats: Rules {
         readings
     }
 
+    /// One puzzle as text that reads back as the same, for a designer to edit.
+    fn write(_puzzle: &Self::Puzzle) -> Option<String> {
+        None
+    }
+
     /// A solution on one line, for people. `labels` come from [`Reading`] and may be empty.
     fn notation(puzzle: &Self::Puzzle, solution: &Self::Solution, labels: &[String]) -> String;
 

@@ -7,6 +7,7 @@
 
 mod appraisal;
 pub mod chapter;
+mod edit;
 mod engine;
 mod formats;
 pub mod likeness;
@@ -25,6 +26,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::{
     appraisal::{Appraisal, Failure, FailureKind, OrFail},
+    edit::{Stroke, Tool},
     engine::{Engine, Search, SolveOptions},
     formats::{Export, ExportOption, Formats, Found, Reading},
     metrics::{Metric, Metrics, depth_or_metric, metrics_of},

@@ -3,7 +3,7 @@
 use levelmill_kit::json::Json;
 use serde::Deserialize;
 
-use crate::Rules;
+use crate::{Rules, Stroke, Tool};
 
 /// What a picture draws attention to.
 pub enum Highlight<'a, R: Rules> {
@@ -66,6 +66,21 @@ pub trait Play: Rules {
     /// next, and fades one out that is gone. A piece with `data-reach="LEFT RIGHT UP DOWN"` follows
     /// a drag that far. A `<g data-part="NAME" transform="…">` is animated but cannot be picked.
     fn draw(puzzle: &Self::Puzzle, state: &Self::State, highlight: Highlight<'_, Self>) -> String;
+
+    /// A sentence or two on each mechanic that this puzzle has and others may lack.
+    fn mechanics(_: &Self::Puzzle) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// The tools that edit a puzzle on its picture. Without any, it is edited only as text.
+    fn tools(_: &Self::Puzzle) -> &'static [Tool] {
+        &[]
+    }
+
+    /// The puzzle after a stroke with one of its [`Self::tools`], or why that does nothing.
+    fn edit(_: &Self::Puzzle, _tool: &str, _: Stroke) -> Result<Self::Puzzle, String> {
+        Err("this puzzle is edited as text".into())
+    }
 
     /// The data for [`Self::BOARD_SCRIPTS`].
     fn scene(_: &Self::Puzzle, _: &Self::State, _: Highlight<'_, Self>) -> serde_json::Value {

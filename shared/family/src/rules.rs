@@ -74,4 +74,9 @@ impl<S> Step<S> {
 pub trait Refusal: Display {
     /// The kind of refusal, in one `snake_case` word.
     fn reason(&self) -> &'static str;
+
+    /// The sentence for under a picture, which may lack the names that a terminal shows.
+    fn on_picture(&self) -> String {
+        self.to_string()
+    }
 }

@@ -12,6 +12,8 @@ pub const DEPTH: u64 = 100_000;
 pub const STATES: u64 = 50_000_000;
 /// Candidates for one level.
 pub const CANDIDATES: u32 = 10_000;
+/// Runners-up for one slot.
+pub const ALTERNATIVES: u32 = 20;
 /// Effort for one level.
 pub const EFFORT: u64 = 1_000_000_000_000;
 /// Bytes in a spec.

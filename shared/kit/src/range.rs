@@ -40,6 +40,13 @@ impl Range {
         self.min.saturating_sub(value) + value.saturating_sub(self.max)
     }
 
+    /// Each end brought within `room`.
+    #[doc(hidden)]
+    pub fn clamped(self, room: Self) -> Self {
+        let clamp = |end: u64| end.max(room.min).min(room.max);
+        Self::new(clamp(self.min), clamp(self.max))
+    }
+
     /// One of the numbers. Those past 32 bits count as the greatest that fits.
     pub fn draw(self, rng: &mut Rng) -> u32 {
         let [min, max] = [self.min, self.max].map(|end| end.try_into().unwrap_or(u32::MAX));

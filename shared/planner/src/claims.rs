@@ -5,7 +5,12 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use levelmill_family::likeness::{LikenessIndex, Sketch, Standing};
+use levelmill_family::{
+    chapter::Chapter,
+    likeness::{LikenessIndex, Sketch, Standing},
+};
+
+use crate::plan::Placed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Owner {
@@ -36,6 +41,15 @@ pub(crate) struct Taken {
     pub sketch: Arc<Sketch>,
     pub key: Arc<str>,
     pub standing: Standing,
+    /// One that this job found, which a hunt's levels do not give way to.
+    pub is_alternative: bool,
+}
+
+impl Taken {
+    pub fn of(placed: &Placed, sketch: Arc<Sketch>, chapter: &Chapter) -> Self {
+        let (key, standing) = (placed.key.as_str().into(), chapter.standing(placed.level.number));
+        Self { sketch, key, standing, is_alternative: placed.is_alternative }
+    }
 }
 
 #[derive(Default)]

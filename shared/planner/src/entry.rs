@@ -161,7 +161,8 @@ impl Entry {
     pub(crate) fn placed(&self, slot: &Slot) -> Option<Placed> {
         let Proof::Holds { key } = self.proof()? else { return None };
         let level = Level::new(self.find.id.clone(), slot.number, self.candidate().clone());
-        let level = Level { replaces: slot.replaces.clone(), ..level };
-        Some(Placed { chapter: slot.chapter, key: key.clone(), level })
+        let level = Level { replaces: slot.replaces.clone(), breather: slot.is_breather, ..level };
+        let is_alternative = slot.alternative > 0;
+        Some(Placed { chapter: slot.chapter, key: key.clone(), level, is_alternative })
     }
 }

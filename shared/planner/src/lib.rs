@@ -105,7 +105,8 @@ impl Planner {
             return Err(Unusable::OtherRules);
         }
         let chapters = plan.slots.iter().map(|slot| slot.chapter);
-        let mut chapters = chapters.chain(plan.given.iter().map(|placed| placed.chapter));
+        let mut chapters = chapters
+            .chain(plan.given.iter().chain(&plan.alternatives).map(|placed| placed.chapter));
         if chapters.any(|chapter| chapter as usize >= plan.chapters.len()) {
             return Err(Unusable::Damaged("it names a chapter that the plan lacks".into()));
         }
@@ -137,9 +138,11 @@ impl Planner {
             let sketch = Arc::new(registry.puzzle(&avoided.puzzle)?.sketch().for_index());
             let standing = Standing { number: 0, max_similarity: 1000 };
             let key = avoided.key.as_str().into();
-            planner.claims.settle(Taken { sketch, key, standing }, Seen::Not);
+            planner
+                .claims
+                .settle(Taken { sketch, key, standing, is_alternative: false }, Seen::Not);
         }
-        plan.given.iter().try_for_each(|placed| planner.enter(placed))?;
+        plan.given.iter().chain(&plan.alternatives).try_for_each(|placed| planner.enter(placed))?;
         for hunt in planner.hunts() {
             planner.stream(hunt);
             planner.review(hunt);
@@ -151,8 +154,7 @@ impl Planner {
         let chapter =
             self.plan.chapters.get(placed.chapter as usize).ok_or("a level has no chapter")?;
         let sketch = Arc::new(self.registry.puzzle(&placed.level.puzzle)?.sketch());
-        let (key, standing) = (placed.key.as_str().into(), chapter.standing(placed.level.number));
-        self.claims.settle(Taken { sketch, key, standing }, Seen::Not);
+        self.claims.settle(Taken::of(placed, sketch, chapter), Seen::Not);
         Ok(())
     }
 

@@ -7,7 +7,10 @@ use levelmill_kit::budget::TICKS_PER_EFFORT;
 use levelmill_registry::Registry;
 use serde::{Deserialize, Serialize};
 
-use crate::{Planner, UnitId, plan::Plan};
+use crate::{
+    Planner, UnitId,
+    plan::{Plan, Slot},
+};
 
 /// What some units did.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -100,13 +103,15 @@ impl Tallies {
             (progress.wanted, progress.found) = (progress.wanted + 1, progress.found + 1);
             progress.best = progress.best.max(placed.level.depth);
         }
-        for slots in plan.slots.chunk_by(|a, b| a.chapter == b.chapter) {
+        let is_alike =
+            |a: &Slot, b: &Slot| (a.chapter, a.alternative) == (b.chapter, b.alternative);
+        for slots in plan.slots.chunk_by(is_alike) {
             let (last, count) = (&slots[slots.len() - 1], slots.len() as u32);
             let (tally, chapter) = (&mut chapters[last.chapter as usize], plan.chapter_of(last));
             if last.goal.hunt {
-                tally.progress.wanted += chapter.requirements.levels;
+                tally.progress.wanted += plan.hunted(last);
             } else if let Ok(family) = registry.get(&chapter.family) {
-                tally.progress.wanted += count;
+                tally.progress.wanted += if last.alternative == 0 { count } else { 0 };
                 tally.slots += count;
                 tally.typical = family.typical_effort(chapter, last.goal);
             }
@@ -131,11 +136,14 @@ impl Tallies {
         *supplied = *supplied + u32::from(has_enough) - u32::from(had_enough);
     }
 
-    pub fn on_settled(&mut self, chapter: usize, slot: u32, depth: Option<u32>, had_enough: bool) {
-        let ChapterTally { progress, supplied, .. } = &mut self.chapters[chapter];
+    pub fn on_settled(&mut self, plan: &Plan, slot: u32, depth: Option<u32>, had_enough: bool) {
+        let Slot { chapter, alternative, .. } = plan.slots[slot as usize];
+        let ChapterTally { progress, supplied, .. } = &mut self.chapters[chapter as usize];
         *supplied += u32::from(!had_enough);
-        *if depth.is_some() { &mut progress.found } else { &mut progress.gaps } += 1;
-        progress.best = progress.best.max(depth.unwrap_or(0));
+        if alternative == 0 {
+            *if depth.is_some() { &mut progress.found } else { &mut progress.gaps } += 1;
+            progress.best = progress.best.max(depth.unwrap_or(0));
+        }
         self.marks[slot as usize] = depth.map_or(Mark::Gap, Mark::Depth);
     }
 }
@@ -150,8 +158,9 @@ impl Planner {
         let mut chapters: Vec<_> = self.tallies.chapters.iter().map(of_slots).collect();
         for (&slot, hunt) in self.open.range(self.first_hunt..) {
             let (progress, hunt) = (&mut chapters[self.chapter_at(slot)], &hunt.stream);
-            progress.found = progress.wanted.min(hunt.entries().len() as u32);
-            progress.best = hunt.entries().next().map_or(0, |best| best.candidate().depth);
+            progress.found = progress.wanted.min(progress.found + hunt.entries().len() as u32);
+            let best = hunt.entries().next().map_or(0, |best| best.candidate().depth);
+            progress.best = progress.best.max(best);
             progress.effort_left = self.limit(slot).saturating_sub(hunt.window().spent());
         }
         chapters

@@ -16,6 +16,8 @@ type Rank = (Reverse<(u32, Vec<i128>)>, u32);
 
 pub(crate) struct Ranking {
     levels: usize,
+    /// How many more it keeps, as their alternatives.
+    spare: usize,
     standing: Standing,
     entries: BTreeMap<Rank, Arc<Entry>>,
     /// Ousted entries stay in these three until they are built again. A rank ends in its position.
@@ -31,9 +33,10 @@ fn hash(entry: &Entry) -> u64 {
 }
 
 impl Ranking {
-    pub fn new(levels: usize, standing: Standing) -> Self {
+    pub fn new(levels: usize, spare: usize, standing: Standing) -> Self {
         Self {
             levels,
+            spare,
             standing,
             entries: BTreeMap::new(),
             index: LikenessIndex::default(),
@@ -50,7 +53,7 @@ impl Ranking {
 
     /// More than the hunt's levels, since some will be like levels of other chapters.
     fn room(&self) -> usize {
-        2 * self.levels + 32
+        2 * self.levels + 32 + self.spare
     }
 
     fn rank(&self, entry: &Entry) -> Rank {
@@ -84,7 +87,7 @@ impl Ranking {
             self.entries.pop_last();
         }
         if self.ranks.len() > 2 * self.room() {
-            let old = std::mem::replace(self, Self::new(self.levels, self.standing));
+            let old = std::mem::replace(self, Self::new(self.levels, self.spare, self.standing));
             old.entries.into_values().for_each(|entry| self.insert(entry));
         }
         ousted

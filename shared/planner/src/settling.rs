@@ -67,9 +67,8 @@ impl Planner {
             stream.withdraw(&mut self.claims);
             let placed = pick.and_then(|(entry, seen)| {
                 let placed = entry.placed(stream.slot())?;
-                let (sketch, key) = (entry.sketch().clone(), placed.key.as_str().into());
-                let standing = entry.chapter().standing(placed.level.number);
-                self.claims.settle(Taken { sketch, key, standing }, seen);
+                self.claims
+                    .settle(Taken::of(&placed, entry.sketch().clone(), entry.chapter()), seen);
                 Some(placed)
             });
             let (mut stats, passed_over) =
@@ -93,7 +92,7 @@ impl Planner {
         let counts = settlement.placed.is_none() && next == Some(chapter);
         lane.gaps_in_a_row = if counts { lane.gaps_in_a_row + 1 } else { 0 };
         let depth = settlement.placed.as_ref().map(|placed| placed.level.depth);
-        self.tallies.on_settled(chapter, slot, depth, open.is_some_and(|open| open.has_enough));
+        self.tallies.on_settled(&self.plan, slot, depth, open.is_some_and(|open| open.has_enough));
         self.checkpoints.remove(&slot);
         self.settled_ahead.insert(slot, Arc::new(settlement));
         while let Some(next) = self.settled_ahead.remove(&(self.settled.len() as u32)) {

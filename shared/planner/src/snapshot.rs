@@ -1,8 +1,8 @@
 //! The campaign as it stands: settled levels, provisional ones past them, and the hunts' best.
 
-use std::{convert::Infallible, sync::Arc};
+use std::{collections::HashSet, convert::Infallible, sync::Arc};
 
-use levelmill_campaign::Campaign;
+use levelmill_campaign::{Alternatives, Campaign, CampaignChapter};
 use levelmill_family::search::Tally;
 use levelmill_kit::budget::CancelToken;
 use levelmill_memory::Stopped;
@@ -39,7 +39,9 @@ struct Open {
 
 impl Planner {
     pub fn snapshot(&self) -> Snapshot {
-        let streams = || self.open.iter().map(|(&slot, open)| (slot, &open.stream));
+        // An alternative is not worth a forecast, so only those that are settled are written.
+        let all = || self.open.iter().map(|(&slot, open)| (slot, &open.stream));
+        let streams = || all().filter(|(_, stream)| stream.slot().alternative == 0);
         let open = streams().map(|(slot, stream)| Open {
             slot: stream.slot().clone(),
             entries: stream.entries().cloned().collect(),
@@ -65,44 +67,80 @@ impl Planner {
 impl Snapshot {
     /// Proves whatever it picks, so it blocks.
     pub fn assemble(self) -> Campaign {
-        let Ok(campaign) = self.assemble_by::<Infallible>(&|entry| Ok(_ = entry.prove()));
+        let Ok((campaign, _)) = self.assemble_by::<Infallible>(&|entry| Ok(_ = entry.prove()));
         campaign
     }
 
-    /// The same within the memory budget, and until the token is cancelled.
-    pub fn assemble_until(self, token: &Arc<CancelToken>) -> Result<Campaign, Stopped> {
+    /// The same with its alternatives, within the memory budget, and until the token is cancelled.
+    pub fn assemble_until(
+        self,
+        token: &Arc<CancelToken>,
+    ) -> Result<(Campaign, Alternatives), Stopped> {
         self.assemble_by(&|entry| match entry.proof() {
             Some(_) => Ok(()),
             None => levelmill_memory::run(token, || _ = entry.prove()),
         })
     }
 
-    fn assemble_by<E: Send>(mut self, prove: Prover<'_, E>) -> Result<Campaign, E> {
+    fn assemble_by<E: Send>(mut self, prove: Prover<'_, E>) -> Result<(Campaign, Alternatives), E> {
         self.unproven.par_iter().try_for_each(|entry| prove(entry))?;
-        self.levels.drain(..).for_each(|level| self.claims.settle(level, Seen::Not));
+        let (later, levels): (Vec<_>, Vec<_>) =
+            self.levels.drain(..).partition(|it| it.is_alternative);
+        levels.into_iter().for_each(|level| self.claims.settle(level, Seen::Not));
         let open = std::mem::take(&mut self.open);
-        let mut made: Vec<_> =
-            self.settled.iter().filter_map(|settled| settled.placed.clone()).collect();
+        let settled = self.settled.iter().filter_map(|settled| settled.placed.clone());
+        let (mut others, mut made): (Vec<_>, Vec<_>) = settled.partition(|it| it.is_alternative);
         for open in &open {
             if open.slot.goal.hunt {
-                made.extend(self.deepest(open, prove)?);
+                made.extend(
+                    self.deepest(open, self.plan.hunted(&open.slot), prove)?.into_iter().rev(),
+                );
             } else {
                 made.extend(self.provisional(open, prove)?);
             }
         }
-        let mut campaign = self.plan.campaign(made, self.registry);
-        for hunt in open.iter().filter(|open| open.slot.goal.hunt) {
-            if let Some(asked) = &mut campaign.chapters[hunt.slot.chapter as usize].requirements {
-                asked.effort = Some(hunt.spent).filter(|&spent| spent > 0);
+        let mut ousted = HashSet::new();
+        for taken in later {
+            if self.claims.has_key(&taken.key)
+                || self.claims.is_like_a_level(&taken.sketch, taken.standing, 0)
+            {
+                ousted.insert(taken.key);
+            } else {
+                self.claims.settle(taken, Seen::Not);
             }
         }
-        Ok(campaign)
+        others.retain(|placed| !ousted.contains(placed.key.as_str()));
+        let mut campaign = self.plan.campaign(made, self.registry);
+        for hunt in open.iter().filter(|open| open.slot.goal.hunt) {
+            let chapter = &mut campaign.chapters[hunt.slot.chapter as usize];
+            others.extend(self.finish_hunt(hunt, chapter, prove)?);
+        }
+        Ok((campaign, self.plan.with_alternatives(others)))
+    }
+
+    /// Numbers a hunt's levels by their depth, and returns their alternatives: the next deepest,
+    /// dealt out from the last slot back.
+    fn finish_hunt<E>(
+        &mut self,
+        hunt: &Open,
+        chapter: &mut CampaignChapter,
+        prove: Prover<'_, E>,
+    ) -> Result<Vec<Placed>, E> {
+        let Some(asked) = &mut chapter.requirements else { return Ok(Vec::new()) };
+        asked.effort = Some(hunt.spent).filter(|&spent| spent > 0);
+        chapter.levels.sort_by_key(|level| level.depth);
+        let first = hunt.slot.number - hunt.slot.index;
+        chapter.levels.iter_mut().zip(first..).for_each(|(level, number)| level.number = number);
+        let found = chapter.levels.len() as u32;
+        let mut others = self.deepest(hunt, found.saturating_mul(asked.alternatives), prove)?;
+        let numbers = (first..first + found).rev().cycle();
+        others.iter_mut().zip(numbers).for_each(|(placed, number)| placed.level.number = number);
+        Ok(others)
     }
 
     fn place(&mut self, entry: &Entry, seen: Seen, open: &Open) -> Option<Placed> {
         let placed = entry.placed(&open.slot).filter(|placed| !self.claims.has_key(&placed.key))?;
-        let (sketch, key) = (entry.sketch().clone(), placed.key.as_str().into());
-        self.claims.settle(Taken { sketch, key, standing: open.terms.standing }, seen);
+        self.claims.settle(Taken::of(&placed, entry.sketch().clone(), entry.chapter()), seen);
         Some(placed)
     }
 
@@ -122,21 +160,21 @@ impl Snapshot {
         Ok(pick.and_then(|(entry, seen)| self.place(&entry, seen, open)))
     }
 
-    fn deepest<E>(&mut self, open: &Open, prove: Prover<'_, E>) -> Result<Vec<Placed>, E> {
-        let Open { slot, entries, terms, .. } = open;
-        let levels = self.plan.chapter_of(slot).requirements.levels as usize;
+    /// A hunt's best that are like nothing taken so far, the best first.
+    fn deepest<E>(
+        &mut self,
+        open: &Open,
+        most: u32,
+        prove: Prover<'_, E>,
+    ) -> Result<Vec<Placed>, E> {
         let mut picks = Vec::new();
-        for entry in entries {
-            if picks.len() < levels
-                && !self.claims.is_like_a_level(entry.sketch(), terms.standing, 0)
+        for entry in &open.entries {
+            if picks.len() < most as usize
+                && !self.claims.is_like_a_level(entry.sketch(), open.terms.standing, 0)
             {
                 prove(entry)?;
                 picks.extend(self.place(entry, Seen::Not, open));
             }
-        }
-        picks.reverse();
-        for (placed, number) in picks.iter_mut().zip(slot.number..) {
-            placed.level.number = number;
         }
         Ok(picks)
     }

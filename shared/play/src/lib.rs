@@ -42,9 +42,10 @@ pub trait AnySession: Send {
     fn text(&self) -> String;
 }
 
-/// The constants of a family's [`Play`].
+/// What a family's [`Play`] tells a player of one puzzle.
 pub struct Manual {
     pub how_to_play: &'static str,
+    pub mechanics: Vec<&'static str>,
     pub how_to_type: &'static str,
     pub controls: &'static [Control],
     pub board_scripts: &'static [(&'static str, &'static str)],
@@ -61,6 +62,7 @@ impl<F: Family + Play> AnyPlay for Playable<'_, F> {
     fn manual(&self) -> Manual {
         Manual {
             how_to_play: F::HOW_TO_PLAY,
+            mechanics: F::mechanics(self.0),
             how_to_type: F::HOW_TO_TYPE,
             controls: F::CONTROLS,
             board_scripts: F::BOARD_SCRIPTS,

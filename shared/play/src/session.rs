@@ -259,6 +259,7 @@ impl<F: Family + Play> AnySession for Session<F> {
             praise: news.praise,
             events: news.events.clone(),
             refused: self.refusal().map(|(_, refusal)| Refused {
+                caption: refusal.on_picture(),
                 reason: refusal.reason(),
                 sentence: refusal.to_string(),
             }),

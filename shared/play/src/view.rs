@@ -69,6 +69,8 @@ pub struct Refused {
     /// [`Refusal::reason`](levelmill_family::Refusal::reason).
     pub reason: &'static str,
     pub sentence: String,
+    /// The same for under the picture.
+    pub caption: String,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -30,7 +30,16 @@ pub trait AnyFamily: Send + Sync {
     fn resolve(&self, chapter: &Chapter) -> Result<Map<String, Value>, Vec<Defect>>;
     fn typical_effort(&self, chapter: &Chapter, goal: Goal) -> u64;
     /// Runs one unit. It fails only if the request makes no sense to this build.
-    fn search(&self, request: &WorkRequest, token: &CancelToken) -> Result<Outcome, String>;
+    fn search(&self, request: &WorkRequest, token: &CancelToken) -> Result<Outcome, String> {
+        self.vary(request, 0, token)
+    }
+    /// The same, but it first strays so many steps from the unit's parent.
+    fn vary(
+        &self,
+        request: &WorkRequest,
+        steps: u32,
+        token: &CancelToken,
+    ) -> Result<Outcome, String>;
     fn puzzle(&self, json: &Json) -> Result<Arc<dyn AnyPuzzle>, String>;
     fn recognise(&self, text: &str) -> usize;
     fn read_each(&self, text: &str, found: Found<'_, Arc<dyn AnyPuzzle>>);
@@ -98,10 +107,16 @@ impl<F: Family + Formats + Play> AnyFamily for ErasedFamily<F> {
         config::<F>(chapter).map_or(1, |config| (F::ENGINE.typical_effort)(&config, goal))
     }
 
-    fn search(&self, request: &WorkRequest, token: &CancelToken) -> Result<Outcome, String> {
+    fn vary(
+        &self,
+        request: &WorkRequest,
+        steps: u32,
+        token: &CancelToken,
+    ) -> Result<Outcome, String> {
         let config = config::<F>(&request.chapter).map_err(causes)?;
         let parent = request.parent.as_ref().map(Self::parse_parent).transpose()?;
         let mut context = SearchContext::<F>::new(request, &config, parent, token);
+        context.strays = steps;
         (F::ENGINE.search)(&mut context);
         Ok(context.into_outcome())
     }

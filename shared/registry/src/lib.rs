@@ -11,7 +11,7 @@ mod unit;
 use std::sync::Arc;
 
 use levelmill_family::{
-    chapter::{Chapter, Defect},
+    chapter::{BREATHERS, Chapter, Defect},
     tagged,
 };
 use levelmill_kit::{json::Json, text};
@@ -77,7 +77,16 @@ impl Registry {
         if !defects.is_empty() {
             return Err(defects);
         }
-        chapter.requirements.settings = family.resolve(chapter)?;
+        let (settings, easy) = (family.resolve(chapter)?, chapter.for_breathers());
+        let blame = |defect: Defect| {
+            Defect::new(BREATHERS, format!("in its breathers, {}", defect.cause), defect.fix)
+        };
+        if let Some((breathers, easy)) = chapter.requirements.breathers.as_mut().zip(easy) {
+            let resolved = family.resolve(&easy);
+            breathers.settings =
+                Some(resolved.map_err(|defects| Vec::from_iter(defects.into_iter().map(blame)))?);
+        }
+        chapter.requirements.settings = settings;
         Ok(())
     }
 }

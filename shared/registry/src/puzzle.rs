@@ -1,18 +1,19 @@
 //! A puzzle behind a trait object.
 
-use std::any::Any;
+use std::{any::Any, sync::Arc};
 
 use levelmill_family::{
-    About, Break, BreakKind, Failure, Family, Formats, Play, Rules, Search, SolveOptions,
-    chapter::Chapter, likeness::Sketch, replay, search::Candidate, tagged,
+    About, Break, BreakKind, Failure, Family, Formats, Play, Rules, Search, SolveOptions, Stroke,
+    Tool, chapter::Chapter, likeness::Sketch, replay, search::Candidate, tagged,
 };
 use levelmill_kit::{
     budget::Budget,
     digest::{Digest, level_id},
-    json::Json,
+    json::{Json, to_text},
     verdict::Verdict,
 };
 use levelmill_play::{AnyPlay, Playable};
+use serde_json::{Map, Value};
 
 use crate::config::{causes, config};
 
@@ -20,6 +21,10 @@ use crate::config::{causes, config};
 pub trait AnyPuzzle: Any + Send + Sync {
     fn about(&self) -> &'static About;
     fn json(&self) -> Json;
+    /// As text to edit: in its family's own form if there is one, and else as JSON.
+    fn source(&self) -> String;
+    fn tools(&self) -> &'static [Tool];
+    fn edit(&self, tool: &str, stroke: Stroke) -> Result<Arc<dyn AnyPuzzle>, String>;
     fn id(&self) -> String;
     fn sketch(&self) -> Sketch;
     /// The same for two puzzles exactly when they are duplicates.
@@ -55,6 +60,24 @@ impl<F: Family + Formats + Play> AnyPuzzle for ErasedPuzzle<F> {
 
     fn json(&self) -> Json {
         tagged::to_json::<F>(&self.0)
+    }
+
+    fn source(&self) -> String {
+        let is_same = |text: &String| match &F::read(text)[..] {
+            [only] => only.puzzle.as_ref().is_ok_and(|it| Self(it.clone()).id() == self.id()),
+            _ => false,
+        };
+        F::write(&self.0).filter(is_same).unwrap_or_else(|| spread_out(&self.json()))
+    }
+
+    fn tools(&self) -> &'static [Tool] {
+        F::tools(&self.0)
+    }
+
+    fn edit(&self, tool: &str, stroke: Stroke) -> Result<Arc<dyn AnyPuzzle>, String> {
+        let edited = tagged::to_json::<F>(&F::edit(&self.0, tool, stroke)?);
+        // Reading is what validates a puzzle.
+        Ok(Arc::new(Self(tagged::from_json::<F>(&edited)?)))
     }
 
     fn id(&self) -> String {
@@ -114,4 +137,17 @@ impl<F: Family + Formats + Play> AnyPuzzle for ErasedPuzzle<F> {
         replay::<F>(&self.0, &solution).ok()?;
         Some(F::notation(&self.0, &solution, &[]))
     }
+}
+
+/// JSON with a line for each key, and for each item of a list that holds more than numbers.
+fn spread_out(json: &Json) -> String {
+    let keys: Map<String, Value> = json.parse().unwrap_or_default();
+    let line = |(key, value): (&String, &Value)| match value {
+        Value::Array(items) if items.iter().any(|item| !item.is_number()) => {
+            let items = Vec::from_iter(items.iter().map(|item| format!("    {item}")));
+            format!("  {}: [\n{}\n  ]", to_text(key), items.join(",\n"))
+        }
+        _ => format!("  {}: {value}", to_text(key)),
+    };
+    format!("{{\n{}\n}}\n", Vec::from_iter(keys.iter().map(line)).join(",\n"))
 }

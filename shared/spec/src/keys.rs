@@ -20,6 +20,12 @@ pub struct TopKeys {
     pub keep: Option<String>,
     /// The ids of levels that never appear, in later editions either.
     pub reject: Vec<String>,
+    /// The ids of levels that stay when their chapter is made again, in later editions too.
+    pub lock: Vec<String>,
+    /// The ids of levels that an earlier edition locked, and that may go.
+    pub unlock: Vec<String>,
+    /// The ids of alternatives of the kept campaign. Each takes the slot that it was made for.
+    pub pick: Vec<String>,
     /// Campaign files, or their folders; no level is like one of theirs.
     pub avoid: Vec<String>,
 }
@@ -65,6 +71,23 @@ pub struct ChapterKeys {
     pub order_by: Option<String>,
     /// A file of your own puzzles, placed in its order instead of generated ones.
     pub puzzles: Option<String>,
+    /// Files of one puzzle each, by the place in the chapter that it takes, counted from 1.
+    pub own: BTreeMap<String, String>,
+    /// How many runners-up to keep for each slot, in alternatives.json.
+    pub alternatives: u32,
+    /// Makes some of the levels easy ones, on a ramp of their own.
+    pub breathers: Option<BreatherKeys>,
+    /// Its name in the kept campaign, if it is both renamed and changed.
+    pub was: Option<String>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { every = 4, depth = [5, 8] }")]
+pub struct BreatherKeys {
+    /// With 4, the fourth level is a breather, the eighth, and so on.
+    pub every: u32,
+    /// The range that the breathers climb through.
+    pub depth: Range,
 }
 
 /// The names of an object schema's properties.

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to levelmill and has no stable interface.
 
+mod choices;
 mod definition;
 mod fingerprint;
 mod keys;
@@ -10,9 +11,10 @@ mod problem;
 mod ramp;
 mod tables;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use levelmill_family::chapter::Chapter;
+use serde_json::{Map, Value};
 
 pub use self::{
     definition::{DefinitionError, check_definitions},
@@ -29,12 +31,27 @@ pub struct Spec {
     pub name: String,
     pub seed: u64,
     pub chapters: Vec<Chapter>,
-    /// For each chapter, the file of the designer's own puzzles.
-    pub authored: Vec<Option<String>>,
+    /// One for each chapter.
+    pub stated: Vec<Stated>,
     pub keep: Option<String>,
     pub reject: BTreeSet<String>,
+    pub lock: BTreeSet<String>,
+    pub unlock: BTreeSet<String>,
+    pub pick: BTreeSet<String>,
     pub avoid: Vec<String>,
     pub places: Places,
+}
+
+/// What a spec says of a chapter that a campaign file does not record.
+#[derive(Clone, Debug)]
+pub struct Stated {
+    /// The file of the designer's own puzzles.
+    pub puzzles: Option<String>,
+    /// Files of one puzzle each, by the slot's place in the chapter, from 0.
+    pub own: BTreeMap<u32, String>,
+    pub was: Option<String>,
+    /// The family's own keys, with no default filled in.
+    pub settings: Map<String, Value>,
 }
 
 impl Spec {
@@ -42,9 +59,11 @@ impl Spec {
     pub fn files(&self) -> impl Iterator<Item = (Option<usize>, &'static str, &str)> {
         let kept = self.keep.iter().map(|path| (None, "keep", path.as_str()));
         let avoided = self.avoid.iter().map(|path| (None, "avoid", path.as_str()));
-        let authored = self.authored.iter().enumerate();
-        let authored = authored
-            .filter_map(|(chapter, path)| Some((Some(chapter), "puzzles", path.as_deref()?)));
+        let authored = self.stated.iter().enumerate().flat_map(|(chapter, stated)| {
+            let puzzles = stated.puzzles.iter().map(|path| ("puzzles", path));
+            let all = puzzles.chain(stated.own.values().map(|path| ("own", path)));
+            all.map(move |(key, path)| (Some(chapter), key, path.as_str()))
+        });
         kept.chain(avoided).chain(authored)
     }
 }

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use levelmill_family::{
     About,
     chapter::{
-        Chapter, Defect, Depth, Requirements, Similarity, name_defect, read_keys,
+        BREATHERS, Breathers, Chapter, Defect, Depth, Requirements, Similarity, name_defect,
+        read_keys,
         template::{self, TEMPLATE},
     },
     search::DEPTH,
@@ -16,8 +17,9 @@ use schemars::SchemaGenerator;
 use serde_json::Value;
 
 use crate::{
-    ChapterKeys, Places, Spec, SpecError, TopKeys,
-    keys::{Seed, names, names_of},
+    ChapterKeys, Places, Spec, SpecError, Stated, TopKeys,
+    choices::{choice_defects, own_slots},
+    keys::{BreatherKeys, Seed, names, names_of},
     problem::{KeySpans, Span},
     ramp_defects,
     tables::{Keys, Table, tables},
@@ -58,19 +60,28 @@ impl Spec {
         if let Some(problem) = reader.stray_default(&defaults, is_used) {
             return Err(places.render(vec![problem]));
         }
-        let (chapters, authored): (Vec<_>, Vec<_>) = chapters.into_iter().unzip();
+        let (chapters, stated): (Vec<_>, Vec<_>) = chapters.into_iter().unzip();
         if chapters.len() == places.chapters.len() {
             reader.defects.extend(ramp_defects(&chapters).into_iter().map(|(at, d)| (Some(at), d)));
         }
         let seed = reader.seed(top.seed);
-        let reject = reader.ids(top.reject);
+        let [reject, lock, unlock, pick] = [
+            ("reject", top.reject),
+            ("lock", top.lock),
+            ("unlock", top.unlock),
+            ("pick", top.pick),
+        ]
+        .map(|(key, ids)| reader.ids(key, ids));
+        let clashes = choice_defects(top.keep.is_some(), &reject, &lock, &unlock, &pick);
+        reader.defects.extend(clashes.into_iter().map(|defect| (None, defect)));
         if !reader.defects.is_empty() {
             return Err(places.errors(reader.defects));
         }
         let (mut avoid, mut seen) = (top.avoid, BTreeSet::new());
         avoid.retain(|path| seen.insert(path.clone()));
         let name = top.name.unwrap_or_else(|| "Campaign".into());
-        Ok(Self { name, seed, chapters, authored, keep: top.keep, reject, avoid, places })
+        let keep = top.keep;
+        Ok(Self { name, seed, chapters, stated, keep, reject, lock, unlock, pick, avoid, places })
     }
 }
 
@@ -125,12 +136,11 @@ impl Reader {
         }
     }
 
-    fn ids(&mut self, ids: Vec<String>) -> BTreeSet<String> {
+    fn ids(&mut self, key: &str, ids: Vec<String>) -> BTreeSet<String> {
         let ids: BTreeSet<_> = ids.iter().map(|id| id.trim().to_ascii_lowercase()).collect();
         for id in ids.iter().filter(|id| id.len() != 12 || hex::decode(id).is_err()) {
             let fix = "copy the level's 12 hex digits from the report";
-            self.defects
-                .push((None, Defect::new("reject", format!("\"{id}\" is no level id"), fix)));
+            self.defects.push((None, Defect::new(key, format!("\"{id}\" is no level id"), fix)));
         }
         ids
     }
@@ -149,14 +159,18 @@ impl Reader {
         });
         let own = self.own.get(family.as_str());
         let authored = table.keys.contains_key("puzzles");
+        let depth = table.keys.get(DEPTH).or(defaults.keys.get(DEPTH));
+        let is_hunt = depth.is_some_and(Value::is_string);
         for (key, value) in &defaults.keys {
             let is_own = own.is_none_or(|own| own.contains(key));
             if !is_own && !self.common.contains(key) {
                 continue;
             }
             self.defaults_used.insert(key.clone());
-            let describes_generation = is_own || ["levels", DEPTH].contains(&key.as_str());
-            if !(table.keys.contains_key(key) || (authored && describes_generation)) {
+            let describes_generation =
+                is_own || ["levels", DEPTH, "alternatives", BREATHERS].contains(&key.as_str());
+            let is_idle = (authored && describes_generation) || (is_hunt && key == BREATHERS);
+            if !(table.keys.contains_key(key) || is_idle) {
                 table.keys.insert(key.clone(), value.clone());
                 table.spans.insert(key.clone(), defaults.spans[key].clone());
             }
@@ -186,11 +200,7 @@ impl Reader {
         Some((defaults.spans[key].clone(), Defect::new(key, format!("unknown key `{key}`"), fix)))
     }
 
-    fn chapter(
-        &self,
-        position: usize,
-        mut keys: Keys,
-    ) -> Result<(Chapter, Option<String>), Vec<Defect>> {
+    fn chapter(&self, position: usize, mut keys: Keys) -> Result<(Chapter, Stated), Vec<Defect>> {
         let family = self.family_of(&keys);
         let about = self.registry.get(&family).map(|found| found.about()).map_err(|cause| {
             let nearest = text::nearest(&family, self.own.keys().copied()).unwrap_or_default();
@@ -213,17 +223,25 @@ impl Reader {
                 "add one, such as `levels = 10`",
             ));
         }
-        if let Some(key) = settings.keys().next().filter(|_| common.puzzles.is_some()) {
+        let generating = (settings.keys().next().map(String::as_str))
+            .or((common.alternatives > 0).then_some("alternatives"))
+            .or((!common.own.is_empty()).then_some("own"));
+        if let Some(key) = generating.filter(|_| common.puzzles.is_some()) {
             let cause =
                 format!("`{key}` describes levels to generate, but this chapter places your own");
             defects.push(Defect::new(key, cause, "remove it"));
         }
-        let puzzles = common.puzzles.clone();
+        let stated = Stated {
+            puzzles: common.puzzles.clone(),
+            own: own_slots(&common).map_err(|defect| defects.push(defect)).unwrap_or_default(),
+            was: common.was.clone(),
+            settings: settings.clone(),
+        };
         let mut chapter = filled(position, common, settings, about);
         if !misspelt {
             defects.extend(self.registry.resolve(&mut chapter).err().unwrap_or_default());
         }
-        if defects.is_empty() { Ok((chapter, puzzles)) } else { Err(defects) }
+        if defects.is_empty() { Ok((chapter, stated)) } else { Err(defects) }
     }
 
     /// Advice for a key that is known, but not here.
@@ -259,6 +277,13 @@ fn filled(position: usize, keys: ChapterKeys, settings: Keys, about: &About) -> 
         max_similarity: keys.max_similarity.unwrap_or(Similarity(similarity)),
         minimal: keys.minimal,
         authored,
+        alternatives: keys.alternatives,
+        breathers: (keys.breathers).map(|BreatherKeys { every, depth }| Breathers {
+            every,
+            depth,
+            settings: None,
+        }),
+        arranged: false,
         settings,
     };
     let name = keys.name.unwrap_or_else(|| format!("Chapter {}", position + 1));

@@ -21,9 +21,12 @@ pub fn ramp_defects(chapters: &[Chapter]) -> Vec<(usize, Defect)> {
             defects.push((position, Defect::new("name", cause, "give each its own name")));
         }
         if let Some(left) = room {
-            room = left.checked_sub(asked.levels);
+            let each = asked.alternatives.saturating_add(1);
+            room = left.checked_sub(asked.levels.saturating_mul(each));
             if room.is_none() {
-                let cause = format!("the campaign has more than {} levels", limits::LEVELS);
+                let counted = if each > 1 { ", with their alternatives" } else { "" };
+                let cause =
+                    format!("the campaign has more than {} levels{counted}", limits::LEVELS);
                 defects.push((position, Defect::new("levels", cause, "split it into several")));
             }
         }

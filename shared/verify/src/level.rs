@@ -101,6 +101,11 @@ pub fn confirm_depth(puzzle: &dyn AnyPuzzle, depth: u32, max_states: u64) -> Res
     }
 }
 
+/// Whether a level that is sound in one chapter is so in this one too.
+pub fn meets(level: &Level, puzzle: &dyn AnyPuzzle, chapter: &Chapter) -> bool {
+    against_chapter(level, puzzle, chapter).is_empty()
+}
+
 fn against_chapter(level: &Level, puzzle: &dyn AnyPuzzle, chapter: &Chapter) -> Vec<Finding> {
     let fresh = match puzzle.appraise(chapter) {
         Ok(fresh) => fresh,

@@ -2,14 +2,16 @@
 //!
 //! This crate is internal to levelmill and has no stable interface.
 
+mod alternatives;
 mod level;
 mod proof;
+mod room;
 mod sequence;
+mod standards;
 
 use std::sync::Arc;
 
-use levelmill_campaign::{Campaign, CampaignChapter, Level};
-use levelmill_family::chapter::Chapter;
+use levelmill_campaign::{Alternatives, Campaign, CampaignChapter, Level};
 use levelmill_kit::{budget::CancelToken, text::printable};
 use levelmill_memory::Stopped;
 use levelmill_registry::Registry;
@@ -18,8 +20,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use self::{
-    level::{Examined, confirm_depth},
+    level::{Examined, confirm_depth, meets},
     proof::ProofRequest,
+    room::{Ramp, Rung, rooms},
+    standards::Standards,
 };
 
 const UNKNOWN: &str = "unknown";
@@ -34,6 +38,9 @@ pub struct Finding {
     pub level: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
+    /// It is about one of the level's alternatives, whose id this is.
+    #[serde(rename = "alternative", skip_serializing_if = "std::ops::Not::not")]
+    pub is_alternative: bool,
     /// Counted from 1.
     #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
     pub at_move: Option<usize>,
@@ -42,7 +49,8 @@ pub struct Finding {
 
 impl Finding {
     fn new(kind: &'static str, detail: impl Into<String>) -> Self {
-        Self { kind, chapter: None, level: None, id: None, at_move: None, detail: detail.into() }
+        let (chapter, level, id, is_alternative, at_move) = Default::default();
+        Self { kind, chapter, level, id, is_alternative, at_move, detail: detail.into() }
     }
 
     fn unknown(stopped: Stopped) -> Self {
@@ -66,8 +74,9 @@ impl Finding {
 impl std::fmt::Display for Finding {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut place = Vec::new();
+        let noun = if self.is_alternative { "an alternative to level" } else { "level" };
         place.extend(
-            self.level.zip(self.id.as_ref()).map(|(number, id)| format!("level {number} ({id})")),
+            self.level.zip(self.id.as_ref()).map(|(number, id)| format!("{noun} {number} ({id})")),
         );
         place.extend(self.chapter.as_ref().map(|name| format!("chapter \"{name}\"")));
         place.extend(self.at_move.map(|at| format!("move {at}")));
@@ -90,13 +99,14 @@ pub fn verify(
     scope: Scope,
     tick: &(dyn Fn() + Sync),
 ) -> Vec<Finding> {
-    examine(campaign, registry, scope, &Arc::default(), tick).0
+    examine(campaign, &Alternatives::none(campaign), registry, scope, &Arc::default(), tick).0
 }
 
-/// The findings, and what was learnt of each level on the way. Once the token is cancelled, whatever
-/// takes a search is unknown.
+/// The findings, and what was learnt of each level and then of each alternative. Once the token is
+/// cancelled, whatever takes a search is unknown.
 pub fn examine(
     campaign: &Campaign,
+    alternatives: &Alternatives,
     registry: Registry,
     scope: Scope,
     token: &Arc<CancelToken>,
@@ -104,32 +114,33 @@ pub fn examine(
 ) -> (Vec<Finding>, Vec<Examined>) {
     let mut findings = Vec::new();
     let chapters: Vec<_> = match scope {
-        Scope::Replay => vec![None; campaign.chapters.len()],
+        Scope::Replay => campaign.chapters.iter().map(|_| None).collect(),
         Scope::Everything => sound_chapters(campaign, registry, &mut findings),
     };
-    let levels: Vec<_> = (campaign.chapters.iter().zip(&chapters))
-        .flat_map(|(written, asked)| {
-            written.levels.iter().map(move |level| (written, asked.as_ref(), level))
-        })
-        .collect();
+    let alternatives = alternatives::by_chapter(campaign, alternatives, &mut findings);
+    let own = campaign.chapters.iter().enumerate().flat_map(|(position, written)| {
+        written.levels.iter().map(move |level| (position, level, false))
+    });
+    let levels: Vec<_> =
+        own.chain(alternatives.iter().map(|&(position, level)| (position, level, true))).collect();
     let (own, examined): (Vec<_>, Vec<_>) = levels
         .par_iter()
-        .map(|&(written, asked, level)| {
+        .map(|&(position, level, is_alternative)| {
+            let written = &campaign.chapters[position];
+            let asked = chapters[position].as_ref().map(|asked| asked.for_level(level));
             let (findings, examined) =
                 level::examine(level, &written.family, asked, registry, scope, token);
             tick();
-            (
-                findings
-                    .into_iter()
-                    .map(|found| found.in_level(written, level))
-                    .collect::<Vec<_>>(),
-                examined,
-            )
+            let place =
+                |found: Finding| Finding { is_alternative, ..found.in_level(written, level) };
+            (Vec::from_iter(findings.into_iter().map(place)), examined)
         })
         .unzip();
     findings.extend(own.into_iter().flatten());
     if scope == Scope::Everything {
-        findings.extend(sequence::examine(campaign, &chapters, &examined, registry, token));
+        let (of_levels, of_alternatives) = examined.split_at(levels.len() - alternatives.len());
+        findings.extend(sequence::examine(campaign, &chapters, of_levels, registry, token));
+        findings.extend(alternatives::examine(campaign, of_levels, &alternatives, of_alternatives));
     }
     findings.sort_by_key(|finding| finding.level);
     (findings, examined)
@@ -140,7 +151,7 @@ fn sound_chapters(
     campaign: &Campaign,
     registry: Registry,
     findings: &mut Vec<Finding>,
-) -> Vec<Option<Chapter>> {
+) -> Vec<Option<Standards>> {
     let mut chapters = Vec::new();
     for written in &campaign.chapters {
         let resolved = match written.chapter() {
@@ -161,5 +172,5 @@ fn sound_chapters(
     if campaign.chapters.is_empty() {
         findings.push(Finding::new("completeness", "it has no chapter"));
     }
-    chapters
+    chapters.into_iter().map(|chapter| Some(Standards::of(chapter?, registry))).collect()
 }

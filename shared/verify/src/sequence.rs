@@ -1,23 +1,23 @@
 //! The promises that levels keep together: numbers, ramps and likeness.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeSet, HashMap},
     sync::Arc,
 };
 
 use levelmill_campaign::{Campaign, Level};
 use levelmill_family::{
-    chapter::Chapter,
     likeness::{LikenessIndex, Standing},
+    search::DEPTH,
 };
 use levelmill_kit::budget::CancelToken;
 use levelmill_registry::Registry;
 
-use crate::{Examined, Finding};
+use crate::{Examined, Finding, Ramp, Standards};
 
 pub(crate) fn examine(
     campaign: &Campaign,
-    chapters: &[Option<Chapter>],
+    chapters: &[Option<Standards>],
     examined: &[Examined],
     registry: Registry,
     token: &Arc<CancelToken>,
@@ -28,19 +28,10 @@ pub(crate) fn examine(
     findings
 }
 
-/// The number of each chapter's first slot.
-fn first_numbers(campaign: &Campaign) -> impl Iterator<Item = u64> {
-    campaign.chapters.iter().scan(1, |next, chapter| {
-        let first = *next;
-        *next += u64::from(chapter.slots());
-        Some(first)
-    })
-}
-
 fn numbering(campaign: &Campaign) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut has_gaps = false;
-    for (chapter, first) in campaign.chapters.iter().zip(first_numbers(campaign)) {
+    for (chapter, first) in campaign.chapters.iter().zip(campaign.first_numbers()) {
         let (mut least, end) = (first, first + u64::from(chapter.slots()));
         for level in &chapter.levels {
             if (least..end).contains(&u64::from(level.number)) {
@@ -71,38 +62,43 @@ fn numbering(campaign: &Campaign) -> Vec<Finding> {
     findings
 }
 
-fn ramps(campaign: &Campaign, chapters: &[Option<Chapter>]) -> Vec<Finding> {
+fn ramps(campaign: &Campaign, chapters: &[Option<Standards>]) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut last_on_track: BTreeMap<&str, (&Level, u64)> = BTreeMap::new();
-    for ((written, asked), first) in
-        campaign.chapters.iter().zip(chapters).zip(first_numbers(campaign))
-    {
-        let track = asked.as_ref().map_or(&written.family, |asked| &asked.requirements.track);
-        let metric = asked
-            .as_ref()
-            .map_or(levelmill_family::search::DEPTH, |asked| &asked.requirements.order_by);
+    let mut last_on_ramp: HashMap<Ramp, (&Level, u64)> = HashMap::new();
+    let chapters = campaign.chapters.iter().zip(chapters).zip(campaign.first_numbers());
+    for (position, ((written, standards), first)) in chapters.enumerate() {
+        let chapter = standards.as_ref().map(|standards| &standards.main);
+        let asked = chapter.map(|chapter| &chapter.requirements);
         for level in &written.levels {
             let mut find =
                 |detail| findings.push(Finding::new("ramp", detail).in_level(written, level));
+            let index = u64::from(level.number).saturating_sub(first) as u32;
+            if asked.is_some_and(|asked| asked.is_breather(index) != level.breather) {
+                let is = if level.breather { "is no" } else { "is a" };
+                find(format!("its slot {is} breather's, and its `breather` says otherwise"));
+                continue;
+            }
+            let metric = level.ordered_by(asked.map_or(DEPTH, |asked| &asked.order_by));
             let Some(value) = level.value(metric) else {
                 find(format!("it lacks the metric `{metric}` that orders its track"));
                 continue;
             };
-            let index = u64::from(level.number).saturating_sub(first) as u32;
-            if let Some(window) = asked.as_ref().and_then(|asked| asked.window(index))
+            let is_bound = !level.is_exempt() && asked.is_some_and(|asked| !asked.arranged);
+            if let Some(window) = chapter.filter(|_| is_bound).and_then(|it| it.window(index))
                 && !window.contains(value)
             {
                 find(format!(
                     "its {metric} is {value}, but its place on the ramp asks for {window}"
                 ));
             }
-            if let Some((before, stood)) = last_on_track.insert(track, (level, value))
+            let ramp = asked.map_or(Ramp::Track(&written.family), |asked| {
+                Ramp::of(asked, position, level.breather)
+            });
+            if let Some((before, stood)) = last_on_ramp.insert(ramp, (level, value))
                 && value < stood
             {
-                find(format!(
-                    "track \"{track}\" drops from {metric} {stood} at level {} to {value}",
-                    before.number
-                ));
+                let before = before.number;
+                find(format!("{ramp} drops from {metric} {stood} at level {before} to {value}"));
             }
         }
     }

@@ -134,4 +134,4 @@ addEventListener("keydown", (event) => {
   if (action) act(action);
 });
 
-enqueue(() => mountBoard().then(open)).then(() => loadMap(level));
+enqueue(() => mountBoard().then(open)).then(() => page.classList.contains("embedded") || loadMap(level));

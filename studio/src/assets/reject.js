@@ -1,5 +1,5 @@
 // Gathers the levels that a designer throws out into the `reject` line of a spec.
-// The report holds this file inline, so it imports nothing.
+// The report holds this file inline, so it imports only under `view`, whose server keeps the marks.
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -13,22 +13,46 @@ const earlier = JSON.parse(bar.dataset.earlier || "[]");
 /** @type {Set<string>} */
 let marked = new Set();
 
-function load() {
+const server = bar.hasAttribute("data-served") ? import("./marks.js") : null;
+
+/** @returns {string[]} */
+function stored() {
   try {
-    marked = new Set(JSON.parse(localStorage.getItem(storageKey) || "[]"));
+    return JSON.parse(localStorage.getItem(storageKey) || "[]");
   } catch (error) {
     // Without storage, marks last as long as the page.
+    return [];
   }
+}
+
+function store() {
+  try {
+    localStorage.setItem(storageKey, JSON.stringify(server ? [] : [...marked]));
+  } catch (error) {
+    // As in `stored`.
+  }
+}
+
+async function load() {
+  const own = stored();
+  // Under `view`, those that the browser holds are handed over.
+  if (server && own.length > 0) await (await server).mark(own, { reject: true }).then(store, store);
+  marked = new Set(server ? (await (await server).marks()).rejects : own);
   show();
 }
 
-function save() {
-  try {
-    localStorage.setItem(storageKey, JSON.stringify([...marked]));
-  } catch (error) {
-    // As in `load`.
-  }
+/**
+ * @param {string[]} ids
+ * @param {boolean} reject
+ */
+function change(ids, reject) {
+  ids.forEach((id) => (reject ? marked.add(id) : marked.delete(id)));
   show();
+  if (!server) return store();
+  server.then(({ mark }) => mark(ids, { reject })).catch((error) => {
+    bar.hidden = false;
+    line.textContent = `That was not saved: ${error.message}`;
+  });
 }
 
 function show() {
@@ -47,15 +71,10 @@ function show() {
 
 document.addEventListener("click", ({ target }) => {
   const id = target instanceof HTMLElement && target.dataset.reject;
-  if (!id) return;
-  if (!marked.delete(id)) marked.add(id);
-  save();
+  if (id) change([id], !marked.has(id));
 });
 
-byId("reject-clear").addEventListener("click", () => {
-  marked.clear();
-  save();
-});
+byId("reject-clear").addEventListener("click", () => change([...marked], false));
 
 copy.addEventListener("click", async () => {
   try {
@@ -68,7 +87,7 @@ copy.addEventListener("click", async () => {
 });
 
 addEventListener("storage", load);
-addEventListener("pageshow", load);
+addEventListener("pageshow", ({ persisted }) => persisted && load());
 load();
 
 export {};

@@ -11,7 +11,7 @@
  * @property {number} streak
  * @property {string | null} praise
  * @property {string[]} events
- * @property {{ reason: string, sentence: string } | null} refused
+ * @property {{ reason: string, caption: string } | null} refused
  * @property {{ moves: string[] } | null} hint
  * @property {string[]} buttons
  * @property {boolean} can_undo
@@ -53,7 +53,8 @@ export function say(text, tone, reason = "") {
 function hintText({ hint, outlook: { kind, left = 0 } }) {
   const moves = hint ? hint.moves : [];
   if (moves.length === 0) return "No hint: the search was cut short";
-  const named = moves.length > 1 ? "follow the green marks" : moves[0];
+  // A bare number is a piece's in the terminal, and the picture need not show it.
+  const named = moves.length > 1 || /^\d+$/.test(moves[0]) ? "follow the green marks" : moves[0];
   if (left === 0) return `Hint: ${named}`;
   return `Hint: ${named}. ${sentence(`${kind === "exactly" ? "" : "at most "}${counted(left)} to go`)}`;
 }
@@ -61,7 +62,7 @@ function hintText({ hint, outlook: { kind, left = 0 } }) {
 /** @param {GameView} view */
 function showMessage(view) {
   const events = view.events.map(sentence).join(" ");
-  if (view.refused) say(view.refused.sentence, "refused", view.refused.reason);
+  if (view.refused) say(view.refused.caption, "refused", view.refused.reason);
   else if (view.outlook.kind === "lost") say("There is no way on from here. Undo or restart", "refused", "lost");
   else if (view.outlook.kind === "solved") say(`Solved in ${counted(view.moves)}`, "good");
   else if (view.hint) say(hintText(view), "hint");

@@ -1,12 +1,12 @@
 //! A level for each date.
 //!
 //! Slots take their dates in the campaign's order, gaps included, and a slot's date depends only on
-//! the slots before it. Later editions add chapters at the end, so they cannot move a date.
+//! the slots before it.
 
 use std::{collections::BTreeSet, fs, io::ErrorKind};
 
 use jiff::{ToSpan, civil::Date};
-use levelmill_campaign::{Campaign, Level};
+use levelmill_campaign::{Campaign, CampaignChapter, Level};
 use levelmill_kit::{
     json, limits,
     text::{count, printable},
@@ -14,7 +14,7 @@ use levelmill_kit::{
 use serde::{Deserialize, Serialize};
 
 use super::{DAILY, Error, Exporter};
-use crate::outline::{Entry, Section, outline};
+use crate::outline::{Section, outline};
 
 const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
@@ -29,17 +29,15 @@ struct Daily<'a> {
 
 /// The days from the start, and which of them are taken.
 struct Calendar {
-    first_weekday: usize,
     /// For each weekday, its first day that is free. Days are taken in order.
     free: [u64; 7],
     has_track: [bool; 7],
 }
 
 impl Calendar {
-    fn new(start: Date) -> Self {
-        let first_weekday = start.weekday().to_monday_zero_offset() as usize;
+    fn new(first_weekday: usize) -> Self {
         let free = std::array::from_fn(|weekday| ((weekday + 7 - first_weekday) % 7) as u64);
-        Self { first_weekday, free, has_track: [false; 7] }
+        Self { free, has_track: [false; 7] }
     }
 
     /// The next day for a slot of this track. There is none once every weekday has another track.
@@ -53,10 +51,21 @@ impl Calendar {
         self.free[weekday] += 7;
         Some(self.free[weekday] - 7)
     }
+}
 
-    fn weekday(&self, day: u64) -> &'static str {
-        WEEKDAYS[(self.first_weekday + (day % 7) as usize) % 7]
+/// Each level with its day from the start, which is on this weekday. Monday is 0.
+pub fn days(
+    campaign: &Campaign,
+    first_weekday: usize,
+) -> impl Iterator<Item = (&CampaignChapter, &Level, Option<u64>)> {
+    let (mut calendar, mut days) = (Calendar::new(first_weekday), Vec::new());
+    for section in outline(campaign) {
+        for &entry in &section.entries {
+            let day = (0..entry.slots()).fold(None, |_, _| calendar.take(section.track()));
+            days.extend(entry.level().map(|level| (section.chapter, level, day)));
+        }
     }
+    days.into_iter()
 }
 
 pub fn write(campaign: &Campaign, start: Date, exporter: &mut Exporter) -> Result<(), Error> {
@@ -77,7 +86,7 @@ pub fn write(campaign: &Campaign, start: Date, exporter: &mut Exporter) -> Resul
                 return Err(Error::Input(format!(
                     "{DAILY}/{name} already gives its date to level {}, and this export would give \
                      it to {}; use the same --start and an edition that keeps the earlier one, \
-                     or another --out",
+                     or another --out, or delete the file if nobody has seen it",
                     printable(&id),
                     printable(&daily.level.id)
                 )));
@@ -95,41 +104,30 @@ fn schedule<'a>(
     start: Date,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Daily<'a>>, String> {
-    let sections = outline(campaign);
-    if sections.iter().map(Section::slots).sum::<u64>() > limits::LEVELS.into() {
+    if outline(campaign).iter().map(Section::slots).sum::<u64>() > limits::LEVELS.into() {
         return Err(format!("the campaign asks for more than {} levels", limits::LEVELS));
     }
     let date = |day: u64| {
         let date = start.checked_add((day as i64).days());
         date.map_err(|_| format!("from {start}, the dates run past the year 9999"))
     };
-    let (mut calendar, mut dailies, mut days) = (Calendar::new(start), Vec::new(), BTreeSet::new());
-    let mut undated = 0;
-    for section in &sections {
-        for &entry in &section.entries {
-            for _ in 0..entry.slots() {
-                match (calendar.take(section.track()), entry) {
-                    (Some(day), Entry::Level(level)) => {
-                        let (date, weekday) = (date(day)?.to_string(), calendar.weekday(day));
-                        dailies.push(Daily {
-                            date,
-                            weekday,
-                            chapter: &section.chapter.name,
-                            level,
-                        });
-                        days.insert(day);
-                    }
-                    (None, Entry::Level(_)) => undated += 1,
-                    (_, Entry::Gap { .. }) => {}
-                }
-            }
-        }
+    let first_weekday = start.weekday().to_monday_zero_offset() as usize;
+    let (mut dailies, mut taken, mut undated) = (Vec::new(), BTreeSet::new(), 0);
+    for (chapter, level, day) in days(campaign, first_weekday) {
+        let Some(day) = day else {
+            undated += 1;
+            continue;
+        };
+        let (date, weekday) =
+            (date(day)?.to_string(), WEEKDAYS[(first_weekday + day as usize) % 7]);
+        dailies.push(Daily { date, weekday, chapter: &chapter.name, level });
+        taken.insert(day);
     }
-    let last = days.last().copied().unwrap_or(0);
-    if let Some(first) = (0..last).find(|day| !days.contains(day)) {
+    let last = taken.last().copied().unwrap_or(0);
+    if let Some(first) = (0..last).find(|day| !taken.contains(day)) {
         notes.push(format!(
             "{} up to {} got no level, from a gap or a track that ran out; the first is {}",
-            count(last + 1 - days.len() as u64, "date"),
+            count(last + 1 - taken.len() as u64, "date"),
             date(last)?,
             date(first)?
         ));

@@ -22,6 +22,7 @@ use serde::Serialize;
 
 use crate::{page::depth_text, pick::Pick};
 
+pub(crate) use self::daily::days;
 pub use jiff::civil::Date;
 
 const SVG: &str = "svg";

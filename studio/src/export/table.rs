@@ -2,7 +2,7 @@
 
 use levelmill_registry::Registry;
 
-use crate::{outline::track, page::own_name, pick::Pick};
+use crate::{outline::track, pick::Pick};
 
 const COLUMNS: [&str; 11] = [
     "number",
@@ -42,7 +42,7 @@ fn row(Pick { chapter, level, puzzle }: &Pick, metrics: &[&str]) -> Vec<String> 
         inert(&chapter.name),
         puzzle.about().name.into(),
         inert(track(chapter)),
-        inert(own_name(level).unwrap_or_default()),
+        inert(level.title().unwrap_or_default()),
         level.depth.to_string(),
         level.proven.to_string(),
         level.stars.three.to_string(),

@@ -8,7 +8,7 @@ use maud::{Markup, PreEscaped, html};
 use super::Home;
 use crate::{
     outline::Entry,
-    page::{depth_text, metrics, own_name, reject_button},
+    page::{depth_text, metrics, reject_button},
 };
 
 #[derive(Clone, Copy)]
@@ -80,7 +80,10 @@ fn level(level: &Level, drawn: u32, registry: Registry, home: Home) -> Markup {
                     }
                 }
             }
-            @if let Some(name) = own_name(level) { p.name { bdi { (name) } } }
+            @if let Some(name) = level.title() { p.name { bdi { (name) } } }
+            @let kinds = [("a breather", level.breather), ("your own", level.own), ("locked", level.locked)];
+            @let kinds = Vec::from_iter(kinds.into_iter().filter_map(|(kind, is)| is.then_some(kind)));
+            @if !kinds.is_empty() { p.note { (kinds.join(", ")) } }
             @if !level.proven { p.note.warn { "Not proven: a shorter way may exist." } }
             @if let Some(old) = &level.replaces { p.note { "replaces " code { (old) } } }
             p.par { span { i { "★★★" } (level.stars.three) } span { i { "★★" } (level.stars.two) } }

@@ -148,7 +148,7 @@ fn document(
 ) -> String {
     let body = html! {
         main { (masthead(campaign, sections, home)) (content) (glossary(campaign, registry)) }
-        (reject_bar(campaign))
+        (reject_bar(campaign, home))
         @for (name, text) in [PICTURES_SCRIPT, REJECT_SCRIPT] {
             @match home {
                 Home::File => script type="module" { (PreEscaped(text)) },
@@ -178,9 +178,12 @@ fn masthead(campaign: &Campaign, sections: &[Section], home: Home) -> Markup {
                 }
             }
             @if let Some((_, level)) = first {
-                a.button.primary href={ "/play/" (level.number) } { "Play from the start" }
+                nav {
+                    a.button href={ "/play/" (level.number) } { "Play from the start" }
+                    a.button.primary href="/sheet" { "Open the workbench" }
+                }
             } @else if home == Home::File {
-                p.aside { "To play these levels, run " code { "levelmill view" } " on this folder." }
+                p.aside { "To play, sort and edit these levels, run " code { "levelmill view" } " on this folder." }
             }
         }
     }

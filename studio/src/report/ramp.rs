@@ -39,7 +39,8 @@ pub fn span(section: &Section, registry: Registry) -> Option<String> {
 }
 
 fn values(section: &Section) -> impl Iterator<Item = u64> {
-    section.chapter.levels.iter().filter_map(|level| level.value(section.order_by()))
+    let levels = section.chapter.levels.iter().filter(|level| !level.breather);
+    levels.filter_map(|level| level.value(section.order_by()))
 }
 
 /// With a `link`, a bar stands for a stretch of slots.
@@ -104,7 +105,7 @@ fn bars(section: &Section, top: u64, is_spaced: bool, registry: Registry) -> Mar
             @for (entry, x, width) in placed {
                 @match entry {
                     Entry::Level(level) => a href={ "#level-" (level.number) } tabindex="-1" {
-                        rect.unproven[!level.proven] x=(x) y=(1000 - height(level)) width=(width)
+                        rect.unproven[!level.proven].breather[level.breather] x=(x) y=(1000 - height(level)) width=(width)
                             height=(height(level)) {
                             title { "Level " (level.number) ": " (label(level)) }
                         }
@@ -120,7 +121,7 @@ fn bars(section: &Section, top: u64, is_spaced: bool, registry: Registry) -> Mar
 
 /// In thousandths of the chart's.
 pub fn bar_height(value: u64, top: u64) -> u128 {
-    (u128::from(value) * 1000 / u128::from(top)).max(8)
+    (u128::from(value) * 1000 / u128::from(top)).clamp(8, 1000)
 }
 
 /// A round number, at least `value`, whose half is whole too.

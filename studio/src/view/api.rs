@@ -3,7 +3,7 @@
 use std::{
     collections::VecDeque,
     hash::{BuildHasher, RandomState},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use axum::{
@@ -12,11 +12,14 @@ use axum::{
     http::StatusCode,
     response::Html,
 };
+use levelmill_kit::budget::CancelToken;
 use levelmill_play::{Action, AnySession, GameView};
 use serde::Serialize;
 use serde_json::Value;
+use tokio::task::JoinError;
 
 use super::{Refusal, Site, chart, not_found, unusable};
+use crate::workbench::lock;
 
 /// Past this many games, the one that has lain longest is dropped.
 const GAMES: usize = 64;
@@ -39,10 +42,14 @@ pub struct Reply {
     scene: Value,
 }
 
+pub fn random_name() -> String {
+    format!("{:016x}", RandomState::new().hash_one(()))
+}
+
 impl Games {
     fn add(&self, game: Box<dyn AnySession>) -> String {
         // Random, so that a page left over from an earlier server cannot join another's game.
-        let name = format!("{:016x}", RandomState::new().hash_one(()));
+        let name = random_name();
         let mut games = lock(&self.0);
         if games.len() == GAMES {
             games.pop_front();
@@ -71,7 +78,7 @@ pub async fn open(
     State(site): State<Arc<Site>>,
     Path(level): Path<String>,
 ) -> Result<Json<Reply>, Refusal> {
-    let game = site.pick(&level)?.1.session().map_err(unusable)?;
+    let game = site.with_pick(&level, |pick| pick.session().map_err(unusable))?;
     let reply = Reply::new(String::new(), &*game);
     Ok(Json(Reply { game: site.games.add(game), ..reply }))
 }
@@ -81,7 +88,7 @@ pub async fn act(
     Path(name): Path<String>,
     Json(action): Json<Action>,
 ) -> Result<Json<Reply>, Refusal> {
-    search(site, move |site| {
+    search(site, move |site, _| {
         let game = site.games.get(&name).ok_or_else(|| not_found("this game has been dropped"))?;
         let mut game = lock(&game);
         game.act(&action).map_err(unusable)?;
@@ -94,7 +101,7 @@ pub async fn map(
     State(site): State<Arc<Site>>,
     Path(level): Path<String>,
 ) -> Result<Html<String>, Refusal> {
-    search(site, move |site| {
+    search(site, move |site, _| {
         let (_, pick) = site.pick(&level)?;
         let map = pick.puzzle.play().map(&pick.level.solution, MAP_STATES);
         Ok(Html(chart::render(&map, pick.puzzle.about(), pick.level).into_string()))
@@ -102,18 +109,27 @@ pub async fn map(
     .await
 }
 
+/// Cancels its token when the request is dropped, as it is when its page hangs up.
+struct Caller(Arc<CancelToken>);
+
+impl Drop for Caller {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
 /// Runs work that may search or take long, off the threads that serve.
 pub async fn search<T: Send + 'static>(
     site: Arc<Site>,
-    work: impl FnOnce(&Site) -> Result<T, Refusal> + Send + 'static,
+    work: impl FnOnce(&Site, &Arc<CancelToken>) -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
-    // The permit goes with the work, which runs on when its page is closed.
+    // The permit goes with the work, which may run on when its page is closed.
     let permit = site.searches.clone().acquire_owned().await;
-    let done = tokio::task::spawn_blocking(move || (work(&site), permit).0).await;
-    done.map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, format!("a bug: {error}")))?
+    let caller = Caller(Arc::default());
+    let token = caller.0.clone();
+    tokio::task::spawn_blocking(move || (work(&site, &token), permit).0).await.map_err(bug)?
 }
 
-/// A game that panicked is still worth undoing or restarting.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+pub fn bug(error: JoinError) -> Refusal {
+    (StatusCode::INTERNAL_SERVER_ERROR, format!("a bug: {error}"))
 }

@@ -19,7 +19,7 @@ pub struct Wanted {
 
 /// Leads to the card of a level or a gap.
 pub async fn locate(State(site): State<Arc<Site>>, Query(wanted): Query<Wanted>) -> Response {
-    let campaign = &site.campaign;
+    let campaign = &site.bench.campaign;
     let address = |number| pages::address(campaign, number);
     let found = match find(campaign, &wanted.level) {
         Ok(position) => (campaign.levels().nth(position))
@@ -34,9 +34,11 @@ pub async fn locate(State(site): State<Arc<Site>>, Query(wanted): Query<Wanted>)
 }
 
 pub async fn page(State(site): State<Arc<Site>>, Path(page): Path<String>) -> Response {
-    let render = move |site: &Site| {
-        let page =
-            page.parse().ok().and_then(|it| pages::render(&site.campaign, site.registry, it));
+    let render = move |site: &Site, _: &_| {
+        let page = page
+            .parse()
+            .ok()
+            .and_then(|it| pages::render(&site.bench.campaign, site.bench.registry, it));
         page.map(Html).ok_or_else(|| not_found("there is no such page"))
     };
     search(site, render).await.map_err(player::missing).into_response()

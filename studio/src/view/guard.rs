@@ -1,15 +1,21 @@
 //! Keeps other sites out. Any page that the designer has open can send requests to loopback, and
 //! one whose name resolves to loopback could read the answers too.
 
+use std::sync::Arc;
+
 use axum::{
-    extract::Request,
+    extract::{Request, State},
     http::{HeaderMap, HeaderValue, StatusCode, header, uri::Authority},
     middleware::Next,
     response::{IntoResponse, Response},
 };
 
+use super::Site;
+
+const TOKEN_HEADER: &str = "x-levelmill-token";
 const POLICY: &str = "default-src 'none'; script-src 'self'; connect-src 'self'; \
-    style-src 'unsafe-inline'; img-src data:; base-uri 'none'; frame-ancestors 'none'";
+    style-src 'unsafe-inline'; img-src 'self' data:; frame-src 'self'; base-uri 'none'; \
+    frame-ancestors 'self'";
 
 pub async fn guard(request: Request, next: Next) -> Response {
     if !is_own(request.headers()) {
@@ -26,6 +32,19 @@ pub async fn guard(request: Request, next: Next) -> Response {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     response
+}
+
+/// A request that writes has to come from a page of this very server: a browser names the page's
+/// origin, which [`guard`] has checked, and no other page can know the token.
+pub async fn writer(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+    let headers = request.headers();
+    if headers.contains_key(header::ORIGIN)
+        && headers.get(TOKEN_HEADER).is_some_and(|it| *it == site.token)
+    {
+        return next.run(request).await;
+    }
+    (StatusCode::FORBIDDEN, "only this server's own pages can make it write; reload the page")
+        .into_response()
 }
 
 fn is_own(headers: &HeaderMap) -> bool {

@@ -1,10 +1,13 @@
 //! The server behind `view`. The page holds no rules: it sends gestures, and gets pictures.
 
 mod api;
+mod bench_api;
 mod cards;
 mod chart;
 mod guard;
 mod player;
+mod sheet;
+mod slot;
 
 use std::{io, sync::Arc};
 
@@ -17,31 +20,40 @@ use axum::{
     response::{Html, IntoResponse, Response},
     routing::{get, post},
 };
-use levelmill_campaign::Campaign;
-use levelmill_registry::Registry;
+use levelmill_kit::limits;
 use tokio::{net::TcpListener, sync::Semaphore};
 
 use crate::{
     pick::{Pick, find},
     report::{Home, PICTURES_SCRIPT, REJECT_SCRIPT, Report, pages, render},
+    workbench::Workbench,
 };
 
 const BODY_BYTES: usize = 64 << 10;
+/// A puzzle as JSON, with room for its white space.
+const DRAFT_BYTES: usize = 4 * limits::PUZZLE_BYTES;
 /// Each search can take tens of megabytes, so only a few run at once.
 const SEARCHES: usize = 3;
 
-const SCRIPTS: [(&str, &str); 6] = [
+const SCRIPTS: [(&str, &str); 12] = [
     ("board.js", include_str!("../assets/board.js")),
+    ("curve.js", include_str!("../assets/curve.js")),
+    ("editor.js", include_str!("../assets/editor.js")),
     ("map.js", include_str!("../assets/map.js")),
+    ("marks.js", include_str!("../assets/marks.js")),
     ("play.js", include_str!("../assets/play.js")),
+    ("query.js", include_str!("../assets/query.js")),
     ("score.js", include_str!("../assets/score.js")),
+    ("sheet.js", include_str!("../assets/sheet.js")),
+    ("slot.js", include_str!("../assets/slot.js")),
     PICTURES_SCRIPT,
     REJECT_SCRIPT,
 ];
 
 struct Site {
-    campaign: Campaign,
-    registry: Registry,
+    bench: Workbench,
+    /// What a page shows in order to write. Only the server's own pages can read it.
+    token: String,
     report: Bytes,
     /// Whether the report has every card.
     is_whole: bool,
@@ -53,21 +65,31 @@ struct Site {
 type Refusal = (StatusCode, String);
 
 /// Serves a campaign until the future is dropped.
-pub async fn serve(
-    listener: TcpListener,
-    campaign: Campaign,
-    registry: Registry,
-) -> io::Result<()> {
-    let Report { text, is_whole } = render(&campaign, registry, Home::Server);
-    let searches = Arc::new(Semaphore::new(SEARCHES));
-    let site = Site {
-        campaign,
-        registry,
+pub async fn serve(listener: TcpListener, bench: Workbench) -> io::Result<()> {
+    let Report { text, is_whole } = render(&bench.campaign, bench.registry, Home::Server);
+    let site = Arc::new(Site {
+        bench,
+        token: api::random_name() + &api::random_name(),
         report: text.into(),
         is_whole,
         games: api::Games::default(),
-        searches,
-    };
+        searches: Arc::new(Semaphore::new(SEARCHES)),
+    });
+    let writing = Router::new()
+        .route("/api/marks", post(bench_api::mark))
+        .route("/api/save", post(bench_api::save))
+        .route_layer(middleware::from_fn_with_state(site.clone(), guard::writer));
+    let workbench = writing
+        .route("/sheet", get(sheet::render))
+        .route("/slot/{slot}", get(slot::render))
+        .route("/try/{level}", get(embedded))
+        .route("/pictures/{level}", get(sheet::picture))
+        .route("/api/sheet", get(sheet::data))
+        .route("/api/marks", get(bench_api::marks))
+        .route("/api/slots/{slot}/draw", post(bench_api::draw))
+        .route("/api/slots/{slot}/check", post(bench_api::check))
+        .route("/api/slots/{slot}/more", post(bench_api::more))
+        .layer(DefaultBodyLimit::max(DRAFT_BYTES));
     let router = Router::new()
         .route("/", get(overview))
         .route("/cards", get(cards::locate))
@@ -78,17 +100,33 @@ pub async fn serve(
         .route("/api/levels/{level}/games", post(api::open))
         .route("/api/levels/{level}/map", post(api::map))
         .route("/api/games/{game}", post(api::act))
-        .fallback(async || player::missing(not_found("there is no such page")))
         .layer(DefaultBodyLimit::max(BODY_BYTES))
+        .merge(workbench)
+        .fallback(async || player::missing(not_found("there is no such page")))
         .layer(middleware::from_fn(guard::guard))
-        .with_state(Arc::new(site));
+        .with_state(site);
     axum::serve(listener, router).await
 }
 
 impl Site {
+    /// A level of the campaign, with its position there.
     fn pick(&self, name: &str) -> Result<(usize, Pick<'_>), Refusal> {
-        let position = find(&self.campaign, name).map_err(not_found)?;
-        Ok((position, Pick::at(&self.campaign, position, self.registry).map_err(unusable)?))
+        let Workbench { campaign, registry, .. } = &self.bench;
+        let position = find(campaign, name).map_err(not_found)?;
+        Ok((position, Pick::at(campaign, position, *registry).map_err(unusable)?))
+    }
+
+    /// Such a level, or an alternative or an edit by its id.
+    fn with_pick<T>(
+        &self,
+        name: &str,
+        using: impl FnOnce(&Pick) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let Some((slot, level)) = self.bench.level(name) else { return using(&self.pick(name)?.1) };
+        using(
+            &Pick::new((self.bench.chapter(slot), &level), self.bench.registry)
+                .map_err(unusable)?,
+        )
     }
 }
 
@@ -110,10 +148,15 @@ async fn play(State(site): State<Arc<Site>>, Path(level): Path<String>) -> Respo
             let number = pick.level.number.into();
             let card =
                 if site.is_whole { format!("/#level-{number}") } else { pages::link(number) };
-            Html(player::render(&site.campaign, position, &pick, &card)).into_response()
+            Html(player::render(&site.bench, position, &pick, &card)).into_response()
         }
         Err(refusal) => player::missing(refusal).into_response(),
     }
+}
+
+async fn embedded(State(site): State<Arc<Site>>, Path(level): Path<String>) -> Response {
+    let page = site.with_pick(&level, |pick| Ok(Html(player::embedded(pick))));
+    page.map_err(player::missing).into_response()
 }
 
 async fn script(Path(name): Path<String>) -> Result<Response, Refusal> {
@@ -124,7 +167,7 @@ async fn board_script(
     State(site): State<Arc<Site>>,
     Path((level, name)): Path<(String, String)>,
 ) -> Result<Response, Refusal> {
-    javascript(site.pick(&level)?.1.puzzle.play().manual().board_scripts, &name)
+    site.with_pick(&level, |pick| javascript(pick.puzzle.play().manual().board_scripts, &name))
 }
 
 fn javascript(scripts: &[(&str, &'static str)], name: &str) -> Result<Response, Refusal> {

@@ -6,41 +6,64 @@ use maud::{Markup, PreEscaped, html};
 
 use super::Refusal;
 use crate::{
-    page::{depth_text, metrics, own_name, page, reject_bar, reject_button},
+    page::{depth_text, metrics, page, reject_bar, reject_button},
     pick::Pick,
+    report::Home,
+    workbench::Workbench,
 };
 
 const STYLE: &str = include_str!("../assets/play.css");
 
 /// `card` is the address of the level's card.
-pub fn render(campaign: &Campaign, position: usize, pick: &Pick, card: &str) -> String {
-    let Pick { chapter, level, puzzle } = pick;
+pub fn render(bench: &Workbench, position: usize, pick: &Pick, card: &str) -> String {
+    let (Pick { chapter, level, .. }, campaign) = (pick, &bench.campaign);
     let at = |position: usize| campaign.levels().nth(position).map(|(_, level)| level);
     let (previous, next) = (position.checked_sub(1).and_then(at), at(position + 1));
-    let [unit, units] = puzzle.about().depth_unit;
+    let is_replaced =
+        bench.slot(&level.id).is_ok_and(|slot| bench.marks().of(slot).chosen.is_some());
+    let content = html! {
+        header.title {
+            p.eyebrow { bdi { (chapter.name) } }
+            h1 { "Level " (level.number) @if let Some(name) = level.title() { ": " bdi { (name) } } }
+        }
+        (score(pick))
+        (stage(pick, next))
+        (tools())
+        section #map .card { h2 { "Map" } div #chart { p.waiting { "Charting…" } } }
+        (facts(campaign, pick, is_replaced))
+    };
     let body = html! {
         nav.top {
             a.back href=(card) { "← " bdi { (campaign.name) } }
             (neighbour(previous, "prev", "‹ Previous"))
             (neighbour(next, "next", "Next ›"))
         }
-        main #play aria-busy="true" data-level=(level.number) data-unit=(unit) data-units=(units)
-            data-three=(level.stars.three) data-two=(level.stars.two)
-            data-scripted[!puzzle.play().manual().board_scripts.is_empty()] {
-            header.title {
-                p.eyebrow { bdi { (chapter.name) } }
-                h1 { "Level " (level.number) @if let Some(name) = own_name(level) { ": " bdi { (name) } } }
-            }
-            (score(pick))
-            (stage(pick, next))
-            (tools())
-            section #map .card { h2 { "Map" } div #chart { p.waiting { "Charting…" } } }
-            (facts(campaign, pick))
-        }
-        script type="module" src="/assets/play.js" {}
+        (game(pick, &level.number.to_string(), false, content))
         script type="module" src="/assets/reject.js" {}
     };
     page(&format!("Level {} · {}", level.number, campaign.name), STYLE, body)
+}
+
+/// The board and its buttons alone, for a frame in the workbench.
+pub fn embedded(pick: &Pick) -> String {
+    let content = html! { (stage(pick, None)) (score(pick)) (tools()) div #chart hidden {} };
+    page(&pick.level.id, STYLE, game(pick, &pick.level.id, true, content))
+}
+
+/// `name` is what the server knows the level by.
+fn game(
+    Pick { level, puzzle, .. }: &Pick,
+    name: &str,
+    is_embedded: bool,
+    content: Markup,
+) -> Markup {
+    let [unit, units] = puzzle.about().depth_unit;
+    html! {
+        main #play .embedded[is_embedded] aria-busy="true" data-level=(name) data-unit=(unit)
+            data-units=(units) data-three=(level.stars.three) data-two=(level.stars.two)
+            data-scripted[!puzzle.play().manual().board_scripts.is_empty()] { (content) }
+        script type="module" src="/assets/play.js" {}
+    }
 }
 
 fn neighbour(level: Option<&Level>, relation: &str, label: &str) -> Markup {
@@ -93,6 +116,9 @@ fn stage(Pick { puzzle, .. }: &Pick, next: Option<&Level>) -> Markup {
             }
             div #move-buttons .row {}
             p #message role="status" { (manual.how_to_play) }
+            @if !manual.mechanics.is_empty() {
+                ul.mechanics { @for help in &manual.mechanics { li { (help) } } }
+            }
         }
     }
 }
@@ -114,7 +140,7 @@ fn tools() -> Markup {
     }
 }
 
-fn facts(campaign: &Campaign, Pick { level, puzzle, .. }: &Pick) -> Markup {
+fn facts(campaign: &Campaign, Pick { level, puzzle, .. }: &Pick, is_replaced: bool) -> Markup {
     html! {
         section.facts.card {
             header {
@@ -122,7 +148,9 @@ fn facts(campaign: &Campaign, Pick { level, puzzle, .. }: &Pick) -> Markup {
                 code.id { (level.id) }
                 (reject_button(level))
             }
-            (reject_bar(campaign))
+            (reject_bar(campaign, Home::Server))
+            @if is_replaced { p.note.warn { "In the workbench, you have chosen another level for this slot." } }
+            a.button href={ "/slot/" (level.number) } { "Lock, swap or edit it" }
             @if !level.proven { p.note.warn { "Not proven: a shorter way may exist." } }
             @if let Some(old) = &level.replaces { p.note { "replaces " code { (old) } } }
             (metrics(puzzle.about(), level))

@@ -30,6 +30,10 @@ impl Formats for Gates {
         read::read(text, found);
     }
 
+    fn write(puzzle: &Puzzle) -> Option<String> {
+        Some(write(puzzle, &Self::start(puzzle)))
+    }
+
     fn notation(_: &Puzzle, solution: &Vec<Move>, labels: &[String]) -> String {
         let word = |&Move { brick, direction }: &Move| {
             let label = labels.get(brick).cloned().unwrap_or_else(|| letter(brick).into());

@@ -25,7 +25,7 @@ const ARROW: &str = "M-9 0H9M2-7l7 7-7 7";
 /// The room for the sign beside the frame.
 const CHUTE: i32 = 62;
 
-fn centre(grid: Grid, cell: Cell) -> (i32, i32) {
+pub fn centre(grid: Grid, cell: Cell) -> (i32, i32) {
     let (x, y) = (cell.x - grid.radius(), cell.y - grid.radius());
     (40 * x + 20 * y, (y * 3464 + y.signum() * 50) / 100)
 }

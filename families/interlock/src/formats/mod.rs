@@ -47,6 +47,11 @@ impl Formats for Interlock {
         }
     }
 
+    fn write(puzzle: &Puzzle) -> Option<String> {
+        let layers = puzzle.layers().into_iter().map(|rows| rows.join("\n") + "\n");
+        Some(Vec::from_iter(layers).join("\n"))
+    }
+
     fn notation(_: &Puzzle, solution: &Vec<Move>, labels: &[String]) -> String {
         let moves: Vec<_> = solution.iter().map(|step| step.text(labels)).collect();
         format!("{}: {}", moves::level_text(solution), moves.join(", "))

@@ -5,7 +5,10 @@ use levelmill_family::{
     svg::{HINT, REFUSAL, Svg},
 };
 
-use super::{Area, bracket, middle, pins};
+use super::{
+    Area, bracket, middle,
+    pins::{self, RING},
+};
 use crate::{
     Panels,
     puzzle::{Arrangement, Pin, Puzzle},
@@ -54,8 +57,8 @@ fn reason(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, refusal: &Refusal)
             let (Area { x, y, .. }, (dx, dy)) = (area_of(panel), pins::head(&puzzle.panels[panel]));
             let (ring_x, ring_y) = pins::mark_at(puzzle, pin, pin.ring);
             outline(svg, area_of(pin.key));
-            write!(svg, r#"<circle cx="{}" cy="{}" r="13"/>"#, x + dx, y + dy);
-            write!(svg, r#"<circle cx="{ring_x}" cy="{ring_y}" r="12"/>"#);
+            write!(svg, r#"<circle cx="{}" cy="{}" r="{RING}"/>"#, x + dx, y + dy);
+            write!(svg, r#"<circle cx="{ring_x}" cy="{ring_y}" r="{RING}"/>"#);
             write!(svg, r#"<path d="{}"/>"#, line_to_ring(puzzle, pin, state.stop(pin.key)));
         }
         Refusal::NoSuchPanel(_) | Refusal::Standstill(_) => {}
@@ -66,7 +69,6 @@ fn reason(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, refusal: &Refusal)
 fn line_to_ring(puzzle: &Puzzle, pin: Pin, stop: u8) -> String {
     let key = &puzzle.panels[pin.key];
     let axis = key.form.axis;
-    // The ring's number is up and to the right of it.
     let across = middle(key) + axis.orient(ASIDE, -ASIDE).0;
     let [from, to] = [stop, pin.ring].map(|stop| {
         let (x, y) = pins::mark_at(puzzle, pin, stop);

@@ -1,6 +1,7 @@
 //! A box as SVG: its grooves, walls and panels, then pins and any highlight.
 
 mod highlight;
+mod labels;
 mod pins;
 mod text;
 
@@ -11,6 +12,7 @@ use levelmill_family::{
     svg::{GOAL, GROUND, INK, ROUND_LINES, Svg},
 };
 
+use self::labels::Labels;
 pub use self::text::{grid, text};
 use crate::{
     Panels,
@@ -85,10 +87,12 @@ pub fn picture(puzzle: &Puzzle, state: Arrangement, highlight: Highlight<'_, Pan
         panel(&mut svg, puzzle, state, &position, index);
     }
     write!(svg, r#"<g pointer-events="none" fill="none">"#);
-    groove_ends(&mut svg, puzzle);
-    pins::rings(&mut svg, puzzle, state);
+    let mut labels = Labels::of(puzzle, state);
+    brackets(&mut svg, puzzle, &labels);
+    pins::rings(&mut svg, puzzle, state, &labels);
     highlight::draw(&mut svg, puzzle, state, &highlight);
-    pins::ring_numbers(&mut svg, puzzle, state);
+    bracket_letters(&mut svg, puzzle, &mut labels);
+    pins::ring_numbers(&mut svg, puzzle, state, &mut labels);
     write!(svg, "</g>");
     svg.finish()
 }
@@ -125,28 +129,49 @@ fn near_end(panel: &Panel, direction: Direction, inward: i32, aside: i32) -> (i3
     (x + dx, y + dy)
 }
 
-/// A bracket across one end of a groove. Its middle is left out, for a panel's letter may be there.
-fn bracket(panel: &Panel, direction: Direction) -> String {
-    let corner = |side: i32| {
-        let points = [(6, 16), (0, 16), (0, 9)];
-        let points = points.map(|(inward, aside)| near_end(panel, direction, inward, side * aside));
-        format!("M{}", points.map(|(x, y)| format!("{x} {y}")).join(" "))
-    };
-    corner(-1) + &corner(1)
+/// The two corners of a bracket across one end of a groove, each as its middle and its path.
+fn corners(panel: &Panel, direction: Direction) -> [((i32, i32), String); 2] {
+    [-1, 1].map(|side| {
+        let at = |(inward, aside): (i32, i32)| near_end(panel, direction, inward, side * aside);
+        let points = [(6, 17), (0, 17), (0, 11)].map(at).map(|(x, y)| format!("{x} {y}"));
+        (at((2, 15)), format!("M{}", points.join(" ")))
+    })
 }
 
-/// The ends of short grooves lie above the panels, each with its panel's letter, so none hides.
-fn groove_ends(svg: &mut Svg, puzzle: &Puzzle) {
-    for (index, panel) in puzzle.panels.iter().enumerate() {
+fn bracket(panel: &Panel, direction: Direction) -> String {
+    corners(panel, direction).map(|(_, path)| path).concat()
+}
+
+/// The ends of grooves that fall short of the frame, each with its panel's position.
+fn short_ends(puzzle: &Puzzle) -> impl Iterator<Item = (usize, Direction)> {
+    puzzle.panels.iter().enumerate().flat_map(|(index, panel)| {
         let full = puzzle.full_groove(panel.form);
         let is_cut = [panel.groove.first != full.first, panel.groove.last != full.last];
-        for direction in Direction::BOTH.into_iter().filter(|&it| is_cut[it as usize]) {
-            let (path, name) = (bracket(panel, direction), letter(index));
-            write!(svg, r#"<path d="{path}" stroke="{INK}" stroke-width="3"/>"#);
-            let (x, y) = near_end(panel, direction, 7, -11);
-            write!(svg, r#"<circle cx="{x}" cy="{y}" r="5.5" fill="{INK}"/>"#);
-            write!(svg, r##"<text x="{x}" y="{}" font-size="8" fill="#fff">{name}</text>"##, y + 3);
-        }
+        Direction::BOTH
+            .into_iter()
+            .filter(move |&it| is_cut[it as usize])
+            .map(move |it| (index, it))
+    })
+}
+
+/// They lie above the panels, so that none hides.
+fn brackets(svg: &mut Svg, puzzle: &Puzzle, labels: &Labels) {
+    let all = short_ends(puzzle).flat_map(|(index, end)| corners(&puzzle.panels[index], end));
+    let clear = all.filter(|&(middle, _)| labels.is_clear(Area::around(middle, 4, 4)));
+    let path: String = clear.map(|(_, path)| path).collect();
+    if !path.is_empty() {
+        write!(svg, r#"<path d="{path}" stroke="{INK}" stroke-width="2.5"/>"#);
+    }
+}
+
+fn bracket_letters(svg: &mut Svg, puzzle: &Puzzle, labels: &mut Labels) {
+    const PLACES: [(i32, i32); 9] =
+        [(1, 0), (3, -15), (3, 15), (-1, -15), (-1, 15), (-8, -15), (-8, 15), (12, -17), (12, 17)];
+    for (index, end) in short_ends(puzzle) {
+        let at = |(inward, aside)| near_end(&puzzle.panels[index], end, inward, aside);
+        let ((x, y), name) = (labels.place(6, &PLACES.map(at)), letter(index));
+        write!(svg, r#"<circle cx="{x}" cy="{y}" r="6.5" fill="{INK}"/>"#);
+        write!(svg, r##"<text x="{x}" y="{}.5" font-size="10" fill="#fff">{name}</text>"##, y + 3);
     }
 }
 
@@ -163,11 +188,11 @@ fn panel(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, position: &Position
     write!(svg, r#"<rect {body} rx="8" fill="{wood}" stroke="{INK}" stroke-opacity=".55"/>"#);
     let (x, y) = body.centre();
     if panel.form.breadth > 1 {
-        // A block's outline does not tell its axis.
+        // A block's outline does not tell its axis. Its centre line is for its letter and its pins.
         let arrows = panel
             .form
             .axis
-            .orient("m-13-5l-5 5 5 5m26 0l5-5-5-5", "m-5-13l5-5 5 5m0 26l-5 5-5-5")
+            .orient("m-7 19l-5 5 5 5m14 0l5-5-5-5m-19 5h24", "m19-7l5-5 5 5m0 14l-5 5-5-5m5-19v24")
             .0;
         write!(svg, r#"<path d="M{x} {y}{arrows}" fill="none" stroke="{INK}" stroke-width="2"/>"#);
     }

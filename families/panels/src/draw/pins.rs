@@ -2,10 +2,27 @@
 
 use levelmill_family::svg::Svg;
 
-use super::{Area, CELL};
+use super::{Area, CELL, Labels};
 use crate::puzzle::{Arrangement, Panel, Pin, Puzzle};
 
 const COLOURS: [&str; 6] = ["#2657c9", "#8e2fb0", "#1c7a35", "#b3206b", "#0c6d80", "#6b4a12"];
+/// Wide enough to go round a padlock.
+pub const RING: i32 = 15;
+/// A point for each hour on a ring's rim.
+const HOURS: [(i32, i32); 12] = [
+    (0, -15),
+    (7, -13),
+    (13, -7),
+    (15, 0),
+    (13, 7),
+    (7, 13),
+    (0, 15),
+    (-7, 13),
+    (-13, 7),
+    (-15, 0),
+    (-13, -7),
+    (-7, -13),
+];
 
 /// The different pins of a box. Panels with the same key and ring share one.
 fn pins(puzzle: &Puzzle) -> Vec<Pin> {
@@ -87,26 +104,50 @@ pub fn marks(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, index: usize) {
     }
 }
 
-/// Each ring lies where its key's disc has to come, above whatever stands there now.
-pub fn rings(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement) {
+/// Each ring lies where its key's disc has to come, above whatever stands there now. It breaks off
+/// where it would cross something to read.
+pub fn rings(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, labels: &Labels) {
     for (number, pin) in pins(puzzle).into_iter().enumerate() {
         let ((x, y), colour) = (mark_at(puzzle, pin, pin.ring), colour(number));
+        let rim = HOURS.map(|(dx, dy)| (x + dx, y + dy));
+        let (mut path, mut pen) = (String::new(), None);
+        for (from, to) in rim.into_iter().zip(rim.into_iter().cycle().skip(1)) {
+            let middle = (from.0.midpoint(to.0), from.1.midpoint(to.1));
+            if [from, middle, to].iter().all(|&point| labels.is_clear(Area::around(point, 1, 1))) {
+                if pen.replace(to) != Some(from) {
+                    path += &format!("M{} {}", from.0, from.1);
+                }
+                path += &format!("A{RING} {RING} 0 0 1 {} {}", to.0, to.1);
+            }
+        }
         let waiting = state.stop(pin.key) != pin.ring;
         let dashes = if waiting { r#" stroke-dasharray="3 4""# } else { "" };
-        write!(
-            svg,
-            r#"<circle cx="{x}" cy="{y}" r="12" stroke="{colour}" stroke-width="2.5"{dashes}/>"#
-        );
+        write!(svg, r#"<path d="{path}" stroke="{colour}" stroke-width="2.5"{dashes}/>"#);
     }
 }
 
-/// The numbers of the rings that still wait for their keys.
-pub fn ring_numbers(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement) {
+/// The numbers of the rings that still wait for their keys: in the middle if that is free.
+pub fn ring_numbers(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, labels: &mut Labels) {
+    const PLACES: [(i32, i32); 13] = [
+        (0, 0),
+        (14, -12),
+        (-14, -12),
+        (14, 12),
+        (-14, 12),
+        (0, -16),
+        (0, 16),
+        (16, 0),
+        (-16, 0),
+        (15, -17),
+        (-15, -17),
+        (15, 17),
+        (-15, 17),
+    ];
     for (number, pin) in pins(puzzle).into_iter().enumerate() {
         if state.stop(pin.key) != pin.ring {
             let ((x, y), colour) = (mark_at(puzzle, pin, pin.ring), colour(number));
-            let (x, y) = (x + 10, y - 10);
-            write!(svg, r##"<circle cx="{x}" cy="{y}" r="6" fill="#fff" stroke="{colour}"/>"##);
+            let (x, y) = labels.place(6, &PLACES.map(|(dx, dy)| (x + dx, y + dy)));
+            write!(svg, r##"<circle cx="{x}" cy="{y}" r="6.5" fill="#fff" stroke="{colour}"/>"##);
             digit(svg, (x, y), number, colour);
         }
     }

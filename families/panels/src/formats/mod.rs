@@ -65,6 +65,10 @@ impl Formats for Panels {
         lines::entries(text).zip(1..).map(read).for_each(found);
     }
 
+    fn write(puzzle: &Puzzle) -> Option<String> {
+        Some(write(puzzle))
+    }
+
     fn notation(puzzle: &Puzzle, solution: &Vec<Move>, labels: &[String]) -> String {
         let mut stops: Vec<i64> = puzzle.panels.iter().map(|panel| panel.stop.into()).collect();
         let word = |&Move { panel, to }: &Move| {

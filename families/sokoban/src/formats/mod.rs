@@ -27,6 +27,10 @@ impl Formats for Sokoban {
         if slc::is_xml(text) { slc::read(text, found) } else { xsb::read(text, found) }
     }
 
+    fn write(puzzle: &Puzzle) -> Option<String> {
+        Some(puzzle.encode() + "\n")
+    }
+
     fn notation(_: &Puzzle, solution: &String, _: &[String]) -> String {
         solution.clone()
     }

@@ -39,6 +39,7 @@ impl Chapter {
         let mut defects = self.size_defects();
         defects.extend(self.metric_defects(about));
         defects.extend(self.order_defect());
+        defects.extend(self.breather_defect());
         defects
     }
 
@@ -57,6 +58,11 @@ impl Chapter {
             asked.hunt_width.and_then(|width| {
                 Defect::outside("hunt_width", Range::exactly(width.into()), HUNT_WIDTHS)
             }),
+            Defect::outside(
+                "alternatives",
+                Range::exactly(asked.alternatives.into()),
+                Range::new(0, limits::ALTERNATIVES.into()),
+            ),
             bounded("max_states", asked.max_states, limits::STATES),
             (asked.prefer.len() > MOST_PREFERRED).then(|| {
                 Defect::new(

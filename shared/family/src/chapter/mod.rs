@@ -1,5 +1,6 @@
 //! A chapter with every default filled in, as plans, units and campaign files carry it.
 
+mod breathers;
 mod config;
 mod defects;
 mod keys;
@@ -14,11 +15,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use serde_json::{Map, Value};
 
 pub use self::{
+    breathers::{BREATHERS, Breathers},
     config::ChapterConfig,
     defects::{Defect, name_defect},
     keys::read_keys,
 };
 use crate::{
+    About,
     likeness::Standing,
     search::{Candidate, DEPTH},
 };
@@ -54,8 +57,20 @@ pub struct Requirements {
     /// The levels are the designer's own: they are proven, but held to no settings or checks.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub authored: bool,
+    /// How many runners-up each slot is to have.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub alternatives: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub breathers: Option<Breathers>,
+    /// Levels were placed by hand or carried over, so they rise but need not lie within their marks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub arranged: bool,
     /// The family's own keys.
     pub settings: Map<String, Value>,
+}
+
+fn is_zero(count: &u32) -> bool {
+    *count == 0
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,18 +96,43 @@ impl Chapter {
         }
     }
 
-    /// A key in which two chapters ask for other levels. Effort only decides when to give up.
+    /// The keys that decide which levels it takes, in a fixed order.
+    pub fn deciding_keys(&self) -> BTreeMap<String, Value> {
+        let mut asked = self.requirements.clone();
+        asked.breathers.iter_mut().for_each(|breathers| breathers.settings = None);
+        let settings = std::mem::take(&mut asked.settings);
+        let mut keys: BTreeMap<String, Value> = Json::of(&asked).parse().unwrap_or_default();
+        for key in ["effort", "track", "alternatives", "arranged", "settings"] {
+            keys.remove(key);
+        }
+        keys.extend(settings);
+        keys.insert("family".into(), self.family.clone().into());
+        keys
+    }
+
+    /// A key in which two chapters ask for other levels.
     pub fn first_difference(&self, other: &Self) -> Option<String> {
-        let keys = |chapter: &Self| {
-            let asked =
-                Requirements { effort: None, settings: Map::new(), ..chapter.requirements.clone() };
-            let mut keys = Map::from_iter([("family".into(), chapter.family.clone().into())]);
-            keys.extend(Json::of(&asked).parse::<Map<_, _>>().unwrap_or_default());
-            keys.extend(chapter.requirements.settings.clone());
-            keys
+        let (own, theirs) = (self.deciding_keys(), other.deciding_keys());
+        // These come first, since the defaults of other keys follow from them.
+        let leading = ["family", "authored", DEPTH, "size"];
+        let mut keys = leading.into_iter().chain(own.keys().chain(theirs.keys()).map(|it| &**it));
+        let key = keys.find(|&key| own.get(key) != theirs.get(key))?;
+        Some(if key == "authored" { "puzzles" } else { key }.into())
+    }
+
+    /// What a level is held to that the chapter's keys do not bind: it is solved and measured.
+    pub fn for_exempt(&self, about: &About) -> Self {
+        let requirements = Requirements {
+            depth: None,
+            require: BTreeMap::new(),
+            max_states: self.requirements.max_states.max(about.solve_states),
+            minimal: false,
+            authored: true,
+            breathers: None,
+            settings: Map::new(),
+            ..self.requirements.clone()
         };
-        let (own, theirs) = (keys(self), keys(other));
-        own.keys().chain(theirs.keys()).find(|key| own.get(*key) != theirs.get(*key)).cloned()
+        Self { requirements, ..self.clone() }
     }
 
     /// The first bound of `depth` and `require` that a level breaks, in words.
@@ -118,7 +158,7 @@ impl Chapter {
         let asked = &self.requirements;
         ChapterConfig {
             settings,
-            levels: asked.levels,
+            levels: asked.main_levels(),
             depth: self.depths(),
             hunt: self.is_hunt(),
             order_by: asked.order_by.clone(),

@@ -18,8 +18,19 @@ impl Chapter {
 
     /// Where level `index` (from 0) must lie: between its own mark and the next level's.
     pub fn window(&self, index: u32) -> Option<Range> {
-        let levels = if self.requirements.authored { 1 } else { self.requirements.levels };
-        Some(window_on(self.ramp()?, levels, index))
+        let asked = &self.requirements;
+        let before = asked.breathers_among(index);
+        if let Some(breathers) = asked.breathers.as_ref().filter(|_| asked.is_breather(index)) {
+            return Some(window_on(breathers.depth, asked.breathers_among(asked.levels), before));
+        }
+        let levels = if asked.authored { 1 } else { asked.main_levels() };
+        Some(window_on(self.ramp()?, levels, index - before))
+    }
+
+    /// The range that the breathers climb through, or else the other levels.
+    pub fn ramp_of(&self, is_breather: bool) -> Option<Range> {
+        let breathers = self.requirements.breathers.as_ref().filter(|_| is_breather);
+        breathers.map(|breathers| breathers.depth).or(self.ramp())
     }
 }
 

@@ -101,13 +101,34 @@ pub(super) fn restart<F: Family, C: Climber<F>>(
     let parent = context.parent.take();
     let schedule = climber.schedule(parent.is_some(), &mut context.rng);
     let start = match parent {
-        Some(puzzle) => climber.adopt(&puzzle, &mut context.rng, &mut context.budget),
+        Some(puzzle) => (climber.adopt(&puzzle, &mut context.rng, &mut context.budget))
+            .map(|draft| stray(context, climber, draft)),
         None => climber.lay_out(&mut context.rng, &mut context.budget),
     };
     if let Some(start) = start {
         let (records, shallower) = (Vec::new(), Vec::new());
         Restart { context, climber, schedule, miss: None, records, shallower }.run(start);
     }
+}
+
+fn stray<F: Family, C: Climber<F>>(
+    context: &mut SearchContext<'_, F>,
+    climber: &mut C,
+    mut draft: C::Draft,
+) -> C::Draft {
+    if context.strays > 0 {
+        climber.moved_to(&draft);
+    }
+    while context.strays > 0 && !context.budget.is_spent() {
+        // Much below the parent, the way back up would lead to something else.
+        let least = C::fitness(&draft).depth * 3 / 4;
+        let next = propose(context, climber, &draft, i64::MIN / 2);
+        if let Some(next) = next.filter(|next| C::fitness(next).depth >= least) {
+            climber.moved_to(&next);
+            (draft, context.strays) = (next, context.strays - 1);
+        }
+    }
+    draft
 }
 
 /// One step, if it scores `floor` or more and is not too deep.

@@ -30,6 +30,8 @@ pub struct SearchContext<'a, F: Family> {
     pub budget: Budget<'a>,
     /// A puzzle to start from. It is valid, but it comes from a worker and may break the settings.
     pub parent: Option<F::Puzzle>,
+    /// How many steps to take from the parent, good or bad, before the climb begins.
+    pub strays: u32,
     effort: u64,
     pub(super) concessions: u32,
     /// While this is set, a puzzle that is offered waits in `finds` for its appraisal.
@@ -56,6 +58,7 @@ impl<'a, F: Family> SearchContext<'a, F> {
             rng: Rng::new(request.seed),
             budget: Budget::new(request.budget, token),
             parent,
+            strays: 0,
             effort: request.budget,
             concessions: request.concessions,
             defers: false,

@@ -1,6 +1,6 @@
 //! Showing and playing a game, on the page and in a terminal.
 
-use levelmill_family::{Formats, Highlight, Input, Play, typed_words};
+use levelmill_family::{Formats, Highlight, Input, Play, Stroke, Tool, typed_words};
 use levelmill_kit::{json::Json, text::printable};
 
 use super::{
@@ -31,6 +31,21 @@ impl<G: Game> Play for Defaults<G> {
         };
         let svg = game.svg(state).trim().replacen('>', r#" data-free="">"#, 1);
         format!("{}{marks}</svg>", svg.strip_suffix("</svg>").unwrap_or(&svg))
+    }
+
+    fn tools(Puzzle { game, .. }: &Puzzle<G>) -> &'static [Tool] {
+        const MOVE: Tool =
+            Tool { name: "Move", help: "Make a move. The level then starts from there." };
+        if game.starting_from(&game.start()).is_some() { &[MOVE] } else { &[] }
+    }
+
+    fn edit(puzzle: &Puzzle<G>, _: &str, Stroke { from, to }: Stroke) -> Result<Puzzle<G>, String> {
+        let (game, start) = (&puzzle.game, puzzle.game.start());
+        let tap = Input::Tap { piece: None, x: to[0], y: to[1] };
+        let input = if from == to { tap } else { Input::Swipe { from, to } };
+        let chosen = Self::interpret(puzzle, &start, &input).pop();
+        let moved = chosen.and_then(|chosen| game.starting_from(&after(game, &start, &chosen)?));
+        moved.map(Puzzle::new).ok_or_else(|| "that is no legal move".into())
     }
 
     fn listed(_: &Puzzle<G>, state: &G::State) -> Json {

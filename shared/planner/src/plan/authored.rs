@@ -1,6 +1,9 @@
 //! The designer's own puzzles, proven like the rest.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashMap, hash_map::Entry},
+    sync::Arc,
+};
 
 use levelmill_campaign::{Campaign, Level};
 use levelmill_family::{
@@ -16,20 +19,17 @@ use levelmill_kit::{
     text::{grouped, printable},
 };
 use levelmill_registry::{
-    AnyFamily, Registry,
+    AnyFamily, AnyPuzzle, Registry,
     collection::{self, AnyReading},
 };
 use levelmill_spec::authored_chapter;
 use levelmill_verify::confirm_depth;
 use rayon::prelude::*;
 
-use super::{Plan, remedy};
+use super::{Placed, Plan, Proven, remedy};
 
 /// How many puzzles are in memory at a time.
 const BATCH: usize = 1_024;
-
-/// A level without its number yet, and its canonical key.
-type Proven = (Level, String);
 
 /// A file of puzzles, and the family that they must be of.
 #[derive(Clone, Copy)]
@@ -52,10 +52,12 @@ impl Source<'_> {
         Ok(count)
     }
 
-    /// What `prove` makes of each puzzle, with its place. It ends at the first that fails.
+    /// What `prove` makes of each puzzle, with its place. `failed` is told of each that fails, and
+    /// ends the work with an error.
     fn prove_all<T: Send>(
         self,
         prove: impl Fn(&AnyReading) -> Result<T, String> + Sync,
+        mut failed: impl FnMut(String) -> Result<(), String>,
     ) -> Result<Vec<(T, String)>, String> {
         let prove = |reading: &AnyReading| {
             levelmill_memory::run(self.token, || prove(reading)).map_err(|it| it.to_string())?
@@ -67,7 +69,9 @@ impl Source<'_> {
         let (mut batch, mut all) = (Vec::new(), Vec::new());
         let mut flush = |batch: &mut Vec<_>| {
             let proven: Vec<_> = batch.par_drain(..).map(&placed).collect();
-            proven.into_iter().try_for_each(|proven| proven.map(|proven| all.push(proven)))
+            let mut take =
+                |proven: Result<_, _>| proven.map(|it| all.push(it)).or_else(&mut failed);
+            proven.into_iter().try_for_each(&mut take)
         };
         let mut outcome = Ok(());
         collection::read_each(self.bytes, self.family, self.registry, |reading| {
@@ -105,7 +109,7 @@ pub(super) fn place(
         let cause = format!("{path} has {count} puzzles");
         return Err(Defect::new("levels", cause, "leave `levels` out"));
     }
-    let proven = (source.prove_all(|reading| prove(chapter, reading)))
+    let proven = (source.prove_all(|reading| prove_read(chapter, reading), Err))
         .map_err(|cause| wrong(cause, "correct the puzzle, or take it out"))?;
     let (levels, places): (Vec<_>, Vec<_>) = proven.into_iter().unzip();
     let metric = chapter.requirements.order_by.clone();
@@ -121,24 +125,54 @@ pub(super) fn place(
     Ok(levels)
 }
 
+/// Proves the one puzzle of a file, for a slot of a generated chapter.
+pub(super) fn one(
+    chapter: &Chapter,
+    path: &str,
+    bytes: &[u8],
+    registry: Registry,
+    token: &Arc<CancelToken>,
+) -> Result<Proven, Defect> {
+    let wrong = |cause: String, fix: &str| {
+        Defect::new("own", format!("{path}: {cause}"), remedy(&cause, fix))
+    };
+    let unusable = |cause| wrong(cause, "check the file, and the chapter's `family`");
+    let family = registry.get(&chapter.family).map_err(unusable)?;
+    let source = Source { bytes, family: Some(family), registry, token };
+    let count = source.count(0).map_err(unusable)?;
+    if count > 1 {
+        let cause = format!("it has {count} puzzles, and a slot takes one");
+        return Err(wrong(cause, "give each a file, or the file a chapter with `puzzles`"));
+    }
+    let exempt = chapter.for_exempt(family.about());
+    let mut proven = (source.prove_all(|reading| prove_read(&exempt, reading), Err))
+        .map_err(|cause| wrong(cause, "correct the puzzle, or take it out"))?;
+    let ((level, key), _) = proven.remove(0);
+    Ok((Level { name: level.title().map(str::to_owned), own: true, ..level }, key))
+}
+
 fn place_of(reading: &AnyReading) -> String {
     let line = if reading.line > 0 { format!(" (line {})", reading.line) } else { String::new() };
     format!("puzzle {}{line}", printable(&reading.name))
 }
 
-fn prove(chapter: &Chapter, reading: &AnyReading) -> Result<Proven, String> {
+fn prove_read(chapter: &Chapter, reading: &AnyReading) -> Result<Proven, String> {
+    let (level, key) = prove(chapter, &**reading.puzzle.as_ref()?)?;
+    Ok((Level { name: Some(reading.name.clone()), ..level }, key))
+}
+
+/// The level that a puzzle makes in a chapter, without a number, and its canonical key.
+pub fn prove(chapter: &Chapter, puzzle: &dyn AnyPuzzle) -> Result<(Level, String), String> {
     let asked = &chapter.requirements;
-    let puzzle = reading.puzzle.clone()?;
     let candidate = puzzle.appraise(chapter).map_err(|failure| failure.detail)?;
     chapter.breach(&candidate).map_or(Ok(()), Err)?;
     candidate
         .value(&asked.order_by)
         .ok_or_else(|| format!("its {} is not known", asked.order_by))?;
     if candidate.proven {
-        confirm_depth(&*puzzle, candidate.depth, asked.max_states)?;
+        confirm_depth(puzzle, candidate.depth, asked.max_states)?;
     }
-    let name = Some(reading.name.clone());
-    Ok((Level { name, ..Level::new(puzzle.id(), 0, candidate) }, puzzle.key(asked.max_states)))
+    Ok((Level::new(puzzle.id(), 0, candidate), puzzle.key(asked.max_states)))
 }
 
 fn describe(chapter: &mut Chapter, levels: &[Proven]) {
@@ -155,22 +189,25 @@ fn describe(chapter: &mut Chapter, levels: &[Proven]) {
 }
 
 /// Given levels cannot be swapped for others, so two that are alike are the designer's to mend.
-pub(super) fn check_given(plan: &Plan, registry: Registry) -> Result<(), (usize, Defect)> {
+/// Returns the index of them all.
+pub(super) fn check_given(
+    plan: &Plan,
+    registry: Registry,
+) -> Result<LikenessIndex, (usize, Defect)> {
     let mut index = LikenessIndex::default();
     let rejected: BTreeSet<_> = plan.rejected.iter().map(|rejected| &rejected.id).collect();
+    let shunned: BTreeSet<_> = plan.avoided.iter().map(|shunned| &shunned.key).collect();
     for placed in &plan.given {
         let (level, position) = (&placed.level, placed.chapter as usize);
         let title = level.name.as_ref().map_or(String::new(), |name| format!(" (puzzle {name})"));
+        let key = if level.own { "own" } else { "puzzles" };
         let wrong = |cause: String, fix| {
-            Err((
-                position,
-                Defect::new("puzzles", format!("level {}{title} {cause}", level.number), fix),
-            ))
+            Err((position, Defect::new(key, format!("level {}{title} {cause}", level.number), fix)))
         };
         let Ok(puzzle) = registry.puzzle(&level.puzzle) else { continue };
         let sketch = puzzle.sketch();
         let standing = plan.chapters[position].standing(level.number);
-        if rejected.contains(&level.id) {
+        if rejected.contains(&level.id) || shunned.contains(&placed.key) {
             return wrong(
                 "is rejected, but it is one of your own".into(),
                 "take it out of the file or of `reject`",
@@ -183,20 +220,25 @@ pub(super) fn check_given(plan: &Plan, registry: Registry) -> Result<(), (usize,
                 f64::from(other.likeness) / 1000.0,
                 other.number
             );
-            return wrong(cause, "take one of them out, or raise the chapter's `max_similarity`");
+            return wrong(
+                cause,
+                "take one of them out or reject it, or raise the chapter's `max_similarity`",
+            );
         }
         index.insert(Arc::new(sketch.for_index()), &placed.key, standing);
     }
-    Ok(())
+    Ok(index)
 }
 
-/// A campaign of authored puzzles: a chapter for each family, in rising depth.
+/// A campaign of authored puzzles: a chapter for each family, in rising depth. `unfit` is told of
+/// each puzzle that cannot be a level, and ends the work with an error or has it left out.
 pub fn campaign_of(
     name: &str,
     bytes: &[u8],
     family: Option<&dyn AnyFamily>,
     max_states: Option<u64>,
     registry: Registry,
+    mut unfit: impl FnMut(String) -> Result<(), String>,
 ) -> Result<Campaign, String> {
     let chapter_of = |about: &About| {
         let mut chapter = authored_chapter(about);
@@ -206,14 +248,29 @@ pub fn campaign_of(
     };
     let source = Source { bytes, family, registry, token: &Arc::default() };
     source.count(0)?;
-    let mut proven = source.prove_all(|reading| {
+    let prove = |reading: &AnyReading| {
         let about = reading.puzzle.as_ref()?.about();
-        Ok((about.name, prove(&chapter_of(about), reading)?))
-    })?;
+        Ok((about.name, prove_read(&chapter_of(about), reading)?))
+    };
+    let (mut proven, mut places) = (Vec::new(), HashMap::new());
+    for ((family, (level, key)), place) in source.prove_all(prove, &mut unfit)? {
+        match places.entry(key) {
+            Entry::Occupied(first) => {
+                unfit(format!("{place}: it is a duplicate of {}", first.get()))?
+            }
+            Entry::Vacant(entry) => {
+                proven.push((family, (level, entry.key().clone())));
+                entry.insert(place);
+            }
+        }
+    }
+    if proven.is_empty() {
+        return Err("none of its puzzles can be a level".into());
+    }
     let mut plan = Plan::empty(name, 0);
     for about in registry.all().map(|family| family.about()) {
-        let own = proven.extract_if(.., |((family, _), _)| *family == about.name);
-        let mut levels: Vec<_> = own.map(|((_, level), _)| level).collect();
+        let own = proven.extract_if(.., |(family, _)| *family == about.name);
+        let mut levels: Vec<_> = own.map(|(_, level)| level).collect();
         if levels.is_empty() {
             continue;
         }
@@ -221,10 +278,13 @@ pub fn campaign_of(
         levels.sort_by_key(|(level, _)| level.depth);
         describe(&mut chapter, &levels);
         registry.resolve(&mut chapter).map_err(|defects| defects[0].cause.clone())?;
-        plan.give(plan.chapters.len(), plan.given.len() as u32 + 1, levels);
+        for (level, key) in levels {
+            let (chapter, number) = (plan.chapters.len() as u32, plan.given.len() as u32 + 1);
+            let level = Level { number, ..level };
+            plan.given.push(Placed { chapter, key, level, is_alternative: false });
+        }
         plan.chapters.push(Arc::new(chapter));
     }
-    check_given(&plan, registry).map_err(|(_, defect)| printable(&defect.cause))?;
     plan.seal(registry);
     let campaign = plan.campaign([], registry);
     campaign.check_bounds().map_err(|cause| format!("its campaign is too large: {cause}"))?;

@@ -1,161 +1,158 @@
-//! Later editions: the levels that are kept, and those that are avoided.
+//! Later editions: reading the levels that are kept, and those that are avoided.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     sync::Arc,
 };
 
-use levelmill_campaign::{Campaign, CampaignChapter, Level, Rejected};
-use levelmill_family::{chapter::Defect, search::Goal};
+use levelmill_campaign::{Alternatives, Campaign, CampaignChapter, Level, Rejected};
+use levelmill_family::chapter::{Chapter, Defect};
 use levelmill_kit::{budget::CancelToken, json::Json, limits, range::Range};
 use levelmill_registry::Registry;
+use levelmill_spec::Spec;
 use levelmill_verify::{Examined, Scope, examine};
 use rayon::prelude::*;
 
-use super::{Avoided, Placed, Plan, Slot, remedy};
+use super::{Avoided, Files, Proven, layout::Draft, remedy};
 
-/// A level from a short hunt may have been a lucky find.
-const LEAST_REPLACEMENT_EFFORT: u64 = 60_000;
+/// What [`Files`] calls the alternatives beside a kept campaign.
+pub fn alternatives_key(keep: &str) -> String {
+    format!("{keep}#alternatives")
+}
 
-/// A defect, and the chapter that it is about.
-type Blame = (Option<usize>, Defect);
+/// An earlier edition, once the spec's `reject` and `pick` are applied to it.
+#[derive(Default)]
+pub(super) struct Kept {
+    pub chapters: Vec<Chapter>,
+    /// For each chapter, its slots. Each one's window is the value that it had.
+    pub slots: Vec<Vec<Draft>>,
+    pub rejected: Vec<Rejected>,
+    pub shunned: Vec<Avoided>,
+    /// The ids that the next edition has to have.
+    pub locks: BTreeSet<String>,
+}
 
-/// Gives the plan every level of a kept campaign that is not rejected.
-pub(super) fn keep(
-    plan: &mut Plan,
-    path: &str,
-    bytes: &[u8],
-    registry: Registry,
-    token: &Arc<CancelToken>,
-) -> Result<(), Blame> {
-    let unusable = |cause: String, fix| {
-        (None, Defect::new("keep", format!("{path}: {cause}"), remedy(&cause, fix)))
-    };
-    let kept = Campaign::parse(bytes).map_err(|cause| unusable(cause, "name a campaign.json"))?;
-    match_chapters(plan, &kept, path, registry)?;
-    let (findings, examined) = examine(&kept, registry, Scope::Everything, token, &|| ());
-    if let Some(finding) = findings.first() {
-        return Err(unusable(finding.to_string(), "only a campaign that verifies can be kept"));
-    }
-    let own = plan.rejected.drain(..).map(|rejected| (rejected.id, rejected.puzzle));
-    let earlier = (kept.rejected.iter())
-        .map(|earlier| (earlier.id.clone(), earlier.puzzle.as_ref().map(Json::compact)));
-    let mut rejected: BTreeMap<_, _> = own.chain(earlier).collect();
-
-    let mut keys =
-        examined.into_iter().map(|Examined(known)| known.map(|(_, key)| key).unwrap_or_default());
-    let (mut filled, mut replaced) = (BTreeSet::new(), BTreeMap::new());
-    for (chapter, position) in kept.chapters.iter().zip(0..) {
-        let own_keys: Vec<_> = keys.by_ref().take(chapter.levels.len()).collect();
-        if plan.chapters[position as usize].requirements.authored {
-            continue;
-        }
-        pin_hunt(plan, chapter, position);
-        for (level, key) in chapter.levels.iter().zip(own_keys) {
-            let level = Level {
-                puzzle: level.puzzle.compact(),
-                solution: level.solution.compact(),
-                ..level.clone()
+impl Kept {
+    pub fn read(
+        spec: &Spec,
+        files: &Files,
+        registry: Registry,
+        token: &Arc<CancelToken>,
+    ) -> Result<Self, Defect> {
+        let mut rejected: BTreeMap<_, _> =
+            spec.reject.iter().map(|id| (id.clone(), None)).collect();
+        let mut kept = Self { locks: spec.lock.clone(), ..Self::default() };
+        let path = spec.keep.as_deref().unwrap_or_default();
+        let unusable = |cause: String, fix| {
+            Defect::new("keep", format!("{path}: {cause}"), remedy(&cause, fix))
+        };
+        if spec.keep.is_some() {
+            let campaign = Campaign::parse(super::file(files, "keep", path)?)
+                .map_err(|cause| unusable(cause, "name a campaign.json"))?;
+            let alternatives = match files.get(&alternatives_key(path)) {
+                Some(bytes) => Alternatives::parse(bytes).map_err(|cause| {
+                    unusable(format!("{}: {cause}", Alternatives::FILE), "restore or remove it")
+                })?,
+                None => Alternatives::none(&campaign),
             };
-            if let Some(puzzle) = rejected.get_mut(&level.id) {
-                *puzzle = Some(level.puzzle);
-                replaced.insert(level.number, level.id);
-            } else {
-                filled.insert(level.number);
-                plan.given.push(Placed { chapter: position, key, level });
+            let alternatives = alternatives.of(&campaign);
+            let (findings, examined) =
+                examine(&campaign, &alternatives, registry, Scope::Everything, token, &|| ());
+            if let Some(finding) = findings.first() {
+                let fix = "only a campaign that verifies can be kept";
+                return Err(unusable(finding.to_string(), fix));
+            }
+            let earlier = campaign.rejected.iter();
+            rejected
+                .extend(earlier.map(|it| (it.id.clone(), it.puzzle.as_ref().map(Json::compact))));
+            kept.take_in(&campaign, &alternatives, examined, registry);
+            kept.choose(spec, &mut rejected)?;
+        }
+        kept.rejected = rejected.into_iter().map(|(id, puzzle)| Rejected { id, puzzle }).collect();
+        let shunned = kept.rejected.par_iter().filter_map(|Rejected { id, puzzle }| {
+            let shunned = keyed(puzzle.as_ref()?, None, registry, token);
+            Some(shunned.map_err(|cause| format!("rejected level {id}: {cause}")))
+        });
+        let shunned = shunned.collect::<Result<_, _>>();
+        kept.shunned = shunned.map_err(|cause| unusable(cause, "restore the file"))?;
+        Ok(kept)
+    }
+
+    /// The campaign has been verified, so its chapters resolve and its numbers rise.
+    fn take_in(
+        &mut self,
+        campaign: &Campaign,
+        alternatives: &Alternatives,
+        examined: Vec<Examined>,
+        registry: Registry,
+    ) {
+        let all = campaign.levels().map(|(_, level)| level).chain(alternatives.levels());
+        let mut all = all.zip(examined).map(|(level, Examined(known))| {
+            let (puzzle, solution) = (level.puzzle.compact(), level.solution.compact());
+            (Level { puzzle, solution, ..level.clone() }, known.map(|it| it.1).unwrap_or_default())
+        });
+        let levels = all.by_ref().take(campaign.levels().count());
+        let mut levels: HashMap<_, _> = levels.map(|proven| (proven.0.number, proven)).collect();
+        let mut others: HashMap<u32, Vec<Proven>> = HashMap::new();
+        all.for_each(|proven| others.entry(proven.0.number).or_default().push(proven));
+        for (written, first) in campaign.chapters.iter().zip(campaign.first_numbers()) {
+            let Some(mut chapter) = written.chapter() else { continue };
+            _ = registry.resolve(&mut chapter);
+            let mut stood = 0;
+            let slots = (0..written.slots()).map(|index| {
+                let number = first as u32 + index;
+                let (level, mut draft) = (levels.remove(&number), Draft::open(&chapter, index));
+                let value = level.as_ref().and_then(|(level, _)| draft.value_of(level, &chapter));
+                stood = value.unwrap_or(if chapter.is_hunt() { stood } else { draft.window.min });
+                (draft.window, draft.level) = (Range::exactly(stood), level);
+                Draft { alternatives: others.remove(&number).unwrap_or_default(), ..draft }
+            });
+            self.slots.push(slots.collect());
+            self.chapters.push(chapter);
+        }
+    }
+
+    fn choose(
+        &mut self,
+        spec: &Spec,
+        rejected: &mut BTreeMap<String, Option<Json>>,
+    ) -> Result<(), Defect> {
+        let mut is_rejected = |(level, _): &Proven| {
+            rejected.get_mut(&level.id).map(|puzzle| *puzzle = Some(level.puzzle.clone())).is_some()
+        };
+        let mut unfound = spec.pick.clone();
+        for (chapter, drafts) in self.chapters.iter().zip(&mut self.slots) {
+            for draft in drafts {
+                // A spec that is copied for the next edition still names what was picked.
+                let held = draft.level.iter().chain(&draft.alternatives);
+                held.for_each(|(level, _)| _ = unfound.remove(&level.id));
+                draft.alternatives.retain(|proven| !is_rejected(proven));
+                let gone = draft.level.take_if(|proven| is_rejected(proven));
+                draft.replaces = gone.map(|(level, _)| level.id);
+                if let Some((level, _)) = &draft.level
+                    && level.locked
+                    && !spec.unlock.contains(&level.id)
+                {
+                    self.locks.insert(level.id.clone());
+                }
+                let is_picked = |(level, _): &mut Proven| spec.pick.contains(&level.id);
+                let mut picked = Vec::from_iter(draft.alternatives.extract_if(.., is_picked));
+                if let [(first, _), (second, _), ..] = &picked[..] {
+                    let (number, ids) = (first.number, format!("{} and {}", first.id, second.id));
+                    let cause = format!("{ids} are both alternatives to level {number}");
+                    return Err(Defect::new("pick", cause, "pick one of them"));
+                }
+                picked.pop().into_iter().for_each(|proven| draft.put(proven, chapter));
             }
         }
-    }
-    plan.slots.retain(|slot| !filled.contains(&slot.number));
-    plan.slots.iter_mut().for_each(|slot| slot.replaces = replaced.remove(&slot.number));
-    plan.rejected = rejected.into_iter().map(|(id, puzzle)| Rejected { id, puzzle }).collect();
-    plan.given.sort_by_key(|placed| placed.level.number);
-    let shunned = plan.rejected.par_iter().filter_map(|Rejected { id, puzzle }| {
-        let shunned = keyed(puzzle.as_ref()?, None, registry, token);
-        Some(shunned.map_err(|cause| format!("rejected level {id}: {cause}")))
-    });
-    let shunned: Vec<_> =
-        shunned.collect::<Result<_, _>>().map_err(|cause| unusable(cause, "restore the file"))?;
-    plan.avoided.extend(shunned);
-    Ok(())
-}
-
-/// Kept chapters come first and unchanged, or their levels would get other numbers and windows.
-fn match_chapters(
-    plan: &Plan,
-    kept: &Campaign,
-    path: &str,
-    registry: Registry,
-) -> Result<(), Blame> {
-    for (position, old) in kept.chapters.iter().enumerate() {
-        let name = &old.name;
-        let Some(found) = plan.chapters.iter().position(|chapter| chapter.name == *name) else {
-            let cause = format!("{path} has a chapter \"{name}\", and this spec has none");
-            return Err((
-                None,
-                Defect::new("keep", cause, "copy the chapter from the spec that made it"),
-            ));
-        };
-        if found != position {
-            let cause = format!("chapter \"{name}\" is chapter {} in {path}", position + 1);
-            return Err((
-                Some(found),
-                Defect::new(
-                    "name",
-                    cause,
-                    "leave kept chapters in order, and add new ones after them",
-                ),
-            ));
+        match unfound.iter().find(|id| !rejected.contains_key(*id)) {
+            None => Ok(()),
+            Some(id) => {
+                let cause = format!("the kept campaign has no alternative {id}");
+                let fix = format!("take the id from the {} beside it", Alternatives::FILE);
+                Err(Defect::new("pick", cause, fix))
+            }
         }
-        let new = &plan.chapters[position];
-        let Some(mut asked) = old.chapter() else { continue };
-        let before = plan.given.partition_point(|placed| (placed.chapter as usize) < position);
-        let own =
-            plan.given[before..].iter().take_while(|placed| placed.chapter as usize == position);
-        let same_puzzles = !new.requirements.authored
-            || own.map(|placed| &placed.level.id).eq(old.levels.iter().map(|level| &level.id));
-        if registry.resolve(&mut asked).is_ok()
-            && let Some(key) =
-                asked.first_difference(new).or_else(|| (!same_puzzles).then(|| "puzzles".into()))
-        {
-            let cause =
-                format!("chapter \"{name}\" is kept, but its `{key}` is not what it is in {path}");
-            return Err((
-                Some(position),
-                Defect::new(&key, cause, "restore it, and put what is new in a new chapter"),
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// A kept hunt is not run again. It becomes plain slots, each at or a little below its old depth.
-fn pin_hunt(plan: &mut Plan, kept: &CampaignChapter, position: u32) {
-    if kept.levels.is_empty() || !plan.chapters[position as usize].is_hunt() {
-        return;
-    }
-    let hunt = plan.slots.iter().position(|slot| slot.chapter == position && slot.goal.hunt);
-    let Some(hunt) = hunt.map(|at| plan.slots.remove(at)) else { return };
-    let asked = &mut Arc::make_mut(&mut plan.chapters[position as usize]).requirements;
-    let recorded = kept.requirements.as_ref().and_then(|asked| asked.effort);
-    let effort = Some(asked.effort.max(recorded).unwrap_or(0).max(LEAST_REPLACEMENT_EFFORT));
-    asked.effort = recorded;
-    let mut stood = hunt.goal.window.min;
-    let mut levels = kept.levels.iter().peekable();
-    for index in 0..kept.slots() {
-        let number = hunt.number + index;
-        // The campaign has been verified, so its numbers rise.
-        let level = levels.next_if(|level| level.number == number);
-        let depth = level.map_or(stood, |level| u64::from(level.depth));
-        let window = Range::new(stood.max(depth - depth / 10).min(depth), depth);
-        plan.slots.push(Slot {
-            index,
-            number,
-            goal: Goal { window, hunt: false },
-            effort,
-            ..hunt.clone()
-        });
-        stood = depth;
     }
 }
 

@@ -3,48 +3,69 @@
 //! It is all that a job needs, and it is what the store keeps.
 
 mod authored;
+mod build;
 mod edition;
+mod fitting;
+mod layout;
+mod matching;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use levelmill_campaign::{Campaign, CampaignChapter, FORMAT, Level, Rejected};
+use levelmill_campaign::{
+    AlternativeChapter, Alternatives, Campaign, CampaignChapter, FORMAT, Level, Rejected,
+};
 use levelmill_family::{
     chapter::{Chapter, Defect},
     search::{Candidate, Goal},
 };
 use levelmill_kit::{
-    budget::CancelToken,
     digest::Digest,
     json::{Json, to_text},
-    range::Range,
 };
 use levelmill_memory::Stopped;
 use levelmill_registry::{AnyFamily, Registry};
-use levelmill_spec::{Spec, SpecError, ramp_defects};
 use serde::{Deserialize, Serialize};
 
-pub use self::authored::campaign_of;
+pub use self::{
+    authored::{campaign_of, prove},
+    edition::alternatives_key,
+};
 use crate::schedule::Schedule;
 
 /// The contents of the files that a spec names, by the path that it writes.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
+/// A level without its number yet, and its canonical key.
+type Proven = (Level, String);
+
+/// A defect, and the chapter that it is about.
+type Blame = (Option<usize>, Defect);
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Plan {
     pub name: String,
     pub seed: u64,
-    /// A hash of what was asked for, efforts and sampling aside.
+    /// A hash of what was asked for, efforts, alternatives and sampling aside.
     pub spec: String,
     pub chapters: Vec<Arc<Chapter>>,
+    /// For a chapter that has breathers, by its position: the chapter that they are searched as.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub breathers: BTreeMap<u32, Arc<Chapter>>,
     /// A hash of the rules of each designer's game among them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub rules: BTreeMap<String, String>,
     /// Kept and authored levels.
     pub given: Vec<Placed>,
+    /// The alternatives that are kept.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<Placed>,
     pub avoided: Vec<Avoided>,
     pub rejected: Vec<Rejected>,
-    /// In the order that they settle. Hunts come last, each as one slot.
+    /// In the order that they settle: levels, then alternatives, then hunts, each as one slot.
     pub slots: Vec<Slot>,
+    /// What becomes of the kept chapters, for the designer.
+    #[serde(skip)]
+    pub notes: Vec<String>,
 }
 
 /// A level in its chapter, with its canonical key.
@@ -53,6 +74,9 @@ pub struct Placed {
     pub chapter: u32,
     pub key: String,
     pub level: Level,
+    /// The search found it as an alternative.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_alternative: bool,
 }
 
 /// A puzzle that no new level may be like.
@@ -65,7 +89,7 @@ pub struct Avoided {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Slot {
     pub chapter: u32,
-    /// Its place in the chapter, from 0.
+    /// Its place in the chapter, from 0. A hunt's is the number of levels that it is given.
     pub index: u32,
     pub number: u32,
     pub goal: Goal,
@@ -74,6 +98,20 @@ pub struct Slot {
     /// Overrides the chapter's effort, which in a kept hunt only records what the hunt spent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effort: Option<u64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_breather: bool,
+    /// Which of the level's alternatives it is for, from 1; or 0 for the level itself.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub alternative: u32,
+}
+
+fn is_zero(rank: &u32) -> bool {
+    *rank == 0
+}
+
+fn file<'a>(files: &'a Files, key: &str, path: &str) -> Result<&'a [u8], Defect> {
+    let missing = || Defect::new(key, format!("`{path}` was not sent"), "submit it again");
+    files.get(path).map(Vec::as_slice).ok_or_else(missing)
 }
 
 /// What to do about a given level that was not proven. One that had no room is not at fault.
@@ -83,106 +121,8 @@ fn remedy<'a>(cause: &str, usual: &'a str) -> &'a str {
 }
 
 impl Plan {
-    /// Proves the kept and the authored levels, so it can take a while.
-    pub fn build(spec: &Spec, files: &Files, registry: Registry) -> Result<Self, SpecError> {
-        Self::build_until(spec, files, registry, &Arc::default())
-    }
-
-    /// The same, but it fails once the token is cancelled.
-    pub fn build_until(
-        spec: &Spec,
-        files: &Files,
-        registry: Registry,
-        token: &Arc<CancelToken>,
-    ) -> Result<Self, SpecError> {
-        let mut plan = Self::empty(&spec.name, spec.seed);
-        plan.rejected =
-            spec.reject.iter().map(|id| Rejected { id: id.clone(), puzzle: None }).collect();
-        let file = |key: &str, path: &str| {
-            files.get(path).ok_or_else(|| {
-                Defect::new(key, format!("`{path}` was not sent"), "submit it again")
-            })
-        };
-        let at_top = |defect| spec.places.error(None, defect);
-        let mut chapters = spec.chapters.clone();
-        let mut first = 1;
-        for (position, (chapter, path)) in chapters.iter_mut().zip(&spec.authored).enumerate() {
-            if let Some(path) = path {
-                let stated = spec.places.has(position, "levels");
-                let levels = file("puzzles", path)
-                    .and_then(|bytes| {
-                        authored::place(chapter, path, bytes, first - 1, stated, registry, token)
-                    })
-                    .map_err(|defect| spec.places.error(Some(position), defect))?;
-                plan.give(position, first, levels);
-            }
-            first = chapter.requirements.levels.saturating_add(first);
-        }
-        let defects = ramp_defects(&chapters);
-        if !defects.is_empty() {
-            return Err(spec
-                .places
-                .errors(defects.into_iter().map(|(at, defect)| (Some(at), defect))));
-        }
-        plan.chapters = chapters.into_iter().map(Arc::new).collect();
-        plan.lay_out_slots();
-        if let Some(path) = &spec.keep {
-            let kept = file("keep", path).map_err(at_top)?;
-            edition::keep(&mut plan, path, kept, registry, token)
-                .map_err(|(at, defect)| spec.places.error(at, defect))?;
-        }
-        plan.slots.sort_by_key(|slot| (slot.goal.hunt, slot.number));
-        for path in &spec.avoid {
-            let avoided = file("avoid", path)
-                .and_then(|bytes| edition::avoided(path, bytes, registry, token));
-            plan.avoided.extend(avoided.map_err(at_top)?);
-        }
-        authored::check_given(&plan, registry)
-            .map_err(|(at, defect)| spec.places.error(Some(at), defect))?;
-        plan.seal(registry);
-        // Better now than when the search is over.
-        plan.campaign([], registry).check_bounds().map_err(|cause| {
-            let cause = format!("its campaign file would be too large: {cause}");
-            at_top(Defect::new("", cause, "make that part smaller, or split the campaign"))
-        })?;
-        Ok(plan)
-    }
-
     fn empty(name: &str, seed: u64) -> Self {
         Self { name: name.into(), seed, ..Self::default() }
-    }
-
-    fn give(&mut self, chapter: usize, first: u32, levels: Vec<(Level, String)>) {
-        for (offset, (level, key)) in levels.into_iter().enumerate() {
-            let level = Level { number: first.saturating_add(offset as u32), ..level };
-            self.given.push(Placed { chapter: chapter as u32, key, level });
-        }
-    }
-
-    fn lay_out_slots(&mut self) {
-        let mut first = 1;
-        let mut stood: BTreeMap<&str, u64> = BTreeMap::new();
-        for (chapter, position) in self.chapters.iter().zip(0..) {
-            let asked = &chapter.requirements;
-            let slot = |index, window, hunt| Slot {
-                chapter: position,
-                index,
-                number: first + index,
-                goal: Goal { window, hunt },
-                replaces: None,
-                effort: None,
-            };
-            if chapter.is_hunt() {
-                let floor = stood.get(asked.track.as_str()).map_or(1, |&stood| stood.max(1));
-                self.slots.push(slot(0, Range::new(floor, chapter.depths().max), true));
-            } else if !asked.authored {
-                let slots = (0..asked.levels)
-                    .filter_map(|index| Some(slot(index, chapter.window(index)?, false)));
-                self.slots.extend(slots);
-            }
-            stood.extend(chapter.ramp().map(|ramp| (asked.track.as_str(), ramp.max)));
-            first += asked.levels;
-        }
     }
 
     /// Notes the rules, and hashes all that was asked for.
@@ -206,8 +146,14 @@ impl Plan {
     fn spec_hash(&self) -> String {
         let mut chapters: Vec<Chapter> =
             self.chapters.iter().map(|chapter| Chapter::clone(chapter)).collect();
-        chapters.iter_mut().for_each(|chapter| chapter.requirements.effort = None);
-        let given: Vec<_> = self.given.iter().map(|placed| &placed.level.id).collect();
+        for Chapter { requirements: asked, .. } in &mut chapters {
+            (asked.effort, asked.alternatives) = (None, 0);
+        }
+        let name = |Placed { level, .. }: &Placed| match level.own {
+            true => format!("{} at {}", level.id, level.number),
+            false => level.id.clone(),
+        };
+        let given: Vec<_> = self.given.iter().map(name).collect();
         let avoided: std::collections::BTreeSet<_> =
             self.avoided.iter().map(|avoided| &avoided.key).collect();
         let asked = to_text(&(&self.name, self.seed, chapters, given, avoided, &self.rejected));
@@ -229,12 +175,18 @@ impl Plan {
                 placed.level.metrics.remove(metric.name);
             }
         }
-        Digest::of(&[to_text(&(&self.spec, efforts, &self.slots, given, &self.avoided)).as_bytes()])
-            .hex(16)
+        let mut asked = to_text(&(&self.spec, efforts, &self.slots, given, &self.avoided));
+        let counts = Vec::from_iter(self.chapters.iter().map(|it| it.requirements.alternatives));
+        if counts.iter().any(|&count| count > 0) {
+            asked += &to_text(&(counts, &self.alternatives));
+        }
+        Digest::of(&[asked.as_bytes()]).hex(16)
     }
 
-    /// Leaves only a few slots of each chapter, spread from its first to its last, and no hunt.
+    /// Leaves only a few slots of each chapter, spread from its first to its last, and no hunt or
+    /// alternative.
     pub fn sample(&mut self, each: u32) {
+        self.slots.retain(|slot| slot.alternative == 0);
         let each = each.max(1) as usize;
         let chapters = self.slots.chunk_by(|a, b| a.chapter == b.chapter);
         let picks = chapters.filter(|slots| !slots[0].goal.hunt).flat_map(|slots| {
@@ -249,7 +201,9 @@ impl Plan {
     /// Whether a stored level is still what it says. A designer's game may have changed in a way
     /// that the digest of its rules missed. It blocks.
     pub fn still_holds(&self, placed: &Placed, registry: Registry) -> Result<bool, Stopped> {
-        let (level, chapter) = (&placed.level, self.chapters.get(placed.chapter as usize));
+        let level = &placed.level;
+        let breathers = self.breathers.get(&placed.chapter).filter(|_| level.breather);
+        let chapter = breathers.or(self.chapters.get(placed.chapter as usize));
         let Some(chapter) = chapter.filter(|it| self.rules.contains_key(&it.family)) else {
             return Ok(true);
         };
@@ -283,7 +237,29 @@ impl Plan {
     }
 
     pub fn chapter_of(&self, slot: &Slot) -> &Arc<Chapter> {
-        &self.chapters[slot.chapter as usize]
+        let breathers = self.breathers.get(&slot.chapter).filter(|_| slot.is_breather);
+        breathers.unwrap_or(&self.chapters[slot.chapter as usize])
+    }
+
+    /// How many levels a hunt is to find.
+    pub fn hunted(&self, slot: &Slot) -> u32 {
+        self.chapter_of(slot).requirements.levels.saturating_sub(slot.index)
+    }
+
+    /// The campaign and its alternatives before any search.
+    pub fn as_given(&self, registry: Registry) -> (Campaign, Alternatives) {
+        (self.campaign([], registry), self.with_alternatives([]))
+    }
+
+    /// The alternatives that are kept, and these.
+    pub(crate) fn with_alternatives(&self, made: impl IntoIterator<Item = Placed>) -> Alternatives {
+        let mut all = Vec::from_iter(self.alternatives.iter().cloned().chain(made));
+        all.sort_by_key(|placed| placed.level.number);
+        let chapters = all.chunk_by(|a, b| a.chapter == b.chapter).map(|own| AlternativeChapter {
+            name: self.chapters[own[0].chapter as usize].name.clone(),
+            levels: own.iter().map(|placed| placed.level.clone()).collect(),
+        });
+        Alternatives { format: FORMAT, spec: self.spec.clone(), chapters: chapters.collect() }
     }
 
     /// The campaign of the given levels and these.

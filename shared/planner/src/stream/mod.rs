@@ -56,8 +56,14 @@ impl Stream {
         let family = registry.get(&chapter.family).expect("the planner checked the families");
         let schedule = plan.schedule(slot, registry);
         let held = if slot.goal.hunt {
-            let levels = chapter.requirements.levels as usize;
-            Held::Hunt(Box::new(Ranking::new(levels, chapter.standing(slot.number))))
+            let asked = &chapter.requirements;
+            let (levels, spare) =
+                (plan.hunted(slot), asked.levels.saturating_mul(asked.alternatives));
+            Held::Hunt(Box::new(Ranking::new(
+                levels as usize,
+                spare as usize,
+                chapter.standing(slot.number),
+            )))
         } else {
             Held::Slot(Field::default())
         };
@@ -113,14 +119,16 @@ impl Stream {
         match &self.held {
             Held::Slot(field) => Box::new(field.likely_picks()),
             Held::Hunt(ranking) => {
-                Box::new(ranking.entries().take(self.chapter().requirements.levels as usize))
+                Box::new(ranking.entries().take(self.plan.hunted(self.slot()) as usize))
             }
         }
     }
 
     /// Editing one chapter leaves the other chapters' seeds alone.
     fn seed(&self, index: u32) -> u64 {
-        let (seed, place) = (self.plan.seed.to_le_bytes(), self.slot().index.to_le_bytes());
+        // An index takes 17 bits at most.
+        let place = self.slot().index | self.slot().alternative << 24;
+        let (seed, place) = (self.plan.seed.to_le_bytes(), place.to_le_bytes());
         Digest::of(&[&seed, self.chapter().name.as_bytes(), &place, &index.to_le_bytes()]).number()
     }
 
