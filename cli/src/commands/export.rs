@@ -1,7 +1,4 @@
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, path::PathBuf};
 
 use clap::{
     Arg, ArgMatches, Command, FromArgMatches,
@@ -44,15 +41,11 @@ pub fn run(args: Args) -> Result {
     let campaign = files::read_campaign(&args.campaign)?;
     let Args { format: formats, start, distances, options: Options(options), out, .. } = args;
     let request = Request { formats, start, distances, options };
-    let write = |path: &Path, bytes: &[u8]| {
-        files::write_atomically(path, bytes).map_err(|failure| failure.to_string())
-    };
-    let summary = export::export(&campaign, registry(), &request, &out, &write).map_err(
-        |error| match error {
+    let summary = export::export(&campaign, registry(), &request, &out, &files::write_plainly)
+        .map_err(|error| match error {
             Error::Input(cause) => Failure::input(cause),
             Error::Disk(cause) => Failure::surroundings(cause),
-        },
-    )?;
+        })?;
     summary.written.iter().try_for_each(|line| console::say(line).map(drop))?;
     summary.notes.iter().for_each(|note| console::note(format_args!("note: {note}")));
     if campaign.complete {

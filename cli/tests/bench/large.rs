@@ -101,7 +101,9 @@ fn view_reaches_and_rejects_any_level() {
     browser.visit(browser.eval("$('.back').href").as_str().unwrap());
     browser.click("#level-4321:target [data-reject]");
     assert_eq!(browser.eval("document.documentElement.scrollWidth"), 360);
+    browser.wait_for(&crate::page::rejected(1));
     browser.visit(&served.url);
+    browser.wait_for("!$('#rejects').hidden");
     assert_eq!(browser.text("#reject-line"), r#"reject = ["000000004321"]"#);
     assert_eq!(browser.errors(), [""; 0]);
 }

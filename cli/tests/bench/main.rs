@@ -17,3 +17,5 @@ mod server;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;
+mod workbench;
+mod workbench_api;

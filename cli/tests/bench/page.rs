@@ -152,15 +152,24 @@ fn touch(page: &Page) {
     assert_eq!(page.0.eval("document.documentElement.scrollWidth"), 360);
 }
 
+/// The condition that the server holds so many rejects.
+pub fn rejected(count: u32) -> String {
+    format!("(await (await fetch('/api/marks')).json()).rejects.length === {count}")
+}
+
 fn rejecting(page: &Page, served: &Served, project: &Project) {
     let levels = project.levels("out");
     page.click("[data-reject]");
     assert_eq!(page.0.text("#reject-line"), format!("reject = [{}]", levels[0]["id"]));
+    page.0.wait_for(&rejected(1));
     page.open(served, 3);
+    page.0.wait_for("!$('#rejects').hidden");
     page.click("[data-reject]");
     let line = format!("reject = [{}, {}]", levels[0]["id"], levels[2]["id"]);
     assert_eq!(page.0.text("#reject-line"), line);
+    page.0.wait_for(&rejected(2));
     page.0.visit(&served.url);
+    page.0.wait_for("!$('#rejects').hidden");
     assert_eq!(page.0.text("#reject-line"), line);
 }
 

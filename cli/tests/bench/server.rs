@@ -13,7 +13,7 @@ fn get(served: &Served, path: &str, (header, value): (&str, &str)) -> (u16, Stri
     (response.status().into(), response.body_mut().read_to_string().unwrap())
 }
 
-fn post(served: &Served, path: &str, body: &Value) -> (u16, Value) {
+pub fn post(served: &Served, path: &str, body: &Value) -> (u16, Value) {
     let request = agent().post(format!("{}{path}", served.url)).content_type("application/json");
     let mut response = request.send(body.to_string()).unwrap();
     let text = response.body_mut().read_to_string().unwrap();

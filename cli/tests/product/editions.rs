@@ -9,14 +9,14 @@ use crate::{
 
 const MORE: &str = "\n[[chapter]]\nname = \"More\"\nlevels = 3\ndepth = [14, 16]\n";
 
-fn made(sandbox: &Sandbox, folder: &str, spec: &str) -> Vec<Value> {
+pub fn made(sandbox: &Sandbox, folder: &str, spec: &str) -> Vec<Value> {
     sandbox.write(&format!("{folder}.toml"), spec);
     sandbox.run(&format!("run {folder}.toml --out {folder}")).exits(0);
     sandbox.run(&format!("verify {folder}")).exits(0);
     levels(&sandbox.json(&format!("{folder}/campaign.json")))
 }
 
-fn column(levels: &[Value], pointer: &str) -> Vec<u64> {
+pub fn column(levels: &[Value], pointer: &str) -> Vec<u64> {
     levels.iter().map(|level| level.pointer(pointer).unwrap().as_u64().unwrap()).collect()
 }
 
@@ -62,19 +62,13 @@ fn kept_levels_survive_another_seed_and_a_kept_hunt_is_not_run_again() {
 }
 
 #[test]
-fn a_kept_campaign_cannot_be_changed_or_overwritten() {
+fn a_kept_campaign_cannot_be_overwritten_and_has_to_verify() {
     let sandbox = Sandbox::new();
     made(&sandbox, "first", SHORT_SPEC);
     let edition = |spec: &str, arguments: &str| {
         sandbox.write("edition.toml", format!("keep = \"first/campaign.json\"\n{spec}"));
         sandbox.run(&format!("run edition.toml {arguments}")).exits(2)
     };
-    edition(&SHORT_SPEC.replace("[9, 14]", "[9, 15]"), "--out x").says(&[
-        "\"Pinned\" is kept",
-        "`depth`",
-        "line 14",
-    ]);
-    edition(&SHORT_SPEC.replace("Plain", "Renamed"), "--out x").says(&["\"Plain\""]);
     edition(&format!("{SHORT_SPEC}{MORE}"), "--out first --force").says(&["beside the old one"]);
     sandbox.write("by-folder.toml", format!("avoid = [\"first\"]\n{SHORT_SPEC}"));
     sandbox.run("run by-folder.toml --out first --force").exits(2).says(&["beside the old one"]);

@@ -4,9 +4,12 @@
 mod support;
 
 mod access;
+mod alternatives;
+mod arranging;
 mod cluster;
 mod compatibility;
 mod coordinator_tasks;
+mod edition_properties;
 mod editions;
 mod faults;
 mod flawed_games;

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use levelmill_kit::budget::CancelToken;
+use levelmill_kit::budget::{CancelOnDrop, CancelToken};
 use levelmill_proto::{FetchChunk, JobStatus};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_stream::wrappers::ReceiverStream;
@@ -19,14 +19,6 @@ pub struct Turn {
     _permit: Option<OwnedSemaphorePermit>,
 }
 
-struct Caller(Arc<CancelToken>);
-
-impl Drop for Caller {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
-}
-
 impl Turn {
     /// A light call waits for nobody.
     pub async fn take(turns: &Arc<Semaphore>, is_heavy: bool) -> Self {
@@ -39,7 +31,7 @@ impl Turn {
         self,
         work: impl FnOnce(&Arc<CancelToken>) -> T + Send + 'static,
     ) -> (T, Self) {
-        let caller = Caller(Arc::default());
+        let caller = CancelOnDrop::default();
         let token = caller.0.clone();
         blocking(move || (work(&token), self)).await
     }

@@ -132,7 +132,12 @@ fn add(setup: &mut Setup, tool: &str, from: Rect, to: Rect) -> Result<(), &'stat
     let [x, y] = [from.x.min(to.x) as u8, from.y.min(to.y) as u8];
     let [w, h] = [from.x.abs_diff(to.x) + 1, from.y.abs_diff(to.y) + 1];
     match (tool, setup.area().holds(from), setup.area().holds(to)) {
-        ("Add", true, true) => setup.bricks.push(Brick { colour, x, y, w, h, ice: 0 }),
+        ("Add", true, true) => {
+            // Queued bricks are numbered after those on the board.
+            let keys = setup.gates.iter_mut().filter_map(|gate| gate.key.as_mut());
+            keys.filter(|key| usize::from(**key) >= setup.bricks.len()).for_each(|key| *key += 1);
+            setup.bricks.push(Brick { colour, x, y, w, h, ice: 0 });
+        }
         ("Add", false, _) => {
             let (side, start) = on_frame(setup, from)?;
             let (_, end) = on_frame(setup, to).ok().filter(|end| end.0 == side).ok_or(OFF)?;

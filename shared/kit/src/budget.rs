@@ -1,6 +1,9 @@
 //! Budgets count work and never seconds, so that a unit ends at the same point on any machine.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+};
 
 use crate::watch;
 
@@ -33,6 +36,16 @@ impl CancelToken {
 
     pub fn advance(&self) {
         self.ticks.fetch_add(1, Relaxed);
+    }
+}
+
+/// Cancels its token when it is dropped, as with a request whose caller has hung up.
+#[derive(Default)]
+pub struct CancelOnDrop(pub Arc<CancelToken>);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
     }
 }
 

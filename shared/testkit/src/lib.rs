@@ -3,6 +3,7 @@
 //! This crate is internal to levelmill and has no stable interface.
 
 mod contract;
+mod editing;
 mod game;
 mod golden;
 mod looks;
@@ -29,6 +30,7 @@ pub use self::{
         assert_refused, assert_same_puzzle, assert_sound, assert_verifies, mill_verified,
         sound_level, sound_unit,
     },
+    editing::{assert_editable, edited},
     game::assert_contract,
     golden::assert_golden,
     looks::{
@@ -67,6 +69,12 @@ pub fn mill(registry: Registry, text: &str) -> Campaign {
 pub fn mill_with(registry: Registry, text: &str, files: &Files) -> (Campaign, Vec<Progress>) {
     let plan = Plan::build(&spec(registry, text), files, registry)
         .unwrap_or_else(|error| panic!("{error}"));
+    let planner = finished(registry, plan);
+    (planner.snapshot().assemble(), planner.progress())
+}
+
+/// A planner that has run a plan to its end.
+pub fn finished(registry: Registry, plan: Plan) -> Planner {
     let plan = Arc::new(plan);
     let mut planner = Planner::new(plan.clone(), registry).expect("the plan was just built");
     while !planner.is_finished() {
@@ -83,7 +91,7 @@ pub fn mill_with(registry: Registry, text: &str, files: &Files) -> (Campaign, Ve
             );
         }
     }
-    (planner.snapshot().assemble(), planner.progress())
+    planner
 }
 
 /// Runs one unit for a chapter's level.

@@ -128,6 +128,7 @@ function release(event) {
   pressed = null;
   trail();
   strokes = strokes.then(async () => {
+    canvas.setAttribute("aria-busy", "true");
     try {
       const edited = await post(`${api}/draw`, { text: text.value, stroke });
       advise(tool.help || "");
@@ -135,6 +136,7 @@ function release(event) {
     } catch (error) {
       advise(causeOf(error), true);
     }
+    canvas.setAttribute("aria-busy", "false");
   });
 }
 

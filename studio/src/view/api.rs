@@ -12,7 +12,7 @@ use axum::{
     http::StatusCode,
     response::Html,
 };
-use levelmill_kit::budget::CancelToken;
+use levelmill_kit::budget::{CancelOnDrop, CancelToken};
 use levelmill_play::{Action, AnySession, GameView};
 use serde::Serialize;
 use serde_json::Value;
@@ -109,23 +109,15 @@ pub async fn map(
     .await
 }
 
-/// Cancels its token when the request is dropped, as it is when its page hangs up.
-struct Caller(Arc<CancelToken>);
-
-impl Drop for Caller {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
-}
-
-/// Runs work that may search or take long, off the threads that serve.
+/// Runs work that may search or take long, off the threads that serve. Its token is cancelled if
+/// the page hangs up.
 pub async fn search<T: Send + 'static>(
     site: Arc<Site>,
     work: impl FnOnce(&Site, &Arc<CancelToken>) -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
     // The permit goes with the work, which may run on when its page is closed.
     let permit = site.searches.clone().acquire_owned().await;
-    let caller = Caller(Arc::default());
+    let caller = CancelOnDrop::default();
     let token = caller.0.clone();
     tokio::task::spawn_blocking(move || (work(&site, &token), permit).0).await.map_err(bug)?
 }

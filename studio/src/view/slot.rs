@@ -69,6 +69,9 @@ fn heading(bench: &Workbench, slot: &Slot, mark: &Mark) -> Markup {
                 ul.tags { @for tag in tags(bench, slot, mark).into_iter().filter(is_shown) { li { (tag) } } }
             }
             input #note value=(mark.note) maxlength=(NOTE_CHARS) placeholder="A note" aria-label="A note";
+            @if bench.original(slot).is_some() && mark.chosen.is_none() {
+                a.button href={ "/play/" (slot.number) } { "Play" }
+            }
             button #lock type="button" aria-pressed=(bench.is_locked(slot, mark)) disabled[is_gap] { "Lock" }
             button #reject type="button" aria-pressed=(mark.rejected) disabled[is_gap] { "Reject" }
         }

@@ -111,7 +111,7 @@ impl Workbench {
             Err(failure) => Some(format!("{}: {}", failure.name, failure.detail)),
         };
         Ok(match failure {
-            None => (Tone::Good, "it passes all of its chapter's".into()),
+            None => (Tone::Good, "it passes every check of its chapter".into()),
             Some(failure) => (Tone::Doubt, format!("{failure}. Your own level may do that")),
         })
     }

@@ -84,3 +84,10 @@ fn a_table_of_distances_has_a_number_for_each_brick_and_the_clock() {
     assert_eq!(listed(""), "[0,107,15,18,-2,0]");
     assert_eq!(listed("D right"), "[0,107,15,-1,18,1]");
 }
+
+#[test]
+fn the_help_explains_only_what_the_board_has() {
+    let help = |text: &str| Gates::mechanics(&super::board(text));
+    assert_eq!((help(super::NEEDS_A_STOP).len(), help(super::EVERY_MECHANIC).len()), (0, 5));
+    assert!(help(&super::NEEDS_A_STOP.replace("A: red", "A: red, ice 1"))[0].contains("iced"));
+}

@@ -1,9 +1,9 @@
 //! Gestures, typed moves, hints and pictures.
 
 use levelmill_family::{Highlight, Input, Play, Refusal as _, Rules, svg::REFUSAL};
-use levelmill_testkit::{mangle, property};
+use levelmill_testkit::{self as testkit, mangle, property};
 
-use super::{drawn, pinned, random_box};
+use super::{REGISTRY, drawn, pinned, random_box};
 use crate::{
     Panels,
     puzzle::{Arrangement, Puzzle},
@@ -76,4 +76,49 @@ fn any_move_on_any_box_is_made_or_refused_and_drawn() {
         }
         assert!(Panels::text(&puzzle, &state).contains("A A"));
     });
+}
+
+/// The middle of each letter and digit of a picture.
+fn lettering(svg: &str) -> Vec<(f64, f64)> {
+    let number = |text: &str, after: &str| -> f64 {
+        text.split_once(after).unwrap().1.split(['"', ' ', ')']).next().unwrap().parse().unwrap()
+    };
+    let mut all = Vec::new();
+    for group in svg.split("<g data-piece").flat_map(|part| part.split("<g pointer-events")) {
+        let shift = group
+            .split_once("translate")
+            .map_or((0.0, 0.0), |(_, rest)| (number(rest, "("), number(rest, " ")));
+        let texts = group.split("<text").skip(1);
+        all.extend(
+            texts.map(|text| {
+                (number(text, " x=\"") + shift.0, number(text, " y=\"") + shift.1 - 4.0)
+            }),
+        );
+    }
+    all
+}
+
+#[test]
+fn no_letter_or_digit_of_a_deep_box_covers_another() {
+    let keys = "levels = 40; depth = [12, 20]; size = [7, 7]; pins = 3; short_grooves = 4; shapes = ['short', 'long', 'block']";
+    for (_, level) in testkit::mill(REGISTRY, &testkit::chapter_spec(keys)).levels() {
+        let svg = REGISTRY.puzzle(&level.puzzle).unwrap().play().picture();
+        let all = lettering(&svg);
+        assert!(all.len() > 12, "{svg}");
+        for (at, a) in all.iter().enumerate() {
+            assert!(
+                all[..at].iter().all(|b| (a.0 - b.0).abs().max((a.1 - b.1).abs()) >= 10.0),
+                "{a:?} in {svg}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_help_explains_only_what_the_box_has() {
+    let plain = drawn("....B AA..B .....");
+    assert_eq!(Panels::mechanics(&plain), [""; 0]);
+    assert!(
+        matches!(Panels::mechanics(&pinned(plain, 1, 0, 1))[..], [only] if only.contains("padlock"))
+    );
 }

@@ -7,7 +7,10 @@ mod keys;
 pub mod template;
 mod window;
 
-use std::{borrow::Cow, collections::BTreeMap};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use levelmill_kit::{json::Json, limits, range::Range};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -110,14 +113,14 @@ impl Chapter {
         keys
     }
 
-    /// A key in which two chapters ask for other levels.
-    pub fn first_difference(&self, other: &Self) -> Option<String> {
+    /// The keys in which two chapters ask for other levels, the family first.
+    pub fn differences(&self, other: &Self) -> Vec<String> {
         let (own, theirs) = (self.deciding_keys(), other.deciding_keys());
-        // These come first, since the defaults of other keys follow from them.
-        let leading = ["family", "authored", DEPTH, "size"];
-        let mut keys = leading.into_iter().chain(own.keys().chain(theirs.keys()).map(|it| &**it));
-        let key = keys.find(|&key| own.get(key) != theirs.get(key))?;
-        Some(if key == "authored" { "puzzles" } else { key }.into())
+        let keys = BTreeSet::from_iter(own.keys().chain(theirs.keys()));
+        let mut keys =
+            Vec::from_iter(keys.into_iter().filter(|&key| own.get(key) != theirs.get(key)));
+        keys.sort_by_key(|&key| key != "family");
+        keys.into_iter().map(|key| if key == "authored" { "puzzles" } else { key }.into()).collect()
     }
 
     /// What a level is held to that the chapter's keys do not bind: it is solved and measured.

@@ -140,7 +140,7 @@ impl Builder<'_> {
             }
             let inheritance = pairs[position].map(|at| {
                 let old = &kept.chapters[at];
-                let change = matching::change(old, chapter, &spec.stated[position], registry);
+                let change = matching::change(old, chapter, spec, position, registry);
                 notes.extend(note(old, chapter, &change));
                 Inheritance { chapter: old, change, slots: std::mem::take(&mut kept.slots[at]) }
             });

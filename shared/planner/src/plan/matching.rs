@@ -8,7 +8,7 @@ use levelmill_family::{
 };
 use levelmill_kit::json::to_text;
 use levelmill_registry::Registry;
-use levelmill_spec::{Spec, Stated};
+use levelmill_spec::Spec;
 
 use super::Blame;
 
@@ -70,12 +70,22 @@ pub(super) fn pair(
     Ok(pairs)
 }
 
-pub(super) fn change(old: &Chapter, new: &Chapter, stated: &Stated, registry: Registry) -> Change {
+/// `position` is that of the new chapter.
+pub(super) fn change(
+    old: &Chapter,
+    new: &Chapter,
+    spec: &Spec,
+    position: usize,
+    registry: Registry,
+) -> Change {
     let mut old = old.clone();
     // Levels that were unlike enough still are, under a looser limit.
     let limit = &mut old.requirements.max_similarity.0;
     *limit = new.requirements.max_similarity.0.max(*limit);
-    let Some(key) = old.first_difference(new) else { return Change::None };
+    let keys = old.differences(new);
+    if keys.is_empty() {
+        return Change::None;
+    }
     // Defaults follow the size and the depth, so the keys as written are tried at the old ones.
     let mut shrunk = new.clone();
     let (asked, before) = (&mut shrunk.requirements, &old.requirements);
@@ -90,10 +100,10 @@ pub(super) fn change(old: &Chapter, new: &Chapter, stated: &Stated, registry: Re
             asked.require.insert(asked.order_by.clone(), was);
         }
     }
-    (asked.levels, asked.settings) = (before.levels, stated.settings.clone());
+    (asked.levels, asked.settings) = (before.levels, spec.stated[position].settings.clone());
     asked.breathers.iter_mut().for_each(|breathers| breathers.settings = None);
-    match registry.resolve(&mut shrunk).map(|()| old.first_difference(&shrunk)) {
-        Ok(None) => Change::Resized,
-        other => Change::Remade(other.ok().flatten().unwrap_or(key)),
-    }
+    let keys = registry.resolve(&mut shrunk).map_or(keys, |()| old.differences(&shrunk));
+    // Others may differ only because their defaults follow this one.
+    let written = keys.iter().find(|key| spec.places.has(position, key));
+    written.or(keys.first()).cloned().map_or(Change::Resized, Change::Remade)
 }
