@@ -1,23 +1,36 @@
 //! Searches for the levels of your own puzzle game, proves them, and assembles them into campaigns.
 //!
 //! Implement [`Game`] and hand it to a [`Mill`]. Your program then has every command of
-//! `levelmill`: `init`, `run`, the cluster, `solve`, `verify`, `view`, `play` and `export`.
+//! `levelmill`: `init`, `run`, the cluster, `solve`, `verify`, `view`, `play` and `export`. Built for
+//! `wasm32-unknown-unknown`, the same program is the module that plays your game on a web page.
 //!
 //! ```no_run
 #![doc = include_str!("../examples/ice.rs")]
 //! ```
 #![deny(missing_docs)]
 
+#[cfg(not(target_family = "wasm"))]
 mod commands;
+#[cfg(not(target_family = "wasm"))]
 mod connection;
+#[cfg(not(target_family = "wasm"))]
 mod console;
+#[cfg(not(target_family = "wasm"))]
 mod exit;
+#[cfg(not(target_family = "wasm"))]
 mod files;
+#[cfg(not(target_family = "wasm"))]
 mod job;
+#[cfg(not(target_family = "wasm"))]
 mod logging;
+#[cfg(not(target_family = "wasm"))]
 mod mill;
+#[cfg(not(target_family = "wasm"))]
 mod program;
+#[cfg(not(target_family = "wasm"))]
 mod signals;
+#[cfg(target_family = "wasm")]
+mod web;
 
 #[doc(inline)]
 pub use levelmill_family::Metric;
@@ -40,7 +53,10 @@ pub use levelmill_kit::{range::Range, rng::Rng, verdict::Verdict};
 #[doc(inline)]
 pub use levelmill_testkit::assert_contract;
 
+#[cfg(not(target_family = "wasm"))]
 pub use self::mill::Mill;
+#[cfg(target_family = "wasm")]
+pub use self::web::Mill;
 
 /// Compiles the code of the manual.
 #[cfg(doctest)]

@@ -8,6 +8,8 @@ pub mod export;
 mod outline;
 mod page;
 mod pick;
+mod player;
+pub mod playtest;
 mod report;
 pub mod schema;
 pub mod terminal;

@@ -1,9 +1,13 @@
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use clap::{
     Arg, ArgMatches, Command, FromArgMatches,
     builder::{PossibleValue, PossibleValuesParser},
 };
+use levelmill_kit::limits;
 use levelmill_studio::export::{self, Date, Error, Request};
 
 use super::ThreadArgs;
@@ -27,6 +31,21 @@ pub struct Args {
     /// Write daily puzzles from this date on, such as 2031-01-06
     #[arg(long, value_name = "DATE", value_parser = date)]
     start: Option<Date>,
+    /// Leave the days after this date out of the site and the daily files
+    #[arg(long, value_name = "DATE", value_parser = date, requires = "start")]
+    until: Option<Date>,
+    /// Make the site a play-test, which hides depths and keeps a log for the tester to download
+    #[arg(long)]
+    playtest: bool,
+    /// The module to ship, for a game of your own: its program built for wasm32-unknown-unknown
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// Cut the solid filler from around Sokoban rooms
+    #[arg(long)]
+    crop: bool,
+    /// Turn sliding boxes so that their exit is on this side, in `game` and the daily files
+    #[arg(long, value_name = "SIDE", value_parser = export::SIDES.map(|(name, _)| name))]
+    exit: Option<String>,
     /// Also write each level's table of distances, for hints with no solver
     #[arg(long)]
     distances: bool,
@@ -39,8 +58,24 @@ pub struct Args {
 pub fn run(args: Args) -> Result {
     args.threads.apply()?;
     let campaign = files::read_campaign(&args.campaign)?;
-    let Args { format: formats, start, distances, options: Options(options), out, .. } = args;
-    let request = Request { formats, start, distances, options };
+    let rules = args.rules.as_deref().map(module).transpose()?;
+    let exit = export::SIDES
+        .into_iter()
+        .find(|(name, _)| Some(*name) == args.exit.as_deref())
+        .map(|it| it.1);
+    let Args {
+        format: formats,
+        start,
+        until,
+        distances,
+        crop,
+        playtest,
+        options: Options(options),
+        out,
+        ..
+    } = args;
+    let request =
+        Request { formats, start, until, distances, crop, exit, playtest, rules, options };
     let summary = export::export(&campaign, registry(), &request, &out, &files::write_plainly)
         .map_err(|error| match error {
             Error::Input(cause) => Failure::input(cause),
@@ -53,6 +88,15 @@ pub fn run(args: Args) -> Result {
     }
     console::note("note: the campaign has gaps; the levels that it has are exported");
     Ok(Exit::Incomplete)
+}
+
+fn module(path: &Path) -> Result<Vec<u8>> {
+    let bytes = files::read(path, limits::FILE_BYTES)?;
+    if !export::is_module(&bytes) {
+        let cause = "it is no levelmill program built for wasm32-unknown-unknown";
+        return Err(Failure::input(format!("{}: {cause}", path.display())));
+    }
+    Ok(bytes)
 }
 
 fn formats() -> PossibleValuesParser {

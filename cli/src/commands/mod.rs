@@ -8,6 +8,7 @@ mod export;
 mod fetch;
 mod init;
 mod play;
+mod playtest;
 mod readmit;
 mod run;
 mod schema;
@@ -61,8 +62,10 @@ enum Command {
     View(view::Args),
     /// Play a campaign in the terminal
     Play(play::Args),
-    /// Write a campaign's pictures, metrics, daily puzzles and other formats
+    /// Write a campaign as a playable site, files for a game, pictures, dailies and other formats
     Export(export::Args),
+    /// Replay testers' logs, and show how people did on each level
+    Playtest(playtest::Args),
     /// Prove every promise of a campaign again from its file
     Verify(verify::Args),
     /// List the levels added, removed, replaced and moved between two campaigns
@@ -100,6 +103,7 @@ impl Cli {
             Command::View(args) => block_on(one_thread(), view::run(args)),
             Command::Play(args) => play::run(&args),
             Command::Export(args) => export::run(args),
+            Command::Playtest(args) => playtest::run(&args),
             Command::Verify(args) => verify::run(&args),
             Command::Diff(args) => diff::run(&args),
             Command::Solve(args) => solve::run(&args),

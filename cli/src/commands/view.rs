@@ -26,6 +26,9 @@ pub struct Args {
     /// The port on 127.0.0.1 [default: a free one]
     #[arg(long)]
     port: Option<u16>,
+    /// Testers' logs, whose figures the workbench then shows
+    #[arg(long, value_name = "LOG", num_args = 1..)]
+    playtest: Vec<PathBuf>,
 }
 
 const DISK: Disk = Disk {
@@ -37,6 +40,7 @@ pub async fn run(args: Args) -> Result {
     let campaign = files::read_campaign(&args.campaign)?;
     let alternatives = files::read_alternatives(&args.campaign, &campaign)?;
     let (name, levels) = (printable(&campaign.name), count(campaign.levels().count(), "level"));
+    let playtest = super::playtest::read(&campaign, &args.playtest);
     let file = files::campaign_path(&args.campaign);
     let bench = Workbench::open(campaign, alternatives, &file, &NAME, DISK, registry())
         .map_err(Failure::input)?;
@@ -47,7 +51,7 @@ pub async fn run(args: Args) -> Result {
     console::note(format_args!("Serving {name} ({levels}) until Ctrl-C at"));
     console::say(format_args!("http://{}/", listener.local_addr().map_err(failed)?))?;
     tokio::select! {
-        served = serve(listener, bench) => served.map_err(failed)?,
+        served = serve(listener, bench, playtest) => served.map_err(failed)?,
         () = signals::stopped(stop) => {}
     }
     Ok(Exit::Done)

@@ -138,3 +138,19 @@ fn a_designers_game_is_edited_on_its_board_or_as_json() {
     let id = vary(&project, &served, "out", 3);
     assert_eq!(save(&project, &served)[2]["id"], id);
 }
+
+#[test]
+fn an_edit_in_a_gap_outlasts_the_run_that_fills_it() {
+    let project = Project::with("[[chapter]]\nlevels = 2\ndepth = 5");
+    let whole = project.read("out/campaign.json");
+    project.alter("out/campaign.json", |campaign| {
+        campaign["complete"] = false.into();
+        campaign["chapters"][0]["levels"].as_array_mut().unwrap().pop();
+    });
+    project.mill("seed = 1\n[[chapter]]\nlevels = 1\ndepth = 5", "other");
+    let (served, own) = (project.view("out"), project.levels("other").remove(0));
+    post(&served, "/api/slots/2/check", &json!({"text": own["puzzle"].to_string()}));
+    assert_eq!(mark(&served, 2, json!({"choose": own["id"]})).0, 200);
+    project.write("out/campaign.json", whole);
+    assert_eq!(save(&project, &project.view("out"))[1]["id"], own["id"]);
+}

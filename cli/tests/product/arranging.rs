@@ -223,3 +223,37 @@ fn solve_leaves_out_and_names_what_cannot_be_a_level() {
     ]);
     sandbox.run("verify out.json").exits(0);
 }
+
+#[test]
+fn a_spec_that_is_copied_for_the_next_edition_loses_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("boss.txt", OWN);
+    let spec = |levels| {
+        format!(
+            "[[chapter]]\nname = 'A'\nlevels = {levels}\ndepth = [2, 4]\nown = {{ 3 = 'boss.txt' }}\n\
+             [[chapter]]\nname = 'B'\nlevels = 2\ndepth = 6\n"
+        )
+    };
+    let first = made(&sandbox, "first", &spec(3));
+    let grown = edition(&sandbox, "grown", &spec(9)).0;
+    assert_eq!((ids(&grown[..3]), ids(&grown[9..])), (ids(&first[..3]), ids(&first[3..])));
+
+    let renamed =
+        spec(3).replace("'B'", "'C'\nwas = 'B'") + "[[chapter]]\nname = 'B'\nlevels = 1\ndepth = 7";
+    let second = edition(&sandbox, "second", &renamed).0;
+    assert_eq!(made(&sandbox, "third", &format!("keep = 'second'\n{renamed}")), second);
+
+    let hunt = "[[chapter]]\nlevels = 3\ndepth = 'deepest'\neffort = 600\nown = { 3 = 'boss.txt' }";
+    let hunted = made(&sandbox, "hunt", hunt);
+    assert_eq!(made(&sandbox, "again", &format!("keep = 'hunt'\n{hunt}")), hunted);
+}
+
+#[test]
+fn a_chapter_that_is_made_again_has_new_levels_but_for_those_that_are_picked() {
+    let sandbox = Sandbox::new();
+    let spec = "[[chapter]]\nlevels = 5\nalternatives = 1\ndepth = ";
+    let first = made(&sandbox, "first", &format!("{spec}[6, 12]"));
+    let picked = &sandbox.json("first/alternatives.json")["chapters"][0]["levels"][1]["id"];
+    let second = edition(&sandbox, "second", &format!("pick = [{picked}]\n{spec}[6, 11]")).0;
+    assert!(second[1]["id"] == *picked && ids(&second).iter().all(|id| !ids(&first).contains(id)));
+}

@@ -49,6 +49,11 @@ impl Play for Gates {
         formats::write(puzzle, state)
     }
 
+    fn offered(puzzle: &Puzzle, _: &State) -> Vec<Move> {
+        let ways = |brick| Direction::ALL.map(|direction| Move { brick, direction });
+        (0..puzzle.numbered().len()).flat_map(ways).collect()
+    }
+
     fn interpret(_: &Puzzle, _: &State, gesture: &Input) -> Vec<Move> {
         let (brick, dx, dy) = match *gesture {
             Input::Drag { piece, dx, dy } if dx.abs().max(dy.abs()) >= LEAST_DRAG => {

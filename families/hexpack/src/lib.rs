@@ -23,9 +23,10 @@ mod solver;
 mod tests;
 
 use levelmill_family::{About, Engine, Family};
-use levelmill_registry::{AnyFamily, ErasedFamily};
+use levelmill_registry::{AnyFamily, ErasedFamily, Opener};
 
 pub const FAMILY: &dyn AnyFamily = &ErasedFamily::<Hexpack>::FAMILY;
+pub const RULES: Opener = Opener::of::<Hexpack>();
 
 struct Hexpack;
 

@@ -49,6 +49,10 @@ impl Play for Hexpack {
         draw::text(puzzle, state)
     }
 
+    fn offered(_: &Puzzle, state: &State) -> Vec<Move> {
+        state.pieces().map(Move::Tap).chain(Turn::BOTH.map(Move::Turn)).collect()
+    }
+
     fn interpret(_: &Puzzle, _: &State, gesture: &Input) -> Vec<Move> {
         let chosen = match *gesture {
             Input::Tap { piece, .. } => piece.map(Move::Tap),

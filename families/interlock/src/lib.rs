@@ -25,9 +25,10 @@ mod tests;
 mod voxels;
 
 use levelmill_family::{About, Engine, Family, reference_depth};
-use levelmill_registry::{AnyFamily, ErasedFamily};
+use levelmill_registry::{AnyFamily, ErasedFamily, Opener};
 
 pub const FAMILY: &dyn AnyFamily = &ErasedFamily::<Interlock>::FAMILY;
+pub const RULES: Opener = Opener::of::<Interlock>();
 
 struct Interlock;
 

@@ -4,7 +4,13 @@ use levelmill_family::{Highlight, Input, Play};
 use levelmill_kit::{json::Json, text::printable};
 use serde_json::Value;
 
-use crate::{Interlock, draw, moves::Move, puzzle::Puzzle, rules::State, space::Direction};
+use crate::{
+    Interlock, draw,
+    moves::Move,
+    puzzle::Puzzle,
+    rules::{Gaps, State},
+    space::Direction,
+};
 
 impl Play for Interlock {
     const HOW_TO_PLAY: &'static str = "Take the puzzle apart. Drag beside it to turn it. Tap \
@@ -33,6 +39,26 @@ impl Play for Interlock {
 
     fn text(puzzle: &Puzzle, state: &State) -> String {
         draw::text(puzzle, state)
+    }
+
+    fn offered(puzzle: &Puzzle, state: &State) -> Vec<Move> {
+        let mut moves = Vec::new();
+        for (part, direction) in
+            state.parts.iter().flat_map(|it| Direction::ALL.map(|way| (it.pieces, way)))
+        {
+            let gaps = Gaps::new(puzzle, state, part, direction);
+            // Sliding the larger side is sliding the smaller the other way.
+            for group in part.subgroups().filter(|group| 2 * group.len() <= part.len()) {
+                let slide = |distance| Move { pieces: group.into(), direction, distance };
+                match gaps.collision(group) {
+                    None => moves.push(slide(None)),
+                    Some(stop) => {
+                        moves.extend((1..=stop.room.min(255)).map(|far| slide(Some(far as u8))))
+                    }
+                }
+            }
+        }
+        moves
     }
 
     fn interpret(_: &Puzzle, _: &State, gesture: &Input) -> Vec<Move> {

@@ -22,9 +22,10 @@ mod template;
 mod tests;
 
 use levelmill_family::{About, Engine, Family, reference_depth};
-use levelmill_registry::{AnyFamily, ErasedFamily};
+use levelmill_registry::{AnyFamily, ErasedFamily, Opener};
 
 pub const FAMILY: &dyn AnyFamily = &ErasedFamily::<Panels>::FAMILY;
+pub const RULES: Opener = Opener::of::<Panels>();
 
 struct Panels;
 

@@ -7,7 +7,7 @@ use crate::{
     Panels,
     draw::{self, CELL},
     edit,
-    puzzle::{Arrangement, Axis, Puzzle, letter},
+    puzzle::{Arrangement, Axis, Panel, Puzzle, letter},
     rules::{Direction, Move, Position},
 };
 
@@ -54,6 +54,13 @@ impl Play for Panels {
 
     fn text(puzzle: &Puzzle, state: &Arrangement) -> String {
         draw::text(puzzle, *state)
+    }
+
+    fn offered(puzzle: &Puzzle, _: &Arrangement) -> Vec<Move> {
+        let stops = |(panel, own): (usize, &Panel)| {
+            (own.groove.first..=own.groove.last).map(move |to| Move { panel, to: to.into() })
+        };
+        puzzle.panels.iter().enumerate().flat_map(stops).collect()
     }
 
     fn interpret(puzzle: &Puzzle, state: &Arrangement, gesture: &Input) -> Vec<Move> {

@@ -24,9 +24,10 @@ mod template;
 mod tests;
 
 use levelmill_family::{About, Engine, Family};
-use levelmill_registry::{AnyFamily, ErasedFamily};
+use levelmill_registry::{AnyFamily, ErasedFamily, Opener};
 
 pub const FAMILY: &dyn AnyFamily = &ErasedFamily::<Sokoban>::FAMILY;
+pub const RULES: Opener = Opener::of::<Sokoban>();
 
 struct Sokoban;
 

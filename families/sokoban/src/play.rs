@@ -36,6 +36,10 @@ impl Play for Sokoban {
         draw::text(puzzle, state)
     }
 
+    fn offered(puzzle: &Puzzle, state: &State) -> Vec<char> {
+        DIRECTIONS.into_iter().flat_map(|direction| state.spell(puzzle, [direction])).collect()
+    }
+
     fn interpret(puzzle: &Puzzle, state: &State, gesture: &Input) -> Vec<char> {
         let path = match *gesture {
             Input::Arrow { dx, dy, .. } => {

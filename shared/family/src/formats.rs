@@ -1,5 +1,7 @@
 //! The files that a family's own community reads and writes.
 
+use levelmill_kit::grid::Direction;
+
 use crate::Rules;
 
 /// One puzzle of a file. A broken one does not stop the rest.
@@ -55,6 +57,21 @@ pub trait Formats: Rules {
 
     /// One puzzle as text that reads back as the same, for a designer to edit.
     fn write(_puzzle: &Self::Puzzle) -> Option<String> {
+        None
+    }
+
+    /// The same puzzle without the margin that play never touches. Its solution stays as it is.
+    fn cropped(_puzzle: &Self::Puzzle) -> Option<Self::Puzzle> {
+        None
+    }
+
+    /// A level turned so that its exit is on another side. It is only for writing, since the rules
+    /// have the exit on the right.
+    fn turned(
+        _: &Self::Puzzle,
+        _: &Self::Solution,
+        _exit: Direction,
+    ) -> Option<(Self::Puzzle, Self::Solution)> {
         None
     }
 

@@ -1,7 +1,7 @@
 //! What a family supplies to be looked at and played.
 
 use levelmill_kit::json::Json;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Rules, Stroke, Tool};
 
@@ -36,7 +36,7 @@ pub enum Input {
 }
 
 /// A button beside the board.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Control {
     pub name: &'static str,
     pub label: &'static str,
@@ -92,6 +92,9 @@ pub trait Play: Rules {
 
     /// The board for a terminal, with a legend of whatever it cannot show.
     fn text(puzzle: &Self::Puzzle, state: &Self::State) -> String;
+
+    /// Moves that include every legal one, or of those with the same result at least one.
+    fn offered(puzzle: &Self::Puzzle, state: &Self::State) -> Vec<Self::Move>;
 
     /// The moves that a gesture asks for. They are made in turn until one is refused, so a drag
     /// past an obstacle is the slide up to it and then the step that it refuses.

@@ -10,7 +10,7 @@ mod picture;
 mod state_budget;
 
 pub use self::{
-    defaults::{downcast, erase, family},
+    defaults::{downcast, erase, family, rules},
     game::{Game, Gesture},
     invalid::Invalid,
     picture::{Colour, Picture, Shape, Tile},

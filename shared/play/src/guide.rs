@@ -1,5 +1,6 @@
 //! Knows how far a state is from the end, and a path there.
 
+use levelmill_campaign::Level;
 use levelmill_family::{Family, Play};
 use levelmill_kit::verdict::Verdict;
 use rustc_hash::FxHashMap;
@@ -22,9 +23,13 @@ pub(crate) struct Guide<F: Play> {
 }
 
 impl<F: Family + Play> Guide<F> {
-    pub fn new(puzzle: &F::Puzzle, witness: &[F::Move], proven: bool, max_states: u64) -> Self {
+    pub fn new(puzzle: &F::Puzzle, witness: &[F::Move], level: &Level, max_states: u64) -> Self {
+        let Level { depth, proven, .. } = *level;
         let mut guide =
             Self { outlooks: FxHashMap::default(), course: Vec::new(), proven, max_states };
+        // Without a witness, the level's word is taken for it.
+        let outlook = if proven { Outlook::Exactly(depth) } else { Outlook::AtMost(depth) };
+        guide.outlooks.insert(F::normalise(puzzle, &F::start(puzzle)), outlook);
         guide.follow(puzzle, F::start(puzzle), witness);
         guide
     }
@@ -55,6 +60,9 @@ impl<F: Family + Play> Guide<F> {
     }
 
     fn search(&mut self, puzzle: &F::Puzzle, state: &F::State, max_states: u64) -> Outlook {
+        if self.max_states == 0 {
+            return Outlook::Unknown;
+        }
         if self.outlooks.len() > MOST_REMEMBERED {
             self.outlooks.clear();
         }

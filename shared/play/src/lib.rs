@@ -4,17 +4,19 @@
 
 mod guide;
 mod map;
+mod service;
 mod session;
 mod view;
 
 use levelmill_campaign::Level;
-use levelmill_family::{Control, Family, Highlight, Play, Rules};
+use levelmill_family::{Family, Highlight, Play, Rules};
 use levelmill_kit::json::Json;
 
 use self::{map::Explored, session::Session};
 pub use self::{
     map::{Distances, Map, Spot},
-    view::{Action, GameView, Hint, Outlook, Refused},
+    service::{Opener, Service},
+    view::{Action, GameView, Hint, Intro, LegalMove, Outlook, Refused, Shown},
 };
 
 /// What can be done with a puzzle on a screen, whatever its family.
@@ -22,7 +24,8 @@ pub trait AnyPlay {
     /// The start, as a standalone SVG.
     fn picture(&self) -> String;
     fn manual(&self) -> Manual;
-    /// A new game of the level that has this puzzle. It fails if the level's witness does.
+    /// A new game of the level that has this puzzle. It fails if the level's witness does; a level
+    /// whose `solution` is null is played without one. With `max_states` 0 it never searches.
     fn session(&self, level: &Level, max_states: u64) -> Result<Box<dyn AnySession>, String>;
     /// The map, or the `max_states` nearest the start, with the way that `solution` takes.
     fn map(&self, solution: &Json, max_states: u64) -> Map;
@@ -35,6 +38,8 @@ pub trait AnySession: Send {
     /// An action that makes no sense changes nothing, and says why.
     fn act(&mut self, action: &Action) -> Result<(), String>;
     fn view(&self) -> GameView;
+    fn intro(&self) -> Intro;
+    fn legal_moves(&self) -> Vec<LegalMove>;
     fn picture(&self) -> String;
     /// The data for [`Manual::board_scripts`].
     fn scene(&self) -> serde_json::Value;
@@ -42,12 +47,9 @@ pub trait AnySession: Send {
     fn text(&self) -> String;
 }
 
-/// What a family's [`Play`] tells a player of one puzzle.
+/// What a family's [`Play`] has for a terminal and for a page, whatever the puzzle.
 pub struct Manual {
-    pub how_to_play: &'static str,
-    pub mechanics: Vec<&'static str>,
     pub how_to_type: &'static str,
-    pub controls: &'static [Control],
     pub board_scripts: &'static [(&'static str, &'static str)],
 }
 
@@ -60,13 +62,7 @@ impl<F: Family + Play> AnyPlay for Playable<'_, F> {
     }
 
     fn manual(&self) -> Manual {
-        Manual {
-            how_to_play: F::HOW_TO_PLAY,
-            mechanics: F::mechanics(self.0),
-            how_to_type: F::HOW_TO_TYPE,
-            controls: F::CONTROLS,
-            board_scripts: F::BOARD_SCRIPTS,
-        }
+        Manual { how_to_type: F::HOW_TO_TYPE, board_scripts: F::BOARD_SCRIPTS }
     }
 
     fn session(&self, level: &Level, max_states: u64) -> Result<Box<dyn AnySession>, String> {

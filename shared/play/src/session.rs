@@ -2,8 +2,11 @@
 
 use levelmill_campaign::{Level, Stars};
 use levelmill_family::{Family, Highlight, Input, Play, Refusal, Step, replay};
+use levelmill_kit::json::Json;
 
-use crate::{Action, AnySession, GameView, Hint, Outlook, Refused, Spot, guide::Guide};
+use crate::{
+    Action, AnySession, GameView, Hint, Intro, LegalMove, Outlook, Refused, Spot, guide::Guide,
+};
 
 /// The words that this many clean moves in a row earn.
 const PRAISE: [(u32, &str); 4] = [(3, "Neat"), (5, "Clean"), (8, "Masterful"), (12, "Flawless")];
@@ -41,6 +44,8 @@ struct Turn<F: Play> {
 struct News<F: Play> {
     praise: Option<&'static str>,
     events: Vec<String>,
+    made: Vec<F::Move>,
+    lengthens: bool,
     refused: Option<F::Move>,
     hint: Option<(Vec<F::Move>, Hint)>,
     /// The point that a tap selected, for the next tap to go on from.
@@ -48,18 +53,27 @@ struct News<F: Play> {
 }
 
 impl<F: Play> News<F> {
-    const NONE: Self =
-        Self { praise: None, events: Vec::new(), refused: None, hint: None, selected: None };
+    const NONE: Self = Self {
+        praise: None,
+        events: Vec::new(),
+        made: Vec::new(),
+        lengthens: false,
+        refused: None,
+        hint: None,
+        selected: None,
+    };
 }
 
 impl<F: Family + Play> Session<F> {
     pub fn new(puzzle: F::Puzzle, level: &Level, max_states: u64) -> Result<Self, String> {
         let unreadable = |cause| format!("its solution cannot be read: {cause}");
-        let solution = level.solution.parse().map_err(unreadable)?;
-        replay::<F>(&puzzle, &solution)
-            .map_err(|broken| format!("its solution fails at {broken}"))?;
-        let witness = F::moves_of(&solution);
-        let mut guide = Guide::new(&puzzle, &witness, level.proven, max_states);
+        let mut witness = Vec::new();
+        if let Some(solution) = level.solution.parse::<Option<_>>().map_err(unreadable)? {
+            replay::<F>(&puzzle, &solution)
+                .map_err(|broken| format!("its solution fails at {broken}"))?;
+            witness = F::moves_of(&solution);
+        }
+        let mut guide = Guide::new(&puzzle, &witness, level, max_states);
         let state = F::start(&puzzle);
         let outlook = guide.judge(&puzzle, &state);
         let (last, step) = (None, Some(0));
@@ -95,6 +109,7 @@ impl<F: Family + Play> Session<F> {
                 }
             }
         }
+        self.news.made = moves[..steps.len()].to_vec();
         let mut turns_left = steps.iter().filter(|(step, _)| step.cost > 0).count();
         let mut steps = steps.into_iter().peekable();
         while let Some((mut step, last)) = steps.next() {
@@ -139,6 +154,7 @@ impl<F: Family + Play> Session<F> {
             .and_then(|(at, first)| F::merge(&self.puzzle, at, first, chosen));
         if merged.is_some() {
             self.undo();
+            self.news.lengthens = true;
         }
         let chosen = merged.unwrap_or_else(|| chosen.clone());
         self.play(std::slice::from_ref(&chosen))?;
@@ -233,6 +249,7 @@ impl<F: Family + Play> AnySession for Session<F> {
                 [chosen] => self.press(pressed, chosen)?,
                 moves => self.play(moves)?,
             },
+            Action::Play(moves) => self.play(&moves.parse::<Vec<F::Move>>()?)?,
             Action::Typed(line) => {
                 self.play(&F::parse_moves(&self.puzzle, &self.now.state, line)?)?;
             }
@@ -268,12 +285,35 @@ impl<F: Family + Play> AnySession for Session<F> {
                 .iter()
                 .map(|chosen| F::describe(&self.puzzle, &now.state, chosen))
                 .collect(),
+            made: Json::of(&news.made),
+            lengthens: news.lengthens,
             can_undo: !self.past.is_empty(),
             last: now.last.clone(),
             step: now.step,
             steps: self.witness.len(),
             spot: Spot::of(&F::normalise(&self.puzzle, &now.state)),
         }
+    }
+
+    fn intro(&self) -> Intro {
+        Intro {
+            family: F::ABOUT.name,
+            units: F::ABOUT.depth_unit,
+            stars: self.stars,
+            how_to_play: F::HOW_TO_PLAY,
+            mechanics: F::mechanics(&self.puzzle),
+            controls: F::CONTROLS,
+        }
+    }
+
+    fn legal_moves(&self) -> Vec<LegalMove> {
+        let (puzzle, state) = (&self.puzzle, &self.now.state);
+        let offered =
+            if F::is_solved(puzzle, state) { Vec::new() } else { F::offered(puzzle, state) };
+        let legal = offered.iter().filter(|chosen| F::apply(puzzle, state, chosen).is_ok());
+        legal
+            .map(|it| LegalMove { json: Json::of(it), text: F::describe(puzzle, state, it) })
+            .collect()
     }
 
     fn picture(&self) -> String {

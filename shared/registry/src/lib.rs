@@ -17,6 +17,8 @@ use levelmill_family::{
 use levelmill_kit::{json::Json, text};
 use serde::Deserialize;
 
+pub use levelmill_play::Opener;
+
 pub use self::{
     family::{AnyFamily, ErasedFamily},
     puzzle::{AnyPuzzle, ErasedPuzzle, Solved},

@@ -9,6 +9,7 @@ use levelmill_family::{
 use levelmill_kit::{
     budget::Budget,
     digest::{Digest, level_id},
+    grid::Direction,
     json::{Json, to_text},
     verdict::Verdict,
 };
@@ -25,6 +26,10 @@ pub trait AnyPuzzle: Any + Send + Sync {
     fn source(&self) -> String;
     fn tools(&self) -> &'static [Tool];
     fn edit(&self, tool: &str, stroke: Stroke) -> Result<Arc<dyn AnyPuzzle>, String>;
+    /// Without its unused margin, in a family that has one.
+    fn cropped(&self) -> Option<Json>;
+    /// The puzzle and a solution with the exit on another side, in a family that has one exit.
+    fn turned(&self, solution: &Json, exit: Direction) -> Option<[Json; 2]>;
     fn id(&self) -> String;
     fn sketch(&self) -> Sketch;
     /// The same for two puzzles exactly when they are duplicates.
@@ -78,6 +83,17 @@ impl<F: Family + Formats + Play> AnyPuzzle for ErasedPuzzle<F> {
         let edited = tagged::to_json::<F>(&F::edit(&self.0, tool, stroke)?);
         // Reading is what validates a puzzle.
         Ok(Arc::new(Self(tagged::from_json::<F>(&edited)?)))
+    }
+
+    fn cropped(&self) -> Option<Json> {
+        F::cropped(&self.0).as_ref().map(tagged::to_json::<F>)
+    }
+
+    fn turned(&self, solution: &Json, exit: Direction) -> Option<[Json; 2]> {
+        let solution = solution.parse().ok()?;
+        replay::<F>(&self.0, &solution).ok()?;
+        let (puzzle, solution) = F::turned(&self.0, &solution, exit)?;
+        Some([tagged::to_json::<F>(&puzzle), Json::of(&solution)])
     }
 
     fn id(&self) -> String {

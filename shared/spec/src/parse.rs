@@ -28,7 +28,10 @@ use crate::{
 impl Spec {
     /// `path` only names the file in errors.
     pub fn parse(path: &str, bytes: &[u8], registry: Registry) -> Result<Self, SpecError> {
-        let unreadable = |cause| SpecError(format!("error: {}: {cause}", text::printable(path)));
+        let unreadable = |causes: String| SpecError {
+            text: format!("error: {}: {causes}", text::printable(path)),
+            causes,
+        };
         if bytes.len() > limits::SPEC_BYTES {
             return Err(unreadable(format!("a spec is at most {} MiB", limits::SPEC_BYTES >> 20)));
         }

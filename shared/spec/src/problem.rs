@@ -25,11 +25,15 @@ pub struct Places {
 
 /// Everything that is wrong with a spec, ready to print.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SpecError(pub(crate) String);
+pub struct SpecError {
+    pub(crate) text: String,
+    /// The causes alone, for a spec that its reader has not seen.
+    pub causes: String,
+}
 
 impl fmt::Display for SpecError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.text)
     }
 }
 
@@ -67,7 +71,8 @@ impl Places {
         if problems.len() > MOST_SHOWN {
             shown.push(format!("… and {} more", problems.len() - MOST_SHOWN));
         }
-        SpecError(shown.join("\n\n"))
+        let causes = problems.iter().take(MOST_SHOWN).map(|(_, defect)| printable(&defect.cause));
+        SpecError { text: shown.join("\n\n"), causes: Vec::from_iter(causes).join("\n") }
     }
 
     fn render_one(&self, span: &Span, defect: &Defect) -> String {

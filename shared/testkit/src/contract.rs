@@ -99,6 +99,11 @@ fn assert_hints_win(puzzle: &dyn AnyPuzzle, candidate: &Candidate, max_states: u
     let level = Level::new(puzzle.id(), 1, candidate.clone());
     let mut game = puzzle.play().session(&level, max_states).expect(shown);
     for _ in 0..game.view().steps {
+        assert_eq!(
+            game.legal_moves().is_empty(),
+            game.view().outlook == Outlook::Solved,
+            "{shown}"
+        );
         game.act(&Action::Hint).expect(shown);
         for typed in game.view().hint.into_iter().flat_map(|hint| hint.moves) {
             game.act(&Action::Typed(typed)).expect(shown);

@@ -1,4 +1,4 @@
-// Shows the server's pictures, and turns pointers and keys into gestures. It knows no rules.
+// Shows the rules' pictures, and turns pointers and keys into gestures. It knows no rules.
 
 /**
  * @typedef {{ kind: "drag", piece: number, dx: number, dy: number }
@@ -55,8 +55,9 @@ export class Board {
   /**
    * @param {HTMLElement} element
    * @param {(gesture: Gesture) => void} send
+   * @param {AbortSignal} signal which ends its listening for keys
    */
-  constructor(element, send) {
+  constructor(element, send, signal) {
     this.element = element;
     this.send = send;
     /** @type {WeakMap<Element, Pose>} */
@@ -72,7 +73,7 @@ export class Board {
     element.addEventListener("focusin", ({ target }) => {
       this.chosen = numberOf(/** @type {Element} */ (target));
     });
-    document.addEventListener("keydown", (event) => this.key(event));
+    document.addEventListener("keydown", (event) => this.key(event), { signal });
   }
 
   get svg() {
@@ -225,7 +226,8 @@ export class Board {
 
   /** @param {KeyboardEvent} event */
   key(event) {
-    if (event.target instanceof HTMLInputElement || event.altKey || event.ctrlKey || event.metaKey) return;
+    const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
+    if (isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
     const [arrow, group] = [ARROWS[event.key], this.piece(this.chosen)];
     if (arrow) {
       this.send({ kind: "arrow", piece: group && this.chosen, dx: arrow[0], dy: arrow[1] });

@@ -1,6 +1,6 @@
 // One bar for each slot, in the order in which a player meets them, whatever their tracks.
 
-import { byId, element } from "./marks.js";
+import { byId, element } from "./dom.js";
 
 /** @typedef {import("./query.js").Slot} Slot */
 

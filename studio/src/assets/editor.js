@@ -1,6 +1,7 @@
 // The editor of one slot. It knows no rules: the server draws each draft, edits it and judges it.
 
-import { byId, causeOf, element, post } from "./marks.js";
+import { byId, causeOf, element } from "./dom.js";
+import { post } from "./marks.js";
 
 /** How long typing rests before the draft is sent. */
 const TYPING_MS = 250;

@@ -1,9 +1,9 @@
 // Fetches the picture of the level's map, and marks on it where the game stands.
 
-import { byId } from "./score.js";
+import { byId } from "./dom.js";
 
 const chart = byId("chart");
-/** @type {import("./score.js").GameView | null} */
+/** @type {import("./site/rules.js").GameView | null} */
 let latest = null;
 
 /** @param {string} level */
@@ -21,7 +21,7 @@ export async function loadMap(level) {
   }
 }
 
-/** @param {import("./score.js").GameView} view */
+/** @param {import("./site/rules.js").GameView} view */
 export function markMap(view) {
   latest = view;
   const here = chart.querySelector("#here");

@@ -1,15 +1,11 @@
 // Talks to the server that keeps the designer's marks.
 
+import { causeOf } from "./dom.js";
+
 /**
  * @typedef {{ token: string, rejects: string[], problem: string | null }} Marks
  * @typedef {{ reject: boolean } | { lock: boolean } | { note: string } | { choose: string }} Change
  */
-
-/** @param {string} id */
-export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
-/** @param {unknown} error */
-export const causeOf = (error) => (error instanceof Error ? error.message : String(error));
 
 /**
  * @param {string} path
@@ -81,16 +77,3 @@ export function showProblem(text) {
 
 /** @param {unknown} error */
 export const fail = (error) => showProblem(causeOf(error));
-
-/**
- * An element with text or others in it.
- * @param {string} tag
- * @param {Record<string, string>} attributes
- * @param {(Node | string)[]} children
- */
-export function element(tag, attributes = {}, ...children) {
-  const made = document.createElement(tag);
-  Object.entries(attributes).forEach(([name, value]) => made.setAttribute(name, value));
-  made.append(...children);
-  return made;
-}

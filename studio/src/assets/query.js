@@ -46,7 +46,7 @@ const comparison = (name, sign, bound) => (/** @type {Slot} */ slot) => {
  * @returns {(slot: Slot) => boolean}
  */
 function testOf(word, chapters) {
-  const compared = /^(\w+)(<=|>=|<|>|=)(\d+)$/.exec(word);
+  const compared = /^(\w+)(<=|>=|<|>|=)([\d.]+)$/.exec(word);
   if (compared) return comparison(compared[1], compared[2], compared[3]);
   // A short number is a level's, and no part of an id or a name.
   if (/^\d{1,3}$/.test(word)) return (slot) => slot.number === Number(word);

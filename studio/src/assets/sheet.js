@@ -1,7 +1,8 @@
 // The workbench's sheet: every slot as a tile, to sort, filter, mark and save.
 
 import { drawCurve, hues } from "./curve.js";
-import { byId, causeOf, element, fail, get, mark, write } from "./marks.js";
+import { byId, causeOf, element } from "./dom.js";
+import { fail, get, mark, write } from "./marks.js";
 import { select, valueOf } from "./query.js";
 
 /** @typedef {import("./query.js").Slot} Slot */
@@ -80,9 +81,12 @@ async function busy(work) {
 }
 
 async function refresh() {
-  const isFirst = sheet.slots.length === 0;
   sheet = await get("/api/sheet");
-  if (isFirst) fillMenus();
+  if (shownMetric.length === 0) fillMenus();
+  for (const { number, tags } of document.getElementById("playtest") ? sheet.slots : []) {
+    const row = document.getElementById(`played-${number}`);
+    if (row) row.querySelectorAll("button").forEach((it) => it.setAttribute("aria-pressed", String(tags.includes("rejected"))));
+  }
   show();
 }
 
@@ -107,9 +111,9 @@ async function save() {
   button.toggleAttribute("disabled", false);
 }
 
-byId("tiles").addEventListener("click", ({ target }) => {
-  const item = target instanceof HTMLButtonElement && target.closest("li");
-  if (!item) return;
+byId("sheet").addEventListener("click", ({ target }) => {
+  const item = target instanceof HTMLButtonElement && target.closest("[data-key]");
+  if (!(item instanceof HTMLElement && target instanceof HTMLButtonElement)) return;
   const [change, isOn] = [target.dataset.change, target.getAttribute("aria-pressed") !== "true"];
   busy(async () => {
     await mark([item.dataset.key || ""], change === "lock" ? { lock: isOn } : { reject: isOn });

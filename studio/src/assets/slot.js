@@ -1,7 +1,8 @@
 // The workbench's page for one slot: its marks, and the choice among its levels.
 
+import { byId } from "./dom.js";
 import { edit } from "./editor.js";
-import { byId, fail, mark } from "./marks.js";
+import { fail, mark } from "./marks.js";
 
 /** How long typing rests before a note is sent. */
 const NOTE_MS = 400;

@@ -20,11 +20,11 @@ const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 #[derive(Serialize)]
-struct Daily<'a> {
-    date: String,
+pub struct Daily<'a> {
+    pub date: String,
     weekday: &'static str,
     chapter: &'a str,
-    level: &'a Level,
+    pub level: &'a Level,
 }
 
 /// The days from the start, and which of them are taken.
@@ -68,9 +68,13 @@ pub fn days(
     days.into_iter()
 }
 
-pub fn write(campaign: &Campaign, start: Date, exporter: &mut Exporter) -> Result<(), Error> {
+pub(super) fn write(
+    campaign: &Campaign,
+    all: &[Daily],
+    exporter: &mut Exporter,
+) -> Result<(), Error> {
     let mut dailies = Vec::new();
-    for daily in schedule(campaign, start, &mut exporter.summary.notes).map_err(Error::Input)? {
+    for daily in all {
         let name = format!("{}.json", daily.date);
         match given(exporter, &name)? {
             None => dailies.push((name, daily)),
@@ -93,15 +97,16 @@ pub fn write(campaign: &Campaign, start: Date, exporter: &mut Exporter) -> Resul
             }
         }
     }
-    let file = |(name, daily): &(String, Daily)| {
+    let file = |(name, daily): &(String, &Daily)| {
         Some((name.clone(), (json::to_text(daily) + "\n").into_bytes()))
     };
     exporter.each(DAILY, &dailies, file)
 }
 
-fn schedule<'a>(
+/// The dates from `start`, up to `until` if there is one.
+pub fn schedule<'a>(
     campaign: &'a Campaign,
-    start: Date,
+    (start, until): (Date, Option<Date>),
     notes: &mut Vec<String>,
 ) -> Result<Vec<Daily<'a>>, String> {
     if outline(campaign).iter().map(Section::slots).sum::<u64>() > limits::LEVELS.into() {
@@ -118,6 +123,9 @@ fn schedule<'a>(
             undated += 1;
             continue;
         };
+        if until.is_some_and(|until| date(day).is_ok_and(|date| date > until)) {
+            continue;
+        }
         let (date, weekday) =
             (date(day)?.to_string(), WEEKDAYS[(first_weekday + day as usize) % 7]);
         dailies.push(Daily { date, weekday, chapter: &chapter.name, level });

@@ -1,7 +1,9 @@
 //! A campaign as files for a game, a spreadsheet or another tool.
 
 mod daily;
-mod table;
+mod game;
+mod site;
+pub(crate) mod table;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -12,6 +14,7 @@ use std::{
 use levelmill_campaign::Campaign;
 use levelmill_family::ExportOption;
 use levelmill_kit::{
+    grid::Direction,
     json::{self, Json},
     text::{count, printable},
 };
@@ -20,14 +23,18 @@ use maud::html;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use self::site::Site;
 use crate::{page::depth_text, pick::Pick};
 
 pub(crate) use self::daily::days;
+pub use self::game::{SIDES, is_module};
 pub use jiff::civil::Date;
 
 const SVG: &str = "svg";
 const CSV: &str = "csv";
 const DAILY: &str = "daily";
+const SITE: &str = "site";
+const GAME: &str = "game";
 /// The states in a table of distances, unless its chapter allows more, and then at most.
 const TABLE_STATES: (u64, u64) = (1_000_000, 5_000_000);
 
@@ -37,7 +44,15 @@ pub struct Request {
     pub formats: Vec<String>,
     /// The date of the first daily puzzle.
     pub start: Option<Date>,
+    /// That of the last one that is written.
+    pub until: Option<Date>,
     pub distances: bool,
+    pub crop: bool,
+    pub exit: Option<Direction>,
+    /// The site records play for the designer.
+    pub playtest: bool,
+    /// A module with the rules of a designer's game.
+    pub rules: Option<Vec<u8>>,
     /// The families' [`options`], by name. One that is left out has its default.
     pub options: BTreeMap<String, f64>,
 }
@@ -62,6 +77,8 @@ pub struct Summary {
 /// Every format's name and what it writes.
 pub fn formats(registry: Registry) -> Vec<(&'static str, &'static str)> {
     let mut formats = vec![
+        (SITE, "A site that plays the campaign, for any static host"),
+        (GAME, "The levels for your game, and the rules as WebAssembly"),
         (SVG, "A picture of each level"),
         (CSV, "A table of every level's metrics"),
         (DAILY, "A file for each date from --start on"),
@@ -88,18 +105,46 @@ pub fn export(
     folder: &Path,
     writer: Writer,
 ) -> Result<Summary, Error> {
+    let cropped = request.crop.then(|| game::cropped(campaign, registry));
+    let campaign = cropped.as_ref().unwrap_or(campaign);
     let levels: Vec<_> = campaign.levels().collect();
     let picks = levels.into_par_iter().map(|level| Pick::new(level, registry)).collect::<Vec<_>>();
     let picks = picks.into_iter().collect::<Result<Vec<_>, _>>().map_err(Error::Input)?;
     let chosen = request.chosen(registry, &picks).map_err(Error::Input)?;
+    let module = game::module(request.rules.as_deref(), &picks);
+    if let Some(cause) =
+        module.as_ref().err().filter(|_| request.formats.iter().any(|it| it == SITE))
+    {
+        return Err(Error::Input(format!("there can be no site, as {cause}")));
+    }
     let mut exporter = Exporter { folder, writer, summary: Summary::default() };
+    let turned = game::turned(campaign, request.exit, registry);
+    let schedule =
+        |start| daily::schedule(&turned, (start, request.until), &mut exporter.summary.notes);
+    let dailies = request.start.map(schedule).transpose().map_err(Error::Input)?;
     // First, since dates that clash with an earlier export stop it before anything is written.
-    if let Some(start) = request.start {
-        daily::write(campaign, start, &mut exporter)?;
+    if let Some(dailies) = &dailies {
+        daily::write(campaign, dailies, &mut exporter)?;
     }
     for format in chosen {
         match format {
             DAILY => {}
+            SITE => match module {
+                Ok(module) => {
+                    let (dailies, is_playtest) = (dailies.as_deref(), request.playtest);
+                    Site { campaign, picks: &picks, dailies, is_playtest, module }
+                        .write(&mut exporter)?;
+                }
+                Err(ref cause) => {
+                    exporter.summary.notes.push(format!("there is no site, as {cause}"))
+                }
+            },
+            GAME if *turned == *campaign => game::write(campaign, module.clone(), &mut exporter)?,
+            GAME => game::write(
+                &turned,
+                Err("the rules have the exit on the right".into()),
+                &mut exporter,
+            )?,
             SVG => {
                 exporter.each(SVG, &picks, |pick| Some((title(pick) + ".svg", picture(pick))))?
             }
@@ -126,13 +171,22 @@ impl Request {
         if is_asked(DAILY) && self.start.is_none() {
             return Err("daily puzzles need a first date; add `--start YYYY-MM-DD`".into());
         }
+        if self.start.zip(self.until).is_some_and(|(start, until)| until < start) {
+            return Err("--until is before --start".into());
+        }
+        if self.distances && self.exit.is_some_and(|exit| exit != Direction::Right) {
+            return Err(
+                "tables of distances have the exit on the right; leave out --exit or --distances"
+                    .into(),
+            );
+        }
         if let Some((name, _)) = self.options.iter().find(|(_, value)| !value.is_finite()) {
             return Err(format!("--{name} is no finite number"));
         }
         let is_used = |name| picks.iter().any(|pick| pick.puzzle.about().name == name);
         let used = registry.all().filter(|family| is_used(family.about().name));
         let own = used.flat_map(|family| family.exports()).map(|export| export.name);
-        let fitting: Vec<_> = [SVG, CSV, DAILY].into_iter().chain(own).collect();
+        let fitting: Vec<_> = [SITE, GAME, SVG, CSV, DAILY].into_iter().chain(own).collect();
         if let Some(unfit) = self.formats.iter().find(|name| !fitting.contains(&name.as_str())) {
             let fitting = fitting.join(", ");
             return Err(format!("the campaign has no levels for `{unfit}`; use {fitting}"));
@@ -236,8 +290,11 @@ fn distances(pick: &Pick) -> Option<(String, Vec<u8>)> {
     }
     let found =
         pick.puzzle.play().distances(pick.max_states().clamp(TABLE_STATES.0, TABLE_STATES.1))?;
-    // The puzzle's own id is always hex digits, whatever the file calls the level.
-    let (id, family) = (&pick.puzzle.id(), pick.puzzle.about().name);
+    // A cropped puzzle has another id than its level. Only hex digits get into a file's name.
+    let stated = Some(&pick.level.id)
+        .filter(|id| id.len() == 12 && id.bytes().all(|it| it.is_ascii_hexdigit()));
+    let (id, family) =
+        (&stated.cloned().unwrap_or_else(|| pick.puzzle.id()), pick.puzzle.about().name);
     let table = Table { id, family, lost: found.lost, distances: found.layers };
     Some((format!("{id}.json"), (json::to_text(&table) + "\n").into_bytes()))
 }

@@ -28,6 +28,10 @@ pub fn csv(picks: &[Pick], registry: Registry) -> Vec<u8> {
     }
     let mut rows = vec![COLUMNS.iter().chain(&metrics).map(|&name| name.to_owned()).collect()];
     rows.extend(picks.iter().map(|pick| row(pick, &metrics)));
+    to_bytes(rows)
+}
+
+pub fn to_bytes(rows: Vec<Vec<String>>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
         writer.write_record::<Vec<String>, _>(row).expect("the rows are of one length");
@@ -54,7 +58,7 @@ fn row(Pick { chapter, level, puzzle }: &Pick, metrics: &[&str]) -> Vec<String> 
 }
 
 /// Text that a spreadsheet will not take for a formula.
-fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> String {
     let is_formula =
         text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
     if is_formula { format!("'{text}") } else { text.into() }

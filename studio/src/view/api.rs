@@ -13,9 +13,7 @@ use axum::{
     response::Html,
 };
 use levelmill_kit::budget::{CancelOnDrop, CancelToken};
-use levelmill_play::{Action, AnySession, GameView};
-use serde::Serialize;
-use serde_json::Value;
+use levelmill_play::{Action, AnySession, Shown};
 use tokio::task::JoinError;
 
 use super::{Refusal, Site, chart, not_found, unusable};
@@ -32,30 +30,17 @@ type Shared = Arc<Mutex<Box<dyn AnySession>>>;
 #[derive(Default)]
 pub struct Games(Mutex<VecDeque<(String, Shared)>>);
 
-#[derive(Serialize)]
-pub struct Reply {
-    game: String,
-    #[serde(flatten)]
-    view: GameView,
-    /// The picture, unless the family's own script shows the scene.
-    svg: Option<String>,
-    scene: Value,
-}
-
 pub fn random_name() -> String {
     format!("{:016x}", RandomState::new().hash_one(()))
 }
 
 impl Games {
-    fn add(&self, game: Box<dyn AnySession>) -> String {
-        // Random, so that a page left over from an earlier server cannot join another's game.
-        let name = random_name();
+    fn add(&self, name: String, game: Box<dyn AnySession>) {
         let mut games = lock(&self.0);
         if games.len() == GAMES {
             games.pop_front();
         }
-        games.push_back((name.clone(), Arc::new(Mutex::new(game))));
-        name
+        games.push_back((name, Arc::new(Mutex::new(game))));
     }
 
     fn get(&self, name: &str) -> Option<Shared> {
@@ -67,32 +52,28 @@ impl Games {
     }
 }
 
-impl Reply {
-    fn new(name: String, game: &dyn AnySession) -> Self {
-        let scene = game.scene();
-        Self { game: name, view: game.view(), svg: scene.is_null().then(|| game.picture()), scene }
-    }
-}
-
 pub async fn open(
     State(site): State<Arc<Site>>,
     Path(level): Path<String>,
-) -> Result<Json<Reply>, Refusal> {
+) -> Result<Json<Shown<String>>, Refusal> {
     let game = site.with_pick(&level, |pick| pick.session().map_err(unusable))?;
-    let reply = Reply::new(String::new(), &*game);
-    Ok(Json(Reply { game: site.games.add(game), ..reply }))
+    // Random, so that a page left over from an earlier server cannot join another's game.
+    let name = random_name();
+    let reply = Shown::first(name.clone(), &*game);
+    site.games.add(name, game);
+    Ok(Json(reply))
 }
 
 pub async fn act(
     State(site): State<Arc<Site>>,
     Path(name): Path<String>,
     Json(action): Json<Action>,
-) -> Result<Json<Reply>, Refusal> {
+) -> Result<Json<Shown<String>>, Refusal> {
     search(site, move |site, _| {
         let game = site.games.get(&name).ok_or_else(|| not_found("this game has been dropped"))?;
         let mut game = lock(&game);
         game.act(&action).map_err(unusable)?;
-        Ok(Json(Reply::new(name, &**game)))
+        Ok(Json(Shown::of(name, &**game)))
     })
     .await
 }

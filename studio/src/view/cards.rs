@@ -8,7 +8,7 @@ use axum::{
 };
 use serde::Deserialize;
 
-use super::{Site, api::search, not_found, player};
+use super::{Site, api::search, not_found, play};
 use crate::{pick::find, report::pages};
 
 #[derive(Deserialize)]
@@ -29,7 +29,7 @@ pub async fn locate(State(site): State<Arc<Site>>, Query(wanted): Query<Wanted>)
     };
     match found {
         Ok(address) => Redirect::to(&address).into_response(),
-        Err(cause) => player::missing(not_found(cause)).into_response(),
+        Err(cause) => play::missing(not_found(cause)).into_response(),
     }
 }
 
@@ -41,5 +41,5 @@ pub async fn page(State(site): State<Arc<Site>>, Path(page): Path<String>) -> Re
             .and_then(|it| pages::render(&site.bench.campaign, site.bench.registry, it));
         page.map(Html).ok_or_else(|| not_found("there is no such page"))
     };
-    search(site, render).await.map_err(player::missing).into_response()
+    search(site, render).await.map_err(play::missing).into_response()
 }

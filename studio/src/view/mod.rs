@@ -5,7 +5,8 @@ mod bench_api;
 mod cards;
 mod chart;
 mod guard;
-mod player;
+mod play;
+mod playtest;
 mod sheet;
 mod slot;
 
@@ -25,6 +26,8 @@ use tokio::{net::TcpListener, sync::Semaphore};
 
 use crate::{
     pick::{Pick, find},
+    player,
+    playtest::Playtest,
     report::{Home, PICTURES_SCRIPT, REJECT_SCRIPT, Report, pages, render},
     workbench::Workbench,
 };
@@ -35,15 +38,13 @@ const DRAFT_BYTES: usize = 4 * limits::PUZZLE_BYTES;
 /// Each search can take tens of megabytes, so only a few run at once.
 const SEARCHES: usize = 3;
 
-const SCRIPTS: [(&str, &str); 12] = [
-    ("board.js", include_str!("../assets/board.js")),
+const SCRIPTS: [(&str, &str); 10] = [
     ("curve.js", include_str!("../assets/curve.js")),
     ("editor.js", include_str!("../assets/editor.js")),
     ("map.js", include_str!("../assets/map.js")),
     ("marks.js", include_str!("../assets/marks.js")),
     ("play.js", include_str!("../assets/play.js")),
     ("query.js", include_str!("../assets/query.js")),
-    ("score.js", include_str!("../assets/score.js")),
     ("sheet.js", include_str!("../assets/sheet.js")),
     ("slot.js", include_str!("../assets/slot.js")),
     PICTURES_SCRIPT,
@@ -52,6 +53,7 @@ const SCRIPTS: [(&str, &str); 12] = [
 
 struct Site {
     bench: Workbench,
+    playtest: Playtest,
     /// What a page shows in order to write. Only the server's own pages can read it.
     token: String,
     report: Bytes,
@@ -65,10 +67,11 @@ struct Site {
 type Refusal = (StatusCode, String);
 
 /// Serves a campaign until the future is dropped.
-pub async fn serve(listener: TcpListener, bench: Workbench) -> io::Result<()> {
+pub async fn serve(listener: TcpListener, bench: Workbench, playtest: Playtest) -> io::Result<()> {
     let Report { text, is_whole } = render(&bench.campaign, bench.registry, Home::Server);
     let site = Arc::new(Site {
         bench,
+        playtest,
         token: api::random_name() + &api::random_name(),
         report: text.into(),
         is_whole,
@@ -94,7 +97,7 @@ pub async fn serve(listener: TcpListener, bench: Workbench) -> io::Result<()> {
         .route("/", get(overview))
         .route("/cards", get(cards::locate))
         .route("/cards/{page}", get(cards::page))
-        .route("/play/{level}", get(play))
+        .route("/play/{level}", get(level))
         .route("/play/{level}/{name}", get(board_script))
         .route("/assets/{name}", get(script))
         .route("/api/levels/{level}/games", post(api::open))
@@ -102,7 +105,7 @@ pub async fn serve(listener: TcpListener, bench: Workbench) -> io::Result<()> {
         .route("/api/games/{game}", post(api::act))
         .layer(DefaultBodyLimit::max(BODY_BYTES))
         .merge(workbench)
-        .fallback(async || player::missing(not_found("there is no such page")))
+        .fallback(async || play::missing(not_found("there is no such page")))
         .layer(middleware::from_fn(guard::guard))
         .with_state(site);
     axum::serve(listener, router).await
@@ -142,25 +145,25 @@ async fn overview(State(site): State<Arc<Site>>) -> Html<Bytes> {
     Html(site.report.clone())
 }
 
-async fn play(State(site): State<Arc<Site>>, Path(level): Path<String>) -> Response {
+async fn level(State(site): State<Arc<Site>>, Path(level): Path<String>) -> Response {
     match site.pick(&level) {
         Ok((position, pick)) => {
             let number = pick.level.number.into();
             let card =
                 if site.is_whole { format!("/#level-{number}") } else { pages::link(number) };
-            Html(player::render(&site.bench, position, &pick, &card)).into_response()
+            Html(play::render(&site.bench, position, &pick, &card)).into_response()
         }
-        Err(refusal) => player::missing(refusal).into_response(),
+        Err(refusal) => play::missing(refusal).into_response(),
     }
 }
 
 async fn embedded(State(site): State<Arc<Site>>, Path(level): Path<String>) -> Response {
-    let page = site.with_pick(&level, |pick| Ok(Html(player::embedded(pick))));
-    page.map_err(player::missing).into_response()
+    let page = site.with_pick(&level, |pick| Ok(Html(play::embedded(pick))));
+    page.map_err(play::missing).into_response()
 }
 
 async fn script(Path(name): Path<String>) -> Result<Response, Refusal> {
-    javascript(&SCRIPTS, &name)
+    javascript(&SCRIPTS, &name).or_else(|_| javascript(&player::SCRIPTS, &name))
 }
 
 async fn board_script(

@@ -10,12 +10,13 @@ use axum::{
 };
 use levelmill_kit::text::count;
 use maud::{Markup, html};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::{Refusal, Site, api::search};
+use super::{Refusal, Site, api::search, playtest};
 use crate::{
     outline::track,
     page::page,
+    playtest::COLUMNS,
     workbench::{Mark, Slot, Workbench},
 };
 
@@ -43,6 +44,7 @@ pub async fn render(State(site): State<Arc<Site>>) -> Html<String> {
                 div #curve {}
                 ul #legend .legend {}
             }
+            (playtest::overview(&site.playtest))
             (filters())
             p #count role="status" {}
             ol #tiles {}
@@ -64,8 +66,8 @@ fn filters() -> Markup {
             label { "Sort by" select name="sort" { option value="number" { "order of play" } } }
             label { "Order" select name="order" { option value="" { "rising" } option { "falling" } } }
             label { "Only" select name="metric" {} }
-            label.end { "from" input name="min" type="number" min="0" inputmode="numeric"; }
-            label.end { "to" input name="max" type="number" min="0" inputmode="numeric"; }
+            label.end { "from" input name="min" type="number" min="0" step="any"; }
+            label.end { "to" input name="max" type="number" min="0" step="any"; }
         }
     }
 }
@@ -89,7 +91,8 @@ pub fn tags(bench: &Workbench, slot: &Slot, mark: &Mark) -> Vec<&'static str> {
 }
 
 pub async fn data(State(site): State<Arc<Site>>) -> Result<Json<Value>, Refusal> {
-    search(site, |Site { bench, .. }, _| {
+    search(site, |Site { bench, playtest, .. }, _| {
+        let played = playtest.by_id();
         let (marks, mut meanings) = (bench.marks(), BTreeMap::new());
         let chapters = bench.campaign.chapters.iter().map(|chapter| {
             let about = bench.registry.get(&chapter.family).ok().map(|family| family.about());
@@ -101,12 +104,19 @@ pub async fn data(State(site): State<Arc<Site>>) -> Result<Json<Value>, Refusal>
         let slots = bench.slots.iter().map(|slot| {
             let mark = marks.of(slot);
             let level = bench.current(slot, mark);
-            let mut values = level.map(|level| level.metrics.clone()).unwrap_or_default();
+            let metrics = level.iter().flat_map(|level| &level.metrics);
+            let mut values: Map<_, _> = metrics.map(|(name, &value)| (name.clone(), value.into())).collect();
             values.extend(level.map(|level| ("depth".into(), level.depth.into())));
+            let mut tags = tags(bench, slot, mark);
+            if let Some(figures) = level.and_then(|level| played.get(level.id.as_str())) {
+                let own = COLUMNS.into_iter().zip(figures.values()).skip(1);
+                values.extend(own.filter_map(|(name, value)| Some((format!("play_{name}"), value?.into()))));
+                tags.extend(&figures.flags);
+            }
             json!({
                 "number": slot.number, "key": slot.key, "chapter": slot.chapter,
                 "id": level.map(|level| &level.id), "title": level.and_then(|level| level.title()),
-                "values": values, "tags": tags(bench, slot, mark), "note": mark.note,
+                "values": values, "tags": tags, "note": mark.note,
             })
         });
         Ok(Json(json!({"chapters": chapters, "meanings": meanings, "slots": Vec::from_iter(slots)})))

@@ -1,6 +1,6 @@
 //! The workbench's page for one slot: its marks, the levels that it can have, and the editor.
 
-use std::sync::Arc;
+use std::{slice, sync::Arc};
 
 use axum::{
     extract::{Path, State},
@@ -11,7 +11,7 @@ use levelmill_registry::AnyPuzzle;
 use maud::{Markup, html};
 
 use super::{
-    Site, not_found, player,
+    Site, not_found, play,
     sheet::{STYLE, tags},
 };
 use crate::{
@@ -21,12 +21,12 @@ use crate::{
 
 pub async fn render(State(site): State<Arc<Site>>, Path(name): Path<String>) -> Response {
     match site.bench.slot(&name) {
-        Ok(slot) => Html(document(&site.bench, slot)).into_response(),
-        Err(cause) => player::missing(not_found(cause)).into_response(),
+        Ok(slot) => Html(document(&site, slot)).into_response(),
+        Err(cause) => play::missing(not_found(cause)).into_response(),
     }
 }
 
-fn document(bench: &Workbench, slot: &Slot) -> String {
+fn document(Site { bench, playtest, .. }: &Site, slot: &Slot) -> String {
     let marks = bench.marks();
     let mark = marks.of(slot);
     let current = bench.current(slot, mark);
@@ -50,6 +50,9 @@ fn document(bench: &Workbench, slot: &Slot) -> String {
             }
             (heading(bench, slot, mark))
             p #problem .note.bad role="alert" hidden {}
+            @if let Some(figures) = playtest.levels.iter().find(|figures| figures.id == slot.key) {
+                section #playtest .card { strong { "Play-test" } (super::playtest::table(slice::from_ref(figures), false)) }
+            }
             (options(bench, slot, mark))
             (editor(puzzle.as_deref()))
         }

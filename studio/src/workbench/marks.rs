@@ -13,6 +13,8 @@ use serde::{Deserialize, Serialize};
 use super::{Disk, Slot};
 
 const FORMAT: u32 = 1;
+/// With its number, the key of a slot that has no level.
+pub const GAP: &str = "gap-";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -47,10 +49,13 @@ impl Marks {
     pub fn of(&self, slot: &Slot) -> &Mark {
         static NONE: Mark =
             Mark { rejected: false, locked: None, note: String::new(), chosen: None, edit: None };
-        self.marks.get(&slot.key).unwrap_or(&NONE)
+        // A gap may have been filled since it was marked.
+        let of_gap = || self.marks.get(&format!("{GAP}{}", slot.number));
+        self.marks.get(&slot.key).or_else(of_gap).unwrap_or(&NONE)
     }
 
     pub fn set(&mut self, slot: &Slot, mark: Mark) {
+        self.marks.remove(&format!("{GAP}{}", slot.number));
         if mark == Mark::default() {
             self.marks.remove(&slot.key);
         } else {

@@ -18,7 +18,10 @@ use levelmill_registry::Registry;
 use levelmill_verify::Standards;
 use serde::Deserialize;
 
-use self::{judge::Known, marks::MarksFile};
+use self::{
+    judge::Known,
+    marks::{GAP, MarksFile},
+};
 pub(crate) use self::{
     judge::{Remark, Tone},
     marks::{Mark, Marks},
@@ -169,7 +172,7 @@ impl Workbench {
             found.map(|level| (slot.position, level.clone()))
         };
         let listed = self.slot_of.get(id).and_then(|&position| among(&self.slots[position]));
-        let edited = || among(&self.slots[*self.slot_of.get(marks.key_of_edit(id)?)?]);
+        let edited = || among(self.slot(marks.key_of_edit(id)?.trim_start_matches(GAP)).ok()?);
         let tried = || lock(&self.trials).iter().rev().find(|(_, level)| level.id == id).cloned();
         listed
             .or_else(edited)
@@ -270,7 +273,7 @@ fn slots(campaign: &Campaign, alternatives: Alternatives) -> Vec<Slot> {
                     number,
                     chapter,
                     index: (slots.len() - first) as u32,
-                    key: entry.level().map_or_else(|| format!("gap-{number}"), |it| it.id.clone()),
+                    key: entry.level().map_or_else(|| format!("{GAP}{number}"), |it| it.id.clone()),
                     level: entry.level().and_then(|_| levels.next()),
                     alternatives: others.remove(&number).unwrap_or_default(),
                 });

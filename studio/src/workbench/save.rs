@@ -84,7 +84,7 @@ impl Workbench {
         }
         let plan = Spec::parse(SPEC_FILE, text.as_bytes(), registry)
             .and_then(|spec| Plan::build_until(&spec, &files, registry, token))
-            .map_err(|error| error.to_string())?;
+            .map_err(|error| error.causes)?;
 
         let (campaign, alternatives) = plan.as_given(registry);
         let mut written = vec![

@@ -39,7 +39,8 @@ const TICKS_PER_DISTANCE: u64 = 4;
 
 /// Runs some work with the quickest kernel that this processor has.
 macro_rules! with_kernel {
-    (|$kernel:pat_param| $work:expr) => {
+    (|$kernel:pat_param| $work:expr) => {{
+        #[allow(unused_labels, reason = "other processors have one kernel")]
         'chosen: {
             #[cfg(target_arch = "x86_64")]
             if let Some(found) = $crate::core::avx2::Avx2::detect() {
@@ -52,7 +53,7 @@ macro_rules! with_kernel {
             let $kernel = $crate::core::board::Portable;
             $work
         }
-    };
+    }};
 }
 pub(crate) use with_kernel;
 

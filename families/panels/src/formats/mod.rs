@@ -3,8 +3,10 @@
 mod board;
 mod legend;
 mod lines;
+mod turn;
 
 use levelmill_family::{Export, Formats, Found, Reading};
+use levelmill_kit::grid::Direction;
 use serde_json::{Value, json};
 
 use crate::{
@@ -67,6 +69,14 @@ impl Formats for Panels {
 
     fn write(puzzle: &Puzzle) -> Option<String> {
         Some(write(puzzle))
+    }
+
+    fn turned(
+        puzzle: &Puzzle,
+        solution: &Vec<Move>,
+        exit: Direction,
+    ) -> Option<(Puzzle, Vec<Move>)> {
+        Some(turn::turned(puzzle, solution, exit))
     }
 
     fn notation(puzzle: &Puzzle, solution: &Vec<Move>, labels: &[String]) -> String {

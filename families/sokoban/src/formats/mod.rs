@@ -31,6 +31,12 @@ impl Formats for Sokoban {
         Some(puzzle.encode() + "\n")
     }
 
+    fn cropped(puzzle: &Puzzle) -> Option<Puzzle> {
+        let [(left, top), (right, bottom)] = puzzle.bounds().map(|(x, y)| (x as usize, y as usize));
+        let cut = |row: &String| String::from_iter(row.chars().take(right + 2).skip(left - 1));
+        Puzzle::new(&Vec::from_iter(puzzle.rows()[top - 1..=bottom + 1].iter().map(cut))).ok()
+    }
+
     fn notation(_: &Puzzle, solution: &String, _: &[String]) -> String {
         solution.clone()
     }

@@ -22,7 +22,7 @@ use std::{
 
 use levelmill_family::{About, Engine, Failure, Family, Search};
 use levelmill_kit::{json::to_text, verdict::Verdict};
-use levelmill_registry::{AnyFamily, AnyPuzzle, ErasedFamily, ErasedPuzzle};
+use levelmill_registry::{AnyFamily, AnyPuzzle, ErasedFamily, ErasedPuzzle, Opener};
 
 use self::puzzle::Puzzle;
 use crate::{Game, StateBudget};
@@ -43,6 +43,11 @@ fn guarded<G: Game, T>(run: impl FnOnce() -> T) -> Result<T, String> {
 /// A game as a family of the registry.
 pub const fn family<G: Game>() -> &'static dyn AnyFamily {
     &ErasedFamily::<Defaults<G>>::FAMILY
+}
+
+/// The same for play alone.
+pub const fn rules<G: Game>() -> Opener {
+    Opener::of::<Defaults<G>>()
 }
 
 /// A puzzle of that family, or the cause for which a file of it would be refused.

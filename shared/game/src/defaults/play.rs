@@ -61,6 +61,10 @@ impl<G: Game> Play for Defaults<G> {
         }
     }
 
+    fn offered(puzzle: &Puzzle<G>, state: &G::State) -> Vec<G::Move> {
+        puzzle.game.moves(state).into_iter().map(|(chosen, _)| chosen).collect()
+    }
+
     fn interpret(puzzle: &Puzzle<G>, state: &G::State, input: &Input) -> Vec<G::Move> {
         Vec::from_iter(
             Bindings::of(&puzzle.game, state).asked_for(input).map(|it| it.chosen.clone()),

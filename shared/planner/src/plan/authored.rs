@@ -199,7 +199,10 @@ pub(super) fn check_given(
     let shunned: BTreeSet<_> = plan.avoided.iter().map(|shunned| &shunned.key).collect();
     for placed in &plan.given {
         let (level, position) = (&placed.level, placed.chapter as usize);
-        let title = level.name.as_ref().map_or(String::new(), |name| format!(" (puzzle {name})"));
+        let title = level
+            .name
+            .as_ref()
+            .map_or(format!(" ({})", level.id), |name| format!(" (puzzle {name})"));
         let key = if level.own { "own" } else { "puzzles" };
         let wrong = |cause: String, fix| {
             Err((position, Defect::new(key, format!("level {}{title} {cause}", level.number), fix)))

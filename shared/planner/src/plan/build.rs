@@ -131,6 +131,11 @@ impl Builder<'_> {
             .filter_map(|draft| draft.level.as_ref())
             .filter_map(|(level, _)| Some((level.id.clone(), level.title()?.to_owned())))
             .collect();
+        let placed = own
+            .iter()
+            .enumerate()
+            .flat_map(|(at, own)| own.iter().map(move |(_, (it, _))| (it.id.clone(), at)));
+        let placed: HashMap<_, _> = placed.collect();
         let (mut all, mut stood) = (Vec::new(), BTreeMap::new());
         for (position, (chapter, mut own)) in chapters.iter_mut().zip(own).enumerate() {
             // JSON has no place for a title.
@@ -142,19 +147,37 @@ impl Builder<'_> {
                 let old = &kept.chapters[at];
                 let change = matching::change(old, chapter, spec, position, registry);
                 notes.extend(note(old, chapter, &change));
-                Inheritance { chapter: old, change, slots: std::mem::take(&mut kept.slots[at]) }
+                let mut slots = std::mem::take(&mut kept.slots[at]);
+                let has_moved = |id: &str| placed.get(id).is_some_and(|&home| home != position);
+                slots.iter_mut().for_each(|draft| draft.vacate(has_moved));
+                Inheritance { chapter: old, change, slots }
             });
+            // With the same seeds, a chapter that is made again would find many of its old levels.
+            let is_remade =
+                inheritance.as_ref().is_some_and(|it| matches!(it.change, Change::Remade(_)));
+            let salt = if is_remade { kept.salt } else { 0 };
             let inheritance = inheritance.filter(|_| !chapter.requirements.authored);
             let track = chapter.requirements.track.clone();
             let floor = stood.get(&track).copied().unwrap_or(0).max(1);
             stood.extend(chapter.ramp().map(|ramp| (track, ramp.max)));
-            let is_locked = &|id: &str| kept.locks.contains(id);
+            let is_chosen = &|id: &str| kept.locks.contains(id) || spec.pick.contains(id);
             let slots =
-                Layout { chapter, own, floor, is_locked, registry, token }.slots(inheritance);
-            all.push(slots.map_err(|cause| {
+                Layout { chapter, own, floor, is_chosen, registry, token }.slots(inheritance);
+            let mut slots = slots.map_err(|cause| {
                 let fix = remedy(&cause, "reject or unlock it, or restore the chapter");
                 (Some(position), Defect::new("name", cause, fix))
-            })?);
+            })?;
+            slots.iter_mut().for_each(|draft| draft.salt = salt);
+            if slots.len() > 1
+                && slots.last().is_some_and(|draft| draft.hunts)
+                && spec.keep.is_some()
+            {
+                notes.push(format!(
+                    "The levels that the hunt \"{}\" finds are sorted in among those that it has, whose numbers and dates may move.",
+                    printable(&chapter.name)
+                ));
+            }
+            all.push(slots);
         }
         let continued: BTreeSet<_> = pairs.into_iter().flatten().collect();
         for (_, old) in kept.chapters.iter().enumerate().filter(|(at, _)| !continued.contains(at)) {
@@ -186,8 +209,11 @@ fn note(old: &Chapter, new: &Chapter, change: &Change) -> Option<String> {
         Change::None if was == name => return None,
         Change::None => format!("\"{was}\" is now \"{name}\", with the same levels."),
         Change::Resized => format!("\"{name}\"{renamed} goes from {before} to {levels}."),
+        Change::Remade(_) if old.family != new.family => {
+            format!("\"{name}\"{renamed} has another `family`, so all of it is made again.")
+        }
         Change::Remade(key) => format!(
-            "\"{name}\"{renamed} has another `{}`, so it is made again but for its locked and own levels.",
+            "\"{name}\"{renamed} has another `{}`, so it is made again but for its locked, picked and own levels.",
             printable(key)
         ),
     })

@@ -7,7 +7,7 @@ use std::{
 
 use levelmill_campaign::{Alternatives, Campaign, CampaignChapter, Level, Rejected};
 use levelmill_family::chapter::{Chapter, Defect};
-use levelmill_kit::{budget::CancelToken, json::Json, limits, range::Range};
+use levelmill_kit::{budget::CancelToken, digest::Digest, json::Json, limits, range::Range};
 use levelmill_registry::Registry;
 use levelmill_spec::Spec;
 use levelmill_verify::{Examined, Scope, examine};
@@ -30,6 +30,8 @@ pub(super) struct Kept {
     pub shunned: Vec<Avoided>,
     /// The ids that the next edition has to have.
     pub locks: BTreeSet<String>,
+    /// A number that differs from one edition to the next.
+    pub salt: u32,
 }
 
 impl Kept {
@@ -65,6 +67,7 @@ impl Kept {
             let earlier = campaign.rejected.iter();
             rejected
                 .extend(earlier.map(|it| (it.id.clone(), it.puzzle.as_ref().map(Json::compact))));
+            kept.salt = Digest::of(&[campaign.spec.as_bytes()]).number() as u32;
             kept.take_in(&campaign, &alternatives, examined, registry);
             kept.choose(spec, &mut rejected)?;
         }

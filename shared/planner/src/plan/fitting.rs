@@ -205,6 +205,7 @@ impl Numbered {
             goal: Goal { window, hunt: self.draft.hunts },
             replaces: self.draft.replaces.clone().filter(|_| alternative == 0),
             effort: self.draft.effort,
+            salt: self.draft.salt,
             is_breather: self.draft.is_breather,
             alternative,
         }

@@ -1,12 +1,12 @@
 //! A chapter's slots, and the place of each level that it is given.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use levelmill_campaign::Level;
 use levelmill_family::chapter::Chapter;
 use levelmill_kit::{budget::CancelToken, range::Range};
 use levelmill_registry::Registry;
-use levelmill_verify::{Standards, meets};
+use levelmill_verify::{Ramp, Rung, Standards, meets, rooms};
 use rayon::prelude::*;
 
 use super::{Proven, authored::prove, matching::Change};
@@ -24,6 +24,7 @@ pub(super) struct Draft {
     pub alternatives: Vec<Proven>,
     pub replaces: Option<String>,
     pub effort: Option<u64>,
+    pub salt: u32,
     pub is_breather: bool,
     /// It stands for all the levels that a hunt has yet to find.
     pub hunts: bool,
@@ -45,6 +46,13 @@ impl Draft {
             return Some(level.depth.into());
         }
         level.value(&chapter.requirements.order_by)
+    }
+
+    /// Gives up a level that the spec places anew.
+    pub fn vacate(&mut self, is_placed: impl Fn(&str) -> bool) {
+        if let Some((level, _)) = self.level.take_if(|(level, _)| is_placed(&level.id)) {
+            self.replaces = level.replaces;
+        }
     }
 
     /// Gives it a level, and its window that level's value. The one that it had is a runner-up then.
@@ -69,7 +77,8 @@ pub(super) struct Layout<'a> {
     pub own: Vec<(u32, Proven)>,
     /// Where the chapters before it leave its track.
     pub floor: u64,
-    pub is_locked: &'a dyn Fn(&str) -> bool,
+    /// Whether a level is locked or picked.
+    pub is_chosen: &'a dyn Fn(&str) -> bool,
     pub registry: Registry,
     pub token: &'a Arc<CancelToken>,
 }
@@ -80,13 +89,15 @@ impl Layout<'_> {
         let Some(Inheritance { chapter: old, change, mut slots }) = inheritance else {
             return Ok(self.arranged(Vec::new()));
         };
-        for draft in &mut slots {
-            let is_restated =
-                |(level, _): &mut Proven| self.own.iter().any(|(_, (own, _))| own.id == level.id);
-            if let Some((level, _)) = draft.level.take_if(is_restated) {
-                draft.replaces = level.replaces;
-            }
+        if old.is_hunt() && self.chapter.is_hunt() {
+            // A hunt has sorted it away from the place that the spec gives it.
+            let held = HashSet::<_>::from_iter(
+                slots.iter().filter_map(|it| Some(&it.level.as_ref()?.0.id)),
+            );
+            self.own.retain(|(_, (own, _))| !held.contains(&own.id));
         }
+        let restated = HashSet::<_>::from_iter(self.own.iter().map(|(_, (own, _))| own.id.clone()));
+        slots.iter_mut().for_each(|draft| draft.vacate(|id| restated.contains(id)));
         if change == Change::None {
             return Ok(self.as_they_were(old, slots));
         }
@@ -113,7 +124,7 @@ impl Layout<'_> {
     }
 
     fn must_stay(&self, draft: &Draft) -> bool {
-        draft.level.as_ref().is_some_and(|(level, _)| level.own || (self.is_locked)(&level.id))
+        draft.level.as_ref().is_some_and(|(level, _)| level.own || (self.is_chosen)(&level.id))
     }
 
     fn as_they_were(&mut self, old: &Chapter, mut slots: Vec<Draft>) -> Vec<Draft> {
@@ -164,30 +175,35 @@ impl Layout<'_> {
 
     /// Puts levels on one ramp, in rising order and as near to their old places as their values allow.
     fn place(&self, mut carried: Vec<Draft>, mut ramp: Vec<&mut Draft>) {
-        let value = |draft: &Draft| draft.value_of(&draft.level.as_ref()?.0, self.chapter);
-        let mut windows = Vec::from_iter(ramp.iter().map(|draft| draft.window));
-        let (mut floor, mut ceiling) = (0, u64::MAX);
-        for (draft, window) in ramp.iter().zip(&mut windows) {
-            floor = value(draft).unwrap_or(0).max(floor);
-            *window = window.clamped(Range::new(floor, u64::MAX));
-        }
-        for (draft, window) in ramp.iter().zip(&mut windows).rev() {
-            ceiling = value(draft).unwrap_or(u64::MAX).min(ceiling);
-            *window = window.clamped(Range::new(0, ceiling));
-        }
-        let free = ramp.iter_mut().zip(windows).filter(|(draft, _)| draft.level.is_none());
-        let (mut free, windows): (Vec<_>, Vec<_>) = free.unzip();
+        let rung = |draft: &&mut Draft| {
+            let value =
+                draft.level.as_ref().and_then(|(level, _)| draft.value_of(level, self.chapter));
+            let (floor, ceiling) = (value.unwrap_or(0), value.unwrap_or(u64::MAX));
+            Rung { ramp: Ramp::Track(""), floor, ceiling, is_hunt: false }
+        };
+        let rooms = rooms(&Vec::from_iter(ramp.iter().map(rung)));
+        let mut free =
+            Vec::from_iter(ramp.iter_mut().zip(rooms).filter(|(it, _)| it.level.is_none()));
         carried.sort_by_key(|draft| draft.window.min);
         self.thin(&mut carried, free.len());
-        let (mut next, mut last) = (0, free.len() - carried.len());
-        for draft in carried {
-            let value = draft.window.min;
-            let first_fit = windows.partition_point(|window| window.max < value);
-            let last_fit = windows.partition_point(|window| window.min <= value).saturating_sub(1);
-            let old_place = free.partition_point(|slot| slot.index < draft.index);
+        // The last slot that each can take, and leave those after it theirs before any own puzzle.
+        let (mut lasts, mut end) = (vec![0; carried.len()], free.len());
+        for (rank, draft) in carried.iter().enumerate().rev() {
+            let allowed = free.partition_point(|(_, room)| room.min <= draft.window.min);
+            end = end.min(allowed).saturating_sub(1).max(rank);
+            lasts[rank] = end;
+        }
+        let mut next = 0;
+        for (draft, last) in carried.into_iter().zip(lasts) {
+            let (value, fit) = (draft.window.min, |(slot, room): &(&mut &mut Draft, Range)| {
+                slot.window.clamped(*room)
+            });
+            let first_fit = free.partition_point(|slot| fit(slot).max < value);
+            let last_fit = free.partition_point(|slot| fit(slot).min <= value).saturating_sub(1);
+            let old_place = free.partition_point(|(slot, _)| slot.index < draft.index);
             let at = old_place.min(last_fit).max(first_fit).clamp(next, last);
-            **free[at] = Draft { index: free[at].index, window: free[at].window, ..draft };
-            (next, last) = (at + 1, last + 1);
+            let slot = &mut **free[at].0;
+            (*slot, next) = (Draft { index: slot.index, window: slot.window, ..draft }, at + 1);
         }
     }
 

@@ -32,8 +32,10 @@ pub(super) fn pair(
     for (position, stated) in spec.stated.iter().enumerate() {
         let Some(was) = &stated.was else { continue };
         let named = |name: &String| old.iter().position(|chapter| chapter.name == *name);
-        // A spec that is copied for the next edition still has the key.
-        let found = named(was).or_else(|| named(&new[position].name));
+        // A spec that is copied for the next edition still has the key, so its own name comes first.
+        let name = &new[position].name;
+        let is_claimed = spec.stated.iter().any(|other| other.was.as_ref() == Some(name));
+        let found = named(name).filter(|_| !is_claimed).or_else(|| named(was));
         let Some(found) = found.filter(|&found| !is_taken[found]) else {
             let cause = format!("the kept campaign has no chapter \"{was}\" for it to continue");
             return Err((Some(position), Defect::new("was", cause, "give the name that it had")));

@@ -98,6 +98,9 @@ pub struct Slot {
     /// Overrides the chapter's effort, which in a kept hunt only records what the hunt spent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effort: Option<u64>,
+    /// Varies its seeds.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub salt: u32,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_breather: bool,
     /// Which of the level's alternatives it is for, from 1; or 0 for the level itself.
@@ -105,8 +108,8 @@ pub struct Slot {
     pub alternative: u32,
 }
 
-fn is_zero(rank: &u32) -> bool {
-    *rank == 0
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 fn file<'a>(files: &'a Files, key: &str, path: &str) -> Result<&'a [u8], Defect> {

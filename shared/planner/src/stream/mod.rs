@@ -128,7 +128,10 @@ impl Stream {
     fn seed(&self, index: u32) -> u64 {
         // An index takes 17 bits at most.
         let place = self.slot().index | self.slot().alternative << 24;
-        let (seed, place) = (self.plan.seed.to_le_bytes(), place.to_le_bytes());
+        let (seed, place) = (
+            (self.plan.seed ^ u64::from(self.slot().salt) << 32).to_le_bytes(),
+            place.to_le_bytes(),
+        );
         Digest::of(&[&seed, self.chapter().name.as_bytes(), &place, &index.to_le_bytes()]).number()
     }
 
