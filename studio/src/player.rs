@@ -41,7 +41,6 @@ pub fn stage(picture: Markup, onward: Markup) -> Markup {
             div #controls .row {}
             div #move-buttons .row {}
             p #message role="status" {}
-            ul #mechanics {}
         }
     }
 }
@@ -55,6 +54,7 @@ pub fn tools(more: Markup) -> Markup {
                 button #hint type="button" data-action="hint" { "Hint" kbd { "H" } }
             }
             (more)
+            ul #mechanics {}
         }
     }
 }

@@ -4,16 +4,20 @@
 mod browser;
 mod daily;
 mod export;
+mod host;
 #[path = "../../examples/ice.rs"]
 #[expect(dead_code, reason = "it is here for its test, and its `main` is run as a program")]
 mod ice;
 mod large;
 mod own_games;
 mod page;
+mod playtest;
 mod project;
 mod report;
+mod rules;
 mod schema;
 mod server;
+mod site;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;

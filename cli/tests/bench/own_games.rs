@@ -49,7 +49,11 @@ fn use_every_command(project: &Project, family: &str) -> Vec<Value> {
     project.run("solve out --max-states 2").exits(3).says(&["unknown"]);
 
     assert_eq!(project.read("out/report.html").matches("data-free").count(), levels.len());
-    project.run("export out --out files --start 2031-01-06 --distances").exits(0);
+    project.run("export out --out files --format site").exits(2).says(&[family, "--rules"]);
+    project
+        .run("export out --out files --start 2031-01-06 --distances")
+        .exits(0)
+        .says(&["no site"]);
     for folder in ["svg", "daily", "distances"] {
         assert_eq!(project.list(&format!("files/{folder}")).len(), levels.len(), "{folder}");
     }

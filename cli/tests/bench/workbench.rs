@@ -23,7 +23,7 @@ depth = [5, 9]
 ";
 
 /// Its search runs to `max_states`.
-const HARD_ROOM: &str = "####################
+pub const HARD_ROOM: &str = "####################
 #                  #
 # $ $ $ $  ####### #
 #  $ $ $ $ #.....# #

@@ -102,10 +102,12 @@ impl Browser {
     pub fn resize(&self, width: u32, height: u32) {
         let params =
             json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
-        self.post(
-            "/goog/cdp/execute",
-            json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": params}),
-        );
+        self.devtools("Emulation.setDeviceMetricsOverride", params);
+    }
+
+    /// A command of Chromium's own protocol.
+    pub fn devtools(&self, command: &str, params: Value) {
+        self.post("/goog/cdp/execute", json!({"cmd": command, "params": params}));
     }
 
     /// The value of a JavaScript expression, in which `$` is `querySelector`. A promise is awaited.
