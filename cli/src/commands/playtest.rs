@@ -32,7 +32,7 @@ pub fn read(campaign: &Campaign, logs: &[PathBuf]) -> Playtest {
     let read = |path: &PathBuf| (path.display().to_string(), files::read_plainly(path, LOG_BYTES));
     let playtest = Playtest::of(campaign, logs.iter().map(read), registry());
     let unused = playtest.refused.iter().chain(&playtest.outdated);
-    unused.for_each(|cause| console::note(format_args!("left out {cause}")));
+    unused.for_each(|cause| console::note(format_args!("left out: {cause}")));
     playtest
 }
 

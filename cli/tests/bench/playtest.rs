@@ -25,7 +25,7 @@ fn a_testers_log_is_downloaded_and_read() {
     );
     site.open("#/play/1");
     page.click("#hint");
-    browser.wait_for("$('#message').innerText === 'Hint: C+1.'");
+    browser.wait_for("$('#message').innerText === 'Hint: follow the green marks.'");
     assert!(!browser.text("#play .score").contains(['★', '3']));
     // Two presses of one slide are one move, in the log too.
     for (panel, keys) in

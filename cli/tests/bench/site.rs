@@ -210,6 +210,7 @@ fn a_daily_site_follows_the_visitors_own_calendar() {
         (browser.eval("$('#start')?.hash"), browser.count(".tile"))
     };
     assert_eq!(visit("2031-01-05T12:00Z", "UTC"), (Value::Null, 0));
+    assert_has(&browser.text("#standing"), &["The next comes on", "2031"]);
     for (zone, number, streak) in [("America/New_York", 1, "1 day."), ("Asia/Tokyo", 2, "2 days.")]
     {
         assert_eq!(
@@ -228,7 +229,10 @@ fn a_daily_site_follows_the_visitors_own_calendar() {
     assert_eq!(visit("2031-01-09T12:00Z", "UTC"), (json!("#/play/4"), 3));
     assert_has(&browser.text("#standing"), &["start a streak"]);
 
-    site.export("out", "--start 2031-01-06 --until 2031-01-07");
+    let spec = site.project.read("spec.toml");
+    site.project.mill(&format!("keep = 'out'\nreject = [{}]\n{spec}", levels[1]["id"]), "second");
+    // The level that was rejected has been seen, and so keeps its date.
+    site.export("second", "--start 2031-01-06 --until 2031-01-07");
     let shipped = site.project.read("www/my/games/site/levels.json");
     let is_shipped = |level: &Value| shipped.contains(level["id"].as_str().unwrap());
     assert_eq!(Vec::from_iter(levels.iter().map(is_shipped)), [true, true, false, false, false]);

@@ -61,6 +61,13 @@ impl Bench {
 
     /// Presses a button that puts a level in the slot, which loads the page again.
     fn choose(&self, css: &str) -> Value {
+        // Each frame takes its height as it loads, which moves the buttons.
+        let frames = "[...document.querySelectorAll('iframe')]";
+        self.browser.eval(&format!("{frames}.forEach((it) => (it.loading = 'eager'))"));
+        self.browser.wait_for(&format!(
+            "{frames}.every((it) => it.contentDocument.querySelector('#play[aria-busy=false]') \
+                && it.offsetHeight === it.contentDocument.body.offsetHeight)"
+        ));
         let id = self.browser.eval(&format!("$({}).dataset.choose", json!(css)));
         self.browser.click(css);
         let current = || self.browser.eval("$('#slot')?.dataset.current");

@@ -91,7 +91,7 @@ function setDraft(draft) {
 /** @param {string} draft */
 export function edit(draft) {
   setDraft(draft);
-  editor.scrollIntoView({ behavior: "smooth" });
+  editor.scrollIntoView();
 }
 
 /** @param {HTMLElement} button */
@@ -175,7 +175,7 @@ byId("vary").addEventListener("click", () => {
       const { found, html } = await post(`${api}/more`, { text: text.value, round: round++ }, signal);
       byId("variants").innerHTML = html;
       byId("varied").textContent = found ? "More like it, each proven and fit for this slot:" : "Nothing near it fits this slot. Try again, or change it first.";
-      byId("varied").scrollIntoView({ behavior: "smooth" });
+      byId("varied").scrollIntoView();
     } catch (error) {
       byId("varied").textContent = "";
       throw error;

@@ -17,6 +17,7 @@ import { Score, say } from "./score.js";
  *
  * @typedef {object} Options
  * @property {boolean} [isBlind] hides whatever gives the depth away
+ * @property {boolean} [hidesNotation] for people who have never seen moves typed
  * @property {(view: View, action: Action | null) => void} [onView] once for each action, and for the start
  * @property {() => void} [onInput]
  */
@@ -62,11 +63,14 @@ export class Player {
       this.page.toggleAttribute("data-scripted", true);
       const board = script.mount(byId("board"), { send: (/** @type {unknown[]} */ moves) => this.input({ moves }) });
       this.paint = (next) => board.show(next.scene);
+      // Such a board hears keys only while it has the focus, which a frame must not take unasked.
+      const surface = byId("board").querySelector("[tabindex]");
+      if (surface instanceof HTMLElement && top === self) surface.focus({ preventScroll: true });
     } else {
       const board = new Board(byId("board"), (gesture) => this.input({ gesture }), this.life.signal);
       this.paint = (next) => board.show(next.svg || "");
     }
-    this.score = new Score(intro, Boolean(this.options.isBlind));
+    this.score = new Score(intro, this.options);
     this.show(view, null);
   }
 

@@ -36,9 +36,10 @@ function toast(words) {
 export class Score {
   /**
    * @param {import("./site/rules.js").Intro} intro
-   * @param {boolean} isBlind nothing may give the depth away
+   * @param {import("./player.js").Options} options
    */
-  constructor(intro, isBlind) {
+  constructor(intro, { isBlind = false, hidesNotation = false }) {
+    this.hidesNotation = hidesNotation;
     this.intro = intro;
     this.isBlind = isBlind;
     const { stars, controls, mechanics, how_to_play: howToPlay } = intro;
@@ -57,12 +58,13 @@ export class Score {
   }
 
   /** @param {View} view */
-  hintText({ hint, isJudging, outlook: { kind, left = 0 } }) {
+  hintText({ hint, buttons, isJudging, outlook: { kind, left = 0 } }) {
     const moves = hint ? hint.moves : [];
     if (isJudging) return "Looking for a hint…";
     if (moves.length === 0) return "No hint: the search was cut short";
     // A bare number is a piece's in the terminal, and the picture need not show it.
-    const named = moves.length > 1 || /^\d+$/.test(moves[0]) ? "follow the green marks" : moves[0];
+    const isObscure = (this.hidesNotation || /^\d+$/.test(moves[0])) && !buttons.includes(moves[0]);
+    const named = moves.length > 1 || isObscure ? "follow the green marks" : moves[0];
     if (left === 0 || this.isBlind) return `Hint: ${named}`;
     return `Hint: ${named}. ${sentence(`${kind === "exactly" ? "" : "at most "}${left} ${this.unit(left)} to go`)}`;
   }

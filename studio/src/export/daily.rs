@@ -3,7 +3,11 @@
 //! Slots take their dates in the campaign's order, gaps included, and a slot's date depends only on
 //! the slots before it.
 
-use std::{collections::BTreeSet, fs, io::ErrorKind};
+use std::{
+    collections::{BTreeSet, HashMap},
+    fs,
+    io::ErrorKind,
+};
 
 use jiff::{ToSpan, civil::Date};
 use levelmill_campaign::{Campaign, CampaignChapter, Level};
@@ -68,25 +72,31 @@ pub fn days(
     days.into_iter()
 }
 
+/// Returns the rejected levels that keep their dates, by the numbers of their replacements.
 pub(super) fn write(
     campaign: &Campaign,
     all: &[Daily],
     exporter: &mut Exporter,
-) -> Result<(), Error> {
-    let mut dailies = Vec::new();
+) -> Result<HashMap<u32, Level>, Error> {
+    let (mut dailies, mut published) = (Vec::new(), HashMap::new());
+    let rejected: HashMap<_, _> = campaign.rejected.iter().map(|it| (&it.id, &it.puzzle)).collect();
     for daily in all {
         let name = format!("{}.json", daily.date);
         match given(exporter, &name)? {
             None => dailies.push((name, daily)),
-            Some(id) if id == daily.level.id => dailies.push((name, daily)),
-            Some(id) if campaign.rejected.iter().any(|rejected| rejected.id == id) => {
+            Some(old) if old.id == daily.level.id => dailies.push((name, daily)),
+            Some(old) if rejected.contains_key(&old.id) => {
                 exporter.summary.notes.push(format!(
                     "{DAILY}/{name} keeps level {}, which was rejected since; \
                      delete the file and export again to give that date its replacement",
-                    printable(&id)
+                    printable(&old.id)
                 ));
+                // The file's own may be turned.
+                let (number, puzzle) =
+                    (daily.level.number, rejected[&old.id].clone().unwrap_or(old.puzzle));
+                published.insert(number, Level { number, puzzle, ..old });
             }
-            Some(id) => {
+            Some(Level { id, .. }) => {
                 return Err(Error::Input(format!(
                     "{DAILY}/{name} already gives its date to level {}, and this export would give \
                      it to {}; use the same --start and an edition that keeps the earlier one, \
@@ -100,7 +110,7 @@ pub(super) fn write(
     let file = |(name, daily): &(String, &Daily)| {
         Some((name.clone(), (json::to_text(daily) + "\n").into_bytes()))
     };
-    exporter.each(DAILY, &dailies, file)
+    exporter.each(DAILY, &dailies, file).map(|()| published)
 }
 
 /// The dates from `start`, up to `until` if there is one.
@@ -147,20 +157,16 @@ pub fn schedule<'a>(
     Ok(dailies)
 }
 
-/// The id of the level that an earlier export gave to a date.
-fn given(exporter: &Exporter, name: &str) -> Result<Option<String>, Error> {
+/// The level that an earlier export gave to a date.
+fn given(exporter: &Exporter, name: &str) -> Result<Option<Level>, Error> {
     #[derive(Deserialize)]
     struct Given {
-        level: Known,
-    }
-    #[derive(Deserialize)]
-    struct Known {
-        id: String,
+        level: Level,
     }
     let path = exporter.folder.join(DAILY).join(name);
     match fs::read(&path) {
         Ok(bytes) => match serde_json::from_slice::<Given>(&bytes) {
-            Ok(given) => Ok(Some(given.level.id)),
+            Ok(given) => Ok(Some(given.level)),
             Err(_) => Err(Error::Input(format!(
                 "{DAILY}/{name} is there already and is no daily puzzle; move it, or use another --out"
             ))),

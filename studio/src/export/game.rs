@@ -101,7 +101,9 @@ pub(super) fn write(
     let mut files = vec![("levels.json".into(), levels.to_bytes())];
     match module {
         Ok(module) => files.extend(rules_files("", module)),
-        Err(cause) => exporter.summary.notes.push(format!("{GAME}/ has no rules.wasm, as {cause}")),
+        Err(cause) => {
+            exporter.summary.notes.push(format!("{GAME}/ gets no rules.wasm, as {cause}"))
+        }
     }
     exporter.each(GAME, &files, |file| Some(file.clone()))
 }

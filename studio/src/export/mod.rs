@@ -123,16 +123,18 @@ pub fn export(
         |start| daily::schedule(&turned, (start, request.until), &mut exporter.summary.notes);
     let dailies = request.start.map(schedule).transpose().map_err(Error::Input)?;
     // First, since dates that clash with an earlier export stop it before anything is written.
-    if let Some(dailies) = &dailies {
-        daily::write(campaign, dailies, &mut exporter)?;
-    }
+    let published = dailies.as_ref().map(|dailies| daily::write(campaign, dailies, &mut exporter));
+    let published = &published.transpose()?.unwrap_or_default();
+    exporter.summary.notes.extend(request.idle_flags(&chosen));
     for format in chosen {
         match format {
             DAILY => {}
             SITE => match module {
                 Ok(module) => {
-                    let (dailies, is_playtest) = (dailies.as_deref(), request.playtest);
-                    Site { campaign, picks: &picks, dailies, is_playtest, module }
+                    // Testers play all days at once.
+                    let is_playtest = request.playtest;
+                    let dailies = dailies.as_deref().filter(|_| !is_playtest);
+                    Site { campaign, picks: &picks, dailies, published, is_playtest, module }
                         .write(&mut exporter)?;
                 }
                 Err(ref cause) => {
@@ -142,7 +144,7 @@ pub fn export(
             GAME if *turned == *campaign => game::write(campaign, module.clone(), &mut exporter)?,
             GAME => game::write(
                 &turned,
-                Err("the rules have the exit on the right".into()),
+                Err("no module plays boxes that are turned".into()),
                 &mut exporter,
             )?,
             SVG => {
@@ -165,6 +167,16 @@ pub fn export(
 }
 
 impl Request {
+    /// A note for each flag that none of the formats reads.
+    fn idle_flags(&self, chosen: &[&str]) -> impl Iterator<Item = String> {
+        let turns = chosen.contains(&GAME) || self.start.is_some();
+        let notes = [
+            (self.exit.is_some() && !turns, "--exit turns only `game` and the daily files"),
+            (self.playtest && !chosen.contains(&SITE), "--playtest changes only `site`"),
+        ];
+        notes.into_iter().filter(|(is_idle, _)| *is_idle).map(|(_, note)| note.into())
+    }
+
     fn chosen(&self, registry: Registry, picks: &[Pick]) -> Result<Vec<&'static str>, String> {
         let known: Vec<_> = formats(registry).into_iter().map(|(name, _)| name).collect();
         let is_asked = |name: &str| self.formats.iter().any(|asked| asked == name);

@@ -25,6 +25,8 @@ pub struct Site<'a> {
     pub picks: &'a [Pick<'a>],
     /// For a daily site.
     pub dailies: Option<&'a [Daily<'a>]>,
+    /// Rejected levels that keep their dates, since players may have seen them; by number.
+    pub published: &'a HashMap<u32, Level>,
     pub is_playtest: bool,
     pub module: &'a [u8],
 }
@@ -88,8 +90,10 @@ impl Site<'_> {
         let dates: HashMap<_, _> =
             dailies.map(|daily| (daily.level.number, daily.date.as_str())).collect();
         let chapters = self.campaign.chapters.iter().map(|chapter: &CampaignChapter| {
-            let levels =
-                chapter.levels.iter().map(|level| shown(level, dates.get(&level.number).copied()));
+            let levels = chapter.levels.iter().map(|level| match dates.get(&level.number) {
+                Some(date) => shown(self.published.get(&level.number).unwrap_or(level), Some(date)),
+                None => shown(level, None),
+            });
             SiteChapter {
                 name: &chapter.name,
                 max_states: chapter.requirements.as_ref().map(|asked| asked.max_states),
@@ -119,7 +123,7 @@ fn shown<'a>(level: &'a Level, date: Option<&'a str>) -> SiteLevel<'a> {
 fn index(name: &str) -> String {
     let body = html! {
         aside #testing hidden {
-            span { "Play-test: your moves and notes stay in this browser until you send them." }
+            span { "Play-test: your log stays in this browser." }
             button #download type="button" { "Download the log" }
             strong #unsaved hidden { "This browser cannot keep it. Download it before you leave." }
         }

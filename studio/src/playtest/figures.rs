@@ -15,6 +15,8 @@ const FEWEST_NEIGHBOURS: usize = 2;
 /// many seconds.
 const FACTOR: f64 = 2.5;
 const LEAST_SECONDS: f64 = 10.0;
+/// A level that was looked at for this long counts as played, even with no move.
+const LOOKING_SECONDS: f64 = 5.0;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Figures {
@@ -63,6 +65,7 @@ fn tenths(value: f64) -> f64 {
 /// A level that was only passed through was not played.
 fn is_play(attempt: &&Attempt) -> bool {
     attempt.steps > 0
+        || attempt.seconds >= LOOKING_SECONDS
         || attempt.end != End::Left
         || attempt.rating.is_some()
         || !attempt.note.is_empty()

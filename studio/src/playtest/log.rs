@@ -23,6 +23,8 @@ struct Log {
     campaign: String,
     edition: String,
     tester: String,
+    #[serde(default)]
+    revision: u64,
     attempts: Vec<Logged>,
 }
 
@@ -48,6 +50,8 @@ pub enum End {
 
 pub struct Tester {
     pub name: String,
+    /// It rises with every change to the log.
+    pub revision: u64,
     /// In the order in which they were begun.
     pub attempts: Vec<Attempt>,
 }
@@ -92,10 +96,19 @@ pub fn read(bytes: &[u8], campaign: &Campaign, registry: Registry) -> Result<Tes
             .replay(position, &mut *session?)
             .map_err(|cause| format!("level {}: {cause}", level.number))
     };
-    let attempts = (log.attempts.into_iter().zip(1..)).map(|(logged, place)| {
+    // A daily site goes on showing a level that was rejected after its day.
+    let is_rejected = |id: &String| campaign.rejected.iter().any(|rejected| rejected.id == *id);
+    let attempts = log.attempts.into_iter().zip(1..);
+    let attempts =
+        attempts.filter(|(it, _)| levels.contains_key(&it.level) || !is_rejected(&it.level));
+    let attempts = attempts.map(|(logged, place)| {
         replay(logged).map_err(|cause: String| format!("attempt {place}: {cause}"))
     });
-    Ok(Tester { name: log.tester, attempts: attempts.collect::<Result<_, _>>()? })
+    Ok(Tester {
+        name: log.tester,
+        revision: log.revision,
+        attempts: attempts.collect::<Result<_, _>>()?,
+    })
 }
 
 impl Logged {

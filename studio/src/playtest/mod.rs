@@ -58,14 +58,12 @@ impl Playtest {
                 testers.push(new);
                 continue;
             };
-            let length = |tester: &log::Tester| {
-                (tester.attempts.len(), tester.attempts.iter().map(|it| it.steps).sum::<usize>())
-            };
-            if length(&new.1) >= length(&known.1) {
+            let age = |tester: &log::Tester| (tester.revision, tester.attempts.len());
+            if age(&new.1) >= age(&known.1) {
                 std::mem::swap(known, &mut new);
             }
             playtest.outdated.push(printable(&format!(
-                "{}: {} is the same tester's, and as long",
+                "{}: {} is the same tester's, and no older",
                 new.0, known.0
             )));
         }

@@ -1,6 +1,6 @@
 //! Gestures, typed moves, hints and pictures.
 
-use levelmill_family::{Highlight, Input, Play, Rules};
+use levelmill_family::{Highlight, Input, Play, Refusal, Rules};
 use levelmill_kit::verdict::Verdict;
 
 use super::{BLOCKED, board, moves};
@@ -72,4 +72,15 @@ fn controls_keys_and_taps_make_moves() {
         .collect();
     assert_eq!(made, moves("left, RIGHT, l, 1"));
     assert!(Hexpack::parse_moves(&puzzle, &state, "up").unwrap_err().contains("`up` is no move"));
+}
+
+#[test]
+fn under_the_picture_a_refusal_names_no_number() {
+    let puzzle = board(BLOCKED);
+    for piece in 0..3 {
+        let refusal =
+            Hexpack::apply(&puzzle, &Hexpack::start(&puzzle), &Move::Tap(piece)).unwrap_err();
+        let has_number = |text: String| text.contains(|mark: char| mark.is_ascii_digit());
+        assert!(has_number(refusal.to_string()) && !has_number(refusal.on_picture()));
+    }
 }

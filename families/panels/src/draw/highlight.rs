@@ -5,10 +5,7 @@ use levelmill_family::{
     svg::{HINT, REFUSAL, Svg},
 };
 
-use super::{
-    Area, bracket, middle,
-    pins::{self, RING},
-};
+use super::{Area, Labels, bracket, middle, pins};
 use crate::{
     Panels,
     puzzle::{Arrangement, Pin, Puzzle},
@@ -18,11 +15,17 @@ use crate::{
 /// How far a line keeps from the middle of a letter or a disc.
 const ASIDE: i32 = 11;
 
-pub fn draw(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, highlight: &Highlight<'_, Panels>) {
+pub fn draw(
+    svg: &mut Svg,
+    puzzle: &Puzzle,
+    state: Arrangement,
+    highlight: &Highlight<'_, Panels>,
+    labels: &Labels,
+) {
     match highlight {
         Highlight::Refused(_, refusal) => {
             write!(svg, r#"<g stroke="{REFUSAL}" stroke-width="4">"#);
-            reason(svg, puzzle, state, refusal);
+            reason(svg, puzzle, state, refusal, labels);
         }
         Highlight::Hint([first, ..]) => {
             write!(svg, r#"<g stroke="{HINT}" stroke-width="4">"#);
@@ -37,7 +40,7 @@ fn outline(svg: &mut Svg, area: Area) {
     write!(svg, r#"<rect {} rx="9"/>"#, area.inset(2));
 }
 
-fn reason(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, refusal: &Refusal) {
+fn reason(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, refusal: &Refusal, labels: &Labels) {
     let area_of = |panel: usize| Area::of_panel(&puzzle.panels[panel], state.stop(panel));
     match *refusal {
         Refusal::InTheWay { obstacle: Obstacle::Panel(other), .. } => {
@@ -55,11 +58,10 @@ fn reason(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, refusal: &Refusal)
         }
         Refusal::Pinned { panel, pin } => {
             let (Area { x, y, .. }, (dx, dy)) = (area_of(panel), pins::head(&puzzle.panels[panel]));
-            let (ring_x, ring_y) = pins::mark_at(puzzle, pin, pin.ring);
+            let rings = [(x + dx, y + dy), pins::mark_at(puzzle, pin, pin.ring)];
+            let rings = rings.map(|centre| pins::ring_path(centre, labels)).concat();
             outline(svg, area_of(pin.key));
-            write!(svg, r#"<circle cx="{}" cy="{}" r="{RING}"/>"#, x + dx, y + dy);
-            write!(svg, r#"<circle cx="{ring_x}" cy="{ring_y}" r="{RING}"/>"#);
-            write!(svg, r#"<path d="{}"/>"#, line_to_ring(puzzle, pin, state.stop(pin.key)));
+            write!(svg, r#"<path d="{rings}{}"/>"#, line_to_ring(puzzle, pin, state.stop(pin.key)));
         }
         Refusal::NoSuchPanel(_) | Refusal::Standstill(_) => {}
     }

@@ -90,7 +90,7 @@ pub fn picture(puzzle: &Puzzle, state: Arrangement, highlight: Highlight<'_, Pan
     let mut labels = Labels::of(puzzle, state);
     brackets(&mut svg, puzzle, &labels);
     pins::rings(&mut svg, puzzle, state, &labels);
-    highlight::draw(&mut svg, puzzle, state, &highlight);
+    highlight::draw(&mut svg, puzzle, state, &highlight, &labels);
     bracket_letters(&mut svg, puzzle, &mut labels);
     pins::ring_numbers(&mut svg, puzzle, state, &mut labels);
     write!(svg, "</g>");

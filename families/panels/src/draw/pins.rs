@@ -7,7 +7,7 @@ use crate::puzzle::{Arrangement, Panel, Pin, Puzzle};
 
 const COLOURS: [&str; 6] = ["#2657c9", "#8e2fb0", "#1c7a35", "#b3206b", "#0c6d80", "#6b4a12"];
 /// Wide enough to go round a padlock.
-pub const RING: i32 = 15;
+const RING: i32 = 15;
 /// A point for each hour on a ring's rim.
 const HOURS: [(i32, i32); 12] = [
     (0, -15),
@@ -104,22 +104,26 @@ pub fn marks(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, index: usize) {
     }
 }
 
-/// Each ring lies where its key's disc has to come, above whatever stands there now. It breaks off
-/// where it would cross something to read.
+/// A circle that breaks off where it would cross something to read.
+pub fn ring_path((x, y): (i32, i32), labels: &Labels) -> String {
+    let rim = HOURS.map(|(dx, dy)| (x + dx, y + dy));
+    let (mut path, mut pen) = (String::new(), None);
+    for (from, to) in rim.into_iter().zip(rim.into_iter().cycle().skip(1)) {
+        let middle = (from.0.midpoint(to.0), from.1.midpoint(to.1));
+        if [from, middle, to].iter().all(|&point| labels.is_clear(Area::around(point, 1, 1))) {
+            if pen.replace(to) != Some(from) {
+                path += &format!("M{} {}", from.0, from.1);
+            }
+            path += &format!("A{RING} {RING} 0 0 1 {} {}", to.0, to.1);
+        }
+    }
+    path
+}
+
+/// Each ring lies where its key's disc has to come, above whatever stands there now.
 pub fn rings(svg: &mut Svg, puzzle: &Puzzle, state: Arrangement, labels: &Labels) {
     for (number, pin) in pins(puzzle).into_iter().enumerate() {
-        let ((x, y), colour) = (mark_at(puzzle, pin, pin.ring), colour(number));
-        let rim = HOURS.map(|(dx, dy)| (x + dx, y + dy));
-        let (mut path, mut pen) = (String::new(), None);
-        for (from, to) in rim.into_iter().zip(rim.into_iter().cycle().skip(1)) {
-            let middle = (from.0.midpoint(to.0), from.1.midpoint(to.1));
-            if [from, middle, to].iter().all(|&point| labels.is_clear(Area::around(point, 1, 1))) {
-                if pen.replace(to) != Some(from) {
-                    path += &format!("M{} {}", from.0, from.1);
-                }
-                path += &format!("A{RING} {RING} 0 0 1 {} {}", to.0, to.1);
-            }
-        }
+        let (path, colour) = (ring_path(mark_at(puzzle, pin, pin.ring), labels), colour(number));
         let waiting = state.stop(pin.key) != pin.ring;
         let dashes = if waiting { r#" stroke-dasharray="3 4""# } else { "" };
         write!(svg, r#"<path d="{path}" stroke="{colour}" stroke-width="2.5"{dashes}/>"#);

@@ -21,6 +21,9 @@ pub(super) enum Change {
     Remade(String),
 }
 
+/// Two chapters are taken for one if it gives the same for both.
+type Describe<'a> = &'a dyn Fn(&Chapter) -> String;
+
 /// For each new chapter, the position of the old one that it continues.
 pub(super) fn pair(
     old: &[Chapter],
@@ -50,7 +53,7 @@ pub(super) fn pair(
         to_text(&keys)
     };
     // A name by default says only where a chapter stands, so it counts for little.
-    let passes: [(&dyn Fn(&Chapter) -> String, bool); 5] = [
+    let passes: [(Describe, bool); 5] = [
         (&by_name, true),
         (&|chapter| by_name(chapter) + &by_keys(chapter), false),
         (&by_keys, false),

@@ -104,7 +104,7 @@ function campaignPage(site) {
   const isOpen = (/** @type {SiteLevel[]} */ own) => levels.length <= MOST_AT_ONCE || own.includes(next || levels[0]);
   const chapters = campaign.chapters.filter((chapter) => chapter.levels.length > 0);
   return [
-    hero(site, next || levels[0], [next ? `${levels.length} puzzles` : "All solved", standing, label]),
+    hero(site, next || levels[0], [next || solved === 0 ? `${levels.length} ${levels.length === 1 ? "puzzle" : "puzzles"}` : "All solved", standing, label]),
     ...chapters.map((chapter, place) => section(site, chapter, place, isOpen(chapter.levels))),
   ];
 }
@@ -115,7 +115,9 @@ function dailyPage(site) {
   const own = past.find((level) => level.date === today());
   const streak = site.streak();
   const run = streak ? `Your streak: ${streak} ${streak === 1 ? "day" : "days"}` : "Solve it today to start a streak";
-  const standing = !own ? "There is no puzzle today." : resultOf(own) ? `Solved. ${run}. Come back tomorrow.` : run;
+  const coming = site.levels[past.length];
+  const wait = coming && coming.date ? ` The next comes on ${inWords(coming.date, { day: "numeric", month: "long", year: "numeric" })}.` : "";
+  const standing = !own ? `There is no puzzle today.${wait}` : resultOf(own) ? `Solved. ${run}. Come back tomorrow.` : run;
   const date = inWords(today(), { weekday: "long", day: "numeric", month: "long", year: "numeric" });
   const isSolved = own && resultOf(own);
   /** @type {Map<string, SiteLevel[]>} */

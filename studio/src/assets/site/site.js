@@ -28,6 +28,8 @@ export class Site {
     this.campaign = campaign;
     this.levels = levelsOf(campaign).sort((a, b) => (a.date || "").localeCompare(b.date || ""));
     this.tester = campaign.playtest || new URLSearchParams(location.search).has("playtest") ? new Tester(campaign) : null;
+    /** How far down the first page was when it was left. */
+    this.scrolled = 0;
     /** Ends what the present page has begun. */
     this.leave = () => {};
   }
@@ -79,11 +81,19 @@ export class Site {
     byId("home-link").hidden = !name;
     byId("turns").replaceChildren();
     document.title = this.campaign.name;
-    if (!name) byId("page").replaceChildren(element("main", { class: "home" }, ...homePage(this)));
-    else if (!level) notice("There is no such level.");
+    if (!name) return this.home();
+    if (!level) notice("There is no such level.");
     else if (!this.playable().includes(level)) notice("This puzzle is for a day that has not come yet.");
     else this.play(level);
     scrollTo(0, 0);
+  }
+
+  home() {
+    byId("page").replaceChildren(element("main", { class: "home" }, ...homePage(this)));
+    scrollTo(0, this.scrolled);
+    this.leave = () => {
+      this.scrolled = scrollY;
+    };
   }
 
   /** @param {SiteLevel} level */
@@ -102,12 +112,17 @@ export class Site {
     byId("onward").setAttribute("href", next ? `#/play/${next.number}` : "#/");
     byId("onward").textContent = next ? "Next level" : "All levels";
     if (tester) tester.begin(level);
+    // A restart does not take back what a hint has shown.
+    let hints = 0;
     const player = new Player(engine, {
       isBlind: Boolean(tester),
+      hidesNotation: true,
       onView: (view, action) => {
+        hints += Number(action === "hint" && view.outlook.kind !== "solved");
         if (tester && action) tester.note(view, action);
         if (view.stars === null || view.made.length === 0) return;
-        record(level, { ...view, stars: view.stars });
+        record(level, { stars: view.stars, moves: view.moves, hints });
+        byId("onward").focus({ preventScroll: true });
         byId("sharing").replaceChildren(...this.shareButtons(level));
       },
     });

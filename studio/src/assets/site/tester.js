@@ -12,7 +12,7 @@ import { say } from "../score.js";
  * @property {number | null} rating
  * @property {string} note
  *
- * @typedef {{ format: number, campaign: string, edition: string, tester: string, attempts: Attempt[] }} Log
+ * @typedef {{ format: number, campaign: string, edition: string, tester: string, revision: number, attempts: Attempt[] }} Log
  */
 
 /** A longer pause is a break, and counts as this long. */
@@ -24,7 +24,7 @@ export class Tester {
     this.key = `levelmill.playtest.${edition}`;
     const tester = Math.random().toString(16).slice(2, 10);
     /** @type {Log} */
-    this.log = recall(this.key, { format: 1, campaign: name, edition, tester, attempts: [] });
+    this.log = { format: 1, campaign: name, edition, tester, revision: 0, attempts: [] };
     /** @type {Attempt | null} */
     this.attempt = null;
     /** Its place in the log, once it has one. */
@@ -82,12 +82,17 @@ export class Tester {
     this.clock = now;
   }
 
+  /** Takes what an earlier visit or another tab has stored, unless this page has got further. */
+  catchUp() {
+    const stored = recall(this.key, this.log);
+    if (Array.isArray(stored.attempts) && stored.revision > this.log.revision) this.log = stored;
+  }
+
   save() {
     if (!this.attempt) return;
     this.tick();
-    // Another tab may have added attempts.
-    const stored = recall(this.key, this.log);
-    if (stored.attempts.length >= this.log.attempts.length) this.log = stored;
+    this.catchUp();
+    this.log.revision += 1;
     if (this.place < 0) this.place = this.log.attempts.length;
     this.log.attempts[this.place] = this.attempt;
     byId("unsaved").hidden = remember(this.key, this.log);
@@ -95,7 +100,8 @@ export class Tester {
 
   download() {
     this.save();
-    const log = this.attempt ? this.log : recall(this.key, this.log);
+    this.catchUp();
+    const log = this.log;
     const href = URL.createObjectURL(new Blob([JSON.stringify(log), "\n"], { type: "application/json" }));
     element("a", { href, download: `playtest-${log.tester}.json` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
