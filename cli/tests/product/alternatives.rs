@@ -32,9 +32,12 @@ fn alternatives_change_no_level_and_are_the_same_on_a_cluster() {
     let _workers = ["one", "two"].map(|name| cluster.worker(name));
     let id = cluster.spawn("submit out.toml --out remote").wait().exits(0).stdout;
     cluster.restart();
+    // The kill may lose the hunt's last results, which are then run again.
+    cluster.spawn("submit out.toml --out resumed").wait().exits(0);
     cluster.spawn(&format!("fetch {id} --out fetched")).wait().exits(0);
-    for file in ["remote/alternatives.json", "fetched/alternatives.json"] {
-        assert_eq!(sandbox.read(file), sandbox.read("out/alternatives.json"));
+    let file = |folder| sandbox.read(&format!("{folder}/alternatives.json"));
+    for folder in ["remote", "resumed", "fetched"] {
+        assert_eq!(file(folder), file("out"), "{folder}");
     }
     sandbox.run("run plain.toml --out out").exits(0);
     assert!(!sandbox.path("out/alternatives.json").exists(), "none is left over");
