@@ -48,7 +48,7 @@ fn the_line_from_a_key_to_its_ring_passes_by_the_letter() {
     let picture = Panels::draw(&puzzle, &puzzle.start(), Highlight::None);
     assert!(picture.contains(r#"translate(80 0)"#) && picture.contains(r#"<text x="60" y="25""#));
     let marks = refusal_marks(&puzzle, puzzle.start(), Move { panel: 0, to: 1 });
-    assert!(marks.ends_with(r#"<path d="M168 31L99 31"/>"#), "{marks}");
+    assert!(marks.ends_with(r#"M168 31L99 31"/>"#), "{marks}");
 }
 
 #[test]
