@@ -25,6 +25,7 @@ pub static REGISTRY: Registry = Registry::new(&[
     levelmill_gates::FAMILY,
     levelmill_hexpack::FAMILY,
     levelmill_sokoban::FAMILY,
+    levelmill_puzzlescript::FAMILY,
     levelmill_game::family::<klotski::Klotski>(),
     levelmill_game::family::<water_sort::WaterSort>(),
 ]);

@@ -54,12 +54,17 @@ impl Submission {
         let deadline = args.time_limit.map(|limit| Instant::now() + limit);
         let (spec_path, bytes) =
             (args.spec.display().to_string(), files::read(&args.spec, limits::SPEC_BYTES)?);
-        let mut spec = Spec::parse(&spec_path, &bytes, registry())?;
-        spec.seed = args.seed.unwrap_or(spec.seed);
         let beside = |path: &str| args.spec.parent().unwrap_or(Path::new("")).join(path);
         let campaign_at = |path: &str| files::campaign_path(&beside(path));
         let mut contents = Files::new();
         let mut room = limits::CAMPAIGN_BYTES;
+        let mut spec = Spec::parse_with(&spec_path, &bytes, registry(), &mut |path| {
+            let bytes = files::read_plainly(&beside(path), limits::SPEC_BYTES.min(room))?;
+            room -= bytes.len();
+            contents.insert(path.into(), bytes.clone());
+            Ok(bytes)
+        })?;
+        spec.seed = args.seed.unwrap_or(spec.seed);
         let named = spec.files().map(|(chapter, key, path)| {
             let file = if chapter.is_some() { beside(path) } else { campaign_at(path) };
             (chapter, key, path.to_owned(), file)

@@ -9,7 +9,7 @@ use levelmill_proto::{
     designer_server::Designer,
 };
 use levelmill_registry::Registry;
-use levelmill_spec::{Spec, SpecError};
+use levelmill_spec::{Spec, SpecError, sent};
 use tonic::{Request, Response, Status};
 use tracing::info;
 
@@ -43,9 +43,11 @@ fn plan_of(
     registry: Registry,
     token: &Arc<CancelToken>,
 ) -> Result<Plan, SpecError> {
-    let mut spec = Spec::parse(&request.spec_path, &request.spec, registry)?;
+    let files = request.files.into_iter().collect();
+    let mut spec =
+        Spec::parse_with(&request.spec_path, &request.spec, registry, &mut sent(&files))?;
     spec.seed = request.seed.unwrap_or(spec.seed);
-    let mut plan = Plan::build_until(&spec, &request.files.into_iter().collect(), registry, token)?;
+    let mut plan = Plan::build_until(&spec, &files, registry, token)?;
     request.sample.into_iter().for_each(|each| plan.sample(each));
     Ok(plan)
 }

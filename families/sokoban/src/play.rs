@@ -43,7 +43,7 @@ impl Play for Sokoban {
     fn interpret(puzzle: &Puzzle, state: &State, gesture: &Input) -> Vec<char> {
         let path = match *gesture {
             Input::Arrow { dx, dy, .. } => {
-                heading(dx.into(), dy.into()).map(|direction| vec![direction])
+                Direction::of_movement(dx.into(), dy.into()).map(|direction| vec![direction])
             }
             Input::Drag { piece, dx, dy } => drag(puzzle, state, piece, dx, dy),
             Input::Tap { piece: Some(piece), .. } => nudge(puzzle, state, piece),
@@ -81,22 +81,14 @@ impl Play for Sokoban {
     }
 }
 
-/// The direction that a movement mostly has.
-fn heading(dx: f64, dy: f64) -> Option<Direction> {
-    let along = |it: &Direction| f64::from(it.offset().0) * dx + f64::from(it.offset().1) * dy;
-    DIRECTIONS
-        .into_iter()
-        .filter(|direction| along(direction) > 0.0)
-        .max_by(|a, b| along(a).total_cmp(&along(b)))
-}
-
 fn walk(puzzle: &Puzzle, state: &State, to: Cell) -> Option<Vec<Direction>> {
     Walks::default().of(puzzle, state).path_to(puzzle, to)
 }
 
 /// Walks behind a box, and pushes it as far as it was dragged.
 fn drag(puzzle: &Puzzle, state: &State, piece: usize, dx: f64, dy: f64) -> Option<Vec<Direction>> {
-    let (direction, cells) = (heading(dx, dy)?, dx.abs().max(dy.abs()) / f64::from(UNIT));
+    let (direction, cells) =
+        (Direction::of_movement(dx, dy)?, dx.abs().max(dy.abs()) / f64::from(UNIT));
     let pushes = Some((cells + 0.6) as usize).filter(|&pushes| pushes > 0)?;
     let mut path =
         walk(puzzle, state, puzzle.beside(*state.boxes.get(piece)?, direction.opposite()))?;

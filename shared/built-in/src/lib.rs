@@ -14,6 +14,7 @@ pub static BUILT_IN: Registry = Registry::new(&[
     levelmill_gates::FAMILY,
     levelmill_hexpack::FAMILY,
     levelmill_sokoban::FAMILY,
+    levelmill_puzzlescript::FAMILY,
 ]);
 
 /// The same families for play alone. A program that uses only these has no generator in it.
@@ -23,4 +24,5 @@ pub static RULES: &[Opener] = &[
     levelmill_gates::RULES,
     levelmill_hexpack::RULES,
     levelmill_sokoban::RULES,
+    levelmill_puzzlescript::RULES,
 ];

@@ -40,6 +40,9 @@ pub use self::{
 pub trait Family: Rules {
     const ABOUT: &'static About;
     const ENGINE: Engine<Self>;
+    /// The keys whose value a spec may give as the path of a file. The family sees only the text,
+    /// which has several lines.
+    const FILE_KEYS: &'static [&'static str] = &[];
 
     /// The family's own chapter keys. Each is optional (`#[serde(default)]`), unknown ones are
     /// denied, and their doc comments become the JSON Schema.

@@ -24,6 +24,8 @@ pub trait AnyFamily: Send + Sync {
     fn rules_digest(&self) -> Option<String>;
     fn self_test(&self) -> Result<(), String>;
     fn exports(&self) -> &'static [Export];
+    /// The keys that a spec may give as files.
+    fn file_keys(&self) -> &'static [&'static str];
     /// The schemas of the family's chapter keys, its puzzle and its solution.
     fn schemas(&self, generator: &mut SchemaGenerator) -> [Schema; 3];
     /// The chapter's own keys with every default filled in.
@@ -83,6 +85,10 @@ impl<F: Family + Formats + Play> AnyFamily for ErasedFamily<F> {
 
     fn exports(&self) -> &'static [Export] {
         F::EXPORTS
+    }
+
+    fn file_keys(&self) -> &'static [&'static str] {
+        F::FILE_KEYS
     }
 
     fn schemas(&self, generator: &mut SchemaGenerator) -> [Schema; 3] {

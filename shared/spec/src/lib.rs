@@ -5,6 +5,7 @@
 mod choices;
 mod definition;
 mod fingerprint;
+mod includes;
 mod keys;
 mod parse;
 mod problem;
@@ -19,13 +20,15 @@ use serde_json::{Map, Value};
 pub use self::{
     definition::{DefinitionError, check_definitions},
     fingerprint::{FingerprintError, Fingerprints},
+    includes::sent,
     keys::{ChapterKeys, TopKeys},
     parse::authored_chapter,
     problem::{Places, SpecError},
     ramp::ramp_defects,
 };
 
-/// A spec that has been read and found sound. The files that it names are still unread.
+/// A spec that has been read and found sound. Of the files that it names, only those that its
+/// chapters include have been read.
 #[derive(Clone, Debug)]
 pub struct Spec {
     pub name: String,

@@ -19,6 +19,7 @@ use serde_json::Value;
 use crate::{
     ChapterKeys, Places, Spec, SpecError, Stated, TopKeys,
     choices::{choice_defects, own_slots},
+    includes::{Includes, ReadFile, sent},
     keys::{BreatherKeys, Seed, names, names_of},
     problem::{KeySpans, Span},
     ramp_defects,
@@ -26,8 +27,18 @@ use crate::{
 };
 
 impl Spec {
-    /// `path` only names the file in errors.
+    /// A spec whose chapters include no file. `path` only names it in errors.
     pub fn parse(path: &str, bytes: &[u8], registry: Registry) -> Result<Self, SpecError> {
+        Self::parse_with(path, bytes, registry, &mut sent(&BTreeMap::new()))
+    }
+
+    /// `read` gives each file that a chapter includes, such as its `game`, by its path as written.
+    pub fn parse_with(
+        path: &str,
+        bytes: &[u8],
+        registry: Registry,
+        read: ReadFile<'_>,
+    ) -> Result<Self, SpecError> {
         let unreadable = |causes: String| SpecError {
             text: format!("error: {}: {causes}", text::printable(path)),
             causes,
@@ -48,11 +59,13 @@ impl Spec {
         if let Some(problem) = reader.stray_default(&defaults, |key| reader.knows(key)) {
             return Err(places.render(vec![problem]));
         }
-        let mut chapters = Vec::new();
+        let (mut chapters, mut includes) = (Vec::new(), Includes::new(read));
         for (position, table) in tables.into_iter().enumerate() {
             let table = reader.with_defaults(table, &defaults);
             places.chapters.push(table.spans);
-            match reader.chapter(position, table.keys) {
+            let family = registry.get(&reader.family_of(&table.keys));
+            let file_keys = family.map_or(&[][..], |family| family.file_keys());
+            match includes.fill(table.keys, file_keys, |keys| reader.chapter(position, keys)) {
                 Ok(chapter) => chapters.push(chapter),
                 Err(defects) => {
                     reader.defects.extend(defects.into_iter().map(|d| (Some(position), d)))

@@ -23,7 +23,7 @@ use levelmill_planner::{
     plan::{Files, Plan},
 };
 use levelmill_registry::Registry;
-use levelmill_spec::Spec;
+use levelmill_spec::{Spec, sent};
 
 pub use self::{
     contract::{
@@ -67,7 +67,8 @@ pub fn mill(registry: Registry, text: &str) -> Campaign {
 
 /// The same for a spec that names files, with each chapter's progress at the end.
 pub fn mill_with(registry: Registry, text: &str, files: &Files) -> (Campaign, Vec<Progress>) {
-    let plan = Plan::build(&spec(registry, text), files, registry)
+    let plan = Spec::parse_with("spec.toml", text.as_bytes(), registry, &mut sent(files))
+        .and_then(|spec| Plan::build(&spec, files, registry))
         .unwrap_or_else(|error| panic!("{error}"));
     let planner = finished(registry, plan);
     (planner.snapshot().assemble(), planner.progress())

@@ -140,5 +140,8 @@ export class Player {
     const key = event.key.toLowerCase();
     const action = event.ctrlKey || event.metaKey ? key === "z" && "undo" : SHORTCUTS[key];
     if (action) this.input(action);
+    // A control whose name is a letter has that key.
+    const control = this.score && this.score.intro.controls.find(({ name }) => name === key);
+    if (control && !event.ctrlKey && !event.metaKey) this.input({ gesture: { kind: "control", name: key } });
   }
 }

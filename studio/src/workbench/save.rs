@@ -11,7 +11,7 @@ use std::{
 use levelmill_campaign::{Alternatives, Campaign};
 use levelmill_kit::budget::CancelToken;
 use levelmill_planner::plan::{Plan, alternatives_key};
-use levelmill_spec::Spec;
+use levelmill_spec::{Spec, sent};
 use serde::Serialize;
 
 use super::{Mark, Marks, Workbench, marks::MarksFile};
@@ -82,7 +82,7 @@ impl Workbench {
         for (name, path) in avoid.into_iter().zip(&avoided) {
             files.insert(name, read(path)?);
         }
-        let plan = Spec::parse(SPEC_FILE, text.as_bytes(), registry)
+        let plan = Spec::parse_with(SPEC_FILE, text.as_bytes(), registry, &mut sent(&files))
             .and_then(|spec| Plan::build_until(&spec, &files, registry, token))
             .map_err(|error| error.causes)?;
 

@@ -38,6 +38,9 @@ impl Workbench {
             if chapter.requirements.authored && files.len() == before {
                 continue;
             }
+            for &key in self.registry.get(&chapter.family)?.file_keys() {
+                keys.get_mut(key).into_iter().for_each(|value| set_aside(key, value, &mut files));
+            }
             text += "\n[[chapter]]\n";
             text += &lines(&keys)?;
             for slot in slots.iter().filter(|slot| !marks.of(slot).note.trim().is_empty()) {
@@ -105,6 +108,16 @@ impl Workbench {
         }
         Ok((!own.is_empty()).then(|| ("own".into(), own.into())))
     }
+}
+
+/// Puts a key's text in a file, which chapters with the same text share, and its path in its place.
+fn set_aside(key: &str, value: &mut Value, files: &mut Files) {
+    let bytes = value.as_str().unwrap_or_default().as_bytes();
+    let mut paths = (1..).map(|number| format!("own/{key}-{number}.txt"));
+    let path = paths.find(|path| files.get(path).is_none_or(|other| other == bytes));
+    let path = path.unwrap_or_default();
+    files.insert(path.clone(), bytes.into());
+    *value = path.into();
 }
 
 fn lines(keys: &Keys) -> Result<String, String> {

@@ -40,6 +40,17 @@ impl Direction {
         Self::ALL[self as usize ^ 1]
     }
 
+    /// The direction that a movement mostly has.
+    #[doc(hidden)]
+    pub fn of_movement(dx: f64, dy: f64) -> Option<Self> {
+        let along = |it: &Self| f64::from(it.offset().0) * dx + f64::from(it.offset().1) * dy;
+        // Of two that are level, the later wins.
+        [Self::Left, Self::Up, Self::Right, Self::Down]
+            .into_iter()
+            .filter(|direction| along(direction) > 0.0)
+            .max_by(|a, b| along(a).total_cmp(&along(b)))
+    }
+
     /// The next cell on a grid of this width and height, unless that is off it.
     #[inline]
     pub fn step(self, (x, y): (u8, u8), (width, height): (u8, u8)) -> Option<(u8, u8)> {

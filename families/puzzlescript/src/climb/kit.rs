@@ -1,0 +1,128 @@
+//! What one climb builds with: a theme's tiles, how they stack, and how many of each there may be.
+
+use levelmill_kit::range::Range;
+
+use crate::{
+    language::{Game, Grid, Object, Selector, TileId},
+    settings::{Brief, Count},
+    style::Theme,
+};
+
+/// However many of a piece the game's own levels have, a new one may do with this many.
+const ENOUGH: u64 = 2;
+/// The most tiles that stand for two pieces on one cell.
+const MOST_STACKS: usize = 32;
+
+pub struct Kit<'a> {
+    pub theme: &'a Theme,
+    /// The tiles that are no stack of two others, with the fewest that a new level gets.
+    pub pieces: Vec<(TileId, u64)>,
+    /// A tile, a piece on top of it, and the tile that the two make.
+    pub stacks: Vec<[TileId; 3]>,
+    /// What the game's own levels have, where the chapter says nothing.
+    usual: Vec<Count>,
+    ties: Vec<[Count; 2]>,
+    brief: &'a Brief,
+}
+
+impl<'a> Kit<'a> {
+    /// `more` are tiles that the chapter needs, and that the theme may lack.
+    pub fn new(brief: &'a Brief, theme: &'a Theme, more: &[TileId]) -> Self {
+        let game = &*brief.game;
+        let mut tiles = theme.pieces.clone();
+        tiles.extend(more.iter().filter(|&tile| theme.tiles().all(|it| it != *tile)));
+        let (tiles, stacks) = stacks(game, theme.floor, tiles);
+        let is_asked = |tiles: &[TileId]| {
+            brief.counts.iter().any(|it| it.tiles.iter().any(|it| tiles.contains(it)))
+        };
+        let count = |selector: &Selector| Count::new(game, "", selector, Range::default());
+        let is_settled = |count: &Count| brief.counts.iter().any(|it| it.tiles == count.tiles);
+        let mut ties =
+            Vec::from_iter(brief.style.ties.iter().map(|pair| pair.each_ref().map(count)));
+        ties.retain(|pair| !pair.iter().all(is_settled));
+        let mut kit = Self { theme, pieces: Vec::new(), stacks, usual: Vec::new(), ties, brief };
+        for piece in tiles {
+            let mut count =
+                count(&Selector { objects: content(game, theme.floor, piece), needs_all: true });
+            let follows = |pair: &[Count; 2]| {
+                pair.iter().any(|it| it.tiles.contains(&piece)) && pair.iter().any(is_settled)
+            };
+            if is_asked(&[piece]) || kit.ties.iter().any(follows) {
+                kit.pieces.push((piece, 0));
+                continue;
+            }
+            // Each further player multiplies the states, so a theme keeps to its own number.
+            let is_player = game.has(piece, &game.player);
+            let themes =
+                brief.style.themes.iter().filter(|it| !is_player || it.level == theme.level);
+            let owns = Vec::from_iter(themes.map(|it| count.of(&it.level)).filter(|&own| own > 0));
+            let least = owns.iter().copied().min().unwrap_or(1).min(ENOUGH);
+            count.range = Range::new(least, owns.into_iter().max().unwrap_or(2 * ENOUGH));
+            kit.pieces.push((piece, least));
+            kit.usual.push(count);
+        }
+        kit
+    }
+
+    pub fn tiles(&self) -> impl Iterator<Item = TileId> {
+        let pieces = self.pieces.iter().map(|&(piece, _)| piece);
+        self.theme.tiles().chain(pieces).chain(self.stacks.iter().map(|stack| stack[2]))
+    }
+
+    /// How far a level is from the counts that it should have.
+    pub fn miss(&self, grid: &Grid) -> u64 {
+        let counts = self.usual.iter().chain(&self.brief.counts).map(|count| count.miss(grid));
+        counts.fold(self.imbalance(grid), u64::saturating_add)
+    }
+
+    pub fn imbalance(&self, grid: &Grid) -> u64 {
+        self.ties.iter().map(|[first, second]| first.of(grid).abs_diff(second.of(grid))).sum()
+    }
+}
+
+/// What a tile has that the floor has not.
+fn content(game: &Game, floor: TileId, tile: TileId) -> Vec<Object> {
+    let is_more = |object: &Object| !game.tile(floor).objects.contains(object);
+    game.tile(tile).objects.iter().copied().filter(is_more).collect()
+}
+
+/// The pieces that some tiles are made of, and the legend's tiles that stack two of those.
+fn stacks(game: &Game, floor: TileId, tiles: Vec<TileId>) -> (Vec<TileId>, Vec<[TileId; 3]>) {
+    let contents = Vec::from_iter(game.tile_ids().map(|tile| content(game, floor, tile)));
+    let of = |tile: TileId| &contents[tile as usize];
+    let is_part = |part: TileId, whole: TileId| {
+        (1..of(whole).len()).contains(&of(part).len())
+            && of(part).iter().all(|it| of(whole).contains(it))
+    };
+    let joins = |a: TileId, b: TileId, whole: TileId| {
+        is_part(a, whole)
+            && is_part(b, whole)
+            && of(a).len() + of(b).len() == of(whole).len()
+            && of(a).iter().all(|it| !of(b).contains(it))
+    };
+    let mut pieces = Vec::new();
+    for &tile in tiles.iter().filter(|&&tile| !of(tile).is_empty()) {
+        // A level may have a piece only as half of a stack, as with a box on each of its goals.
+        let parts =
+            Vec::from_iter(game.tile_ids().filter(|&part| is_part(part, tile)).take(MOST_STACKS));
+        let halves = parts
+            .iter()
+            .find_map(|&a| parts.iter().find(|&&b| joins(a, b, tile)).map(|&b| vec![a, b]));
+        for piece in halves.unwrap_or_else(|| vec![tile]) {
+            if pieces.iter().all(|&other| of(other) != of(piece)) {
+                pieces.push(piece);
+            }
+        }
+    }
+    let mut stacks = Vec::new();
+    for whole in tiles.into_iter().chain(game.tile_ids()) {
+        let parts = Vec::from_iter(pieces.iter().copied().filter(|&part| is_part(part, whole)));
+        let pairs = parts.iter().flat_map(|&a| parts.iter().map(move |&b| [a, b, whole]));
+        for stack in pairs.filter(|&[a, b, _]| joins(a, b, whole)) {
+            if stacks.len() < 2 * MOST_STACKS && !stacks.contains(&stack) {
+                stacks.push(stack);
+            }
+        }
+    }
+    (pieces, stacks)
+}
