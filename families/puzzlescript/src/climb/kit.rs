@@ -10,17 +10,20 @@ use crate::{
 
 /// However many of a piece the game's own levels have, a new one may do with this many.
 const ENOUGH: u64 = 2;
+/// Some games get deeper only with more pieces, so a level may have this many times the usual.
+const STRETCH: u64 = 3;
 /// The most tiles that stand for two pieces on one cell.
 const MOST_STACKS: usize = 32;
 
 pub struct Kit<'a> {
     pub theme: &'a Theme,
-    /// The tiles that are no stack of two others, with the fewest that a new level gets.
-    pub pieces: Vec<(TileId, u64)>,
+    /// The tiles that are no stack of two others, with how many a new board gets: from the fewest
+    /// that will do to what the theme's own level has.
+    pub pieces: Vec<(TileId, Range)>,
     /// A tile, a piece on top of it, and the tile that the two make.
     pub stacks: Vec<[TileId; 3]>,
-    /// What the game's own levels have, where the chapter says nothing.
-    usual: Vec<Count>,
+    /// Where the chapter says nothing: what a level may have, and the most that the game's own do.
+    usual: Vec<(Count, u64)>,
     ties: Vec<[Count; 2]>,
     brief: &'a Brief,
 }
@@ -48,7 +51,7 @@ impl<'a> Kit<'a> {
                 pair.iter().any(|it| it.tiles.contains(&piece)) && pair.iter().any(is_settled)
             };
             if is_asked(&[piece]) || kit.ties.iter().any(follows) {
-                kit.pieces.push((piece, 0));
+                kit.pieces.push((piece, Range::exactly(0)));
                 continue;
             }
             // Each further player multiplies the states, so a theme keeps to its own number.
@@ -57,9 +60,10 @@ impl<'a> Kit<'a> {
                 brief.style.themes.iter().filter(|it| !is_player || it.level == theme.level);
             let owns = Vec::from_iter(themes.map(|it| count.of(&it.level)).filter(|&own| own > 0));
             let least = owns.iter().copied().min().unwrap_or(1).min(ENOUGH);
-            count.range = Range::new(least, owns.into_iter().max().unwrap_or(2 * ENOUGH));
-            kit.pieces.push((piece, least));
-            kit.usual.push(count);
+            let most = owns.into_iter().max().unwrap_or(2 * ENOUGH);
+            count.range = Range::new(least, if is_player { most } else { STRETCH * most });
+            kit.pieces.push((piece, Range::new(least, count.of(&theme.level).max(least))));
+            kit.usual.push((count, most));
         }
         kit
     }
@@ -71,8 +75,13 @@ impl<'a> Kit<'a> {
 
     /// How far a level is from the counts that it should have.
     pub fn miss(&self, grid: &Grid) -> u64 {
-        let counts = self.usual.iter().chain(&self.brief.counts).map(|count| count.miss(grid));
-        counts.fold(self.imbalance(grid), u64::saturating_add)
+        let counts = self.usual.iter().map(|(count, _)| count).chain(&self.brief.counts);
+        counts.map(|count| count.miss(grid)).fold(self.imbalance(grid), u64::saturating_add)
+    }
+
+    /// The pieces that a level has beyond the game's own.
+    pub fn excess(&self, grid: &Grid) -> u64 {
+        self.usual.iter().map(|(count, most)| count.of(grid).saturating_sub(*most)).sum()
     }
 
     pub fn imbalance(&self, grid: &Grid) -> u64 {
@@ -80,9 +89,9 @@ impl<'a> Kit<'a> {
     }
 }
 
-/// What a tile has that the floor has not.
+/// What a tile has that the floor has not, scenery aside.
 fn content(game: &Game, floor: TileId, tile: TileId) -> Vec<Object> {
-    let is_more = |object: &Object| !game.tile(floor).objects.contains(object);
+    let is_more = |&it: &Object| !game.tile(floor).objects.contains(&it) && !game.is_scenery(it);
     game.tile(tile).objects.iter().copied().filter(is_more).collect()
 }
 

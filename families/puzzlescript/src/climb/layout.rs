@@ -1,6 +1,6 @@
 //! The themes that suit a chapter, and first boards to climb from.
 
-use levelmill_kit::rng::Rng;
+use levelmill_kit::{range::Range, rng::Rng};
 
 use super::{kit::Kit, mutate::Bench};
 use crate::{
@@ -102,14 +102,16 @@ pub fn empty(brief: &Brief, settings: &Settings, theme: &Theme, depth: u64, rng:
 }
 
 impl Bench<'_> {
-    /// Strews walls and few pieces. Returns whether the chapter's counts are met.
-    pub fn strew(&mut self, brief: &Brief, rng: &mut Rng) -> bool {
+    /// Strews walls, and of each piece the fewest and up to `more`. Returns whether the chapter's
+    /// counts are met.
+    pub fn strew(&mut self, brief: &Brief, more: u64, rng: &mut Rng) -> bool {
         for _ in 0..self.open.len() as u32 * rng.below(MOST_WALL_PERCENT) / 100 {
             self.toggle_wall(rng);
         }
-        for &(piece, least) in &self.kit.pieces {
+        for &(piece, Range { min, max }) in &self.kit.pieces {
             let drawn = self.grid.tiles.iter().filter(|&&tile| tile == piece).count() as u64;
-            (drawn..least).for_each(|_| _ = self.add(piece, rng));
+            let wanted = Range::new(min, max.min(min + more)).draw(rng).into();
+            (drawn..wanted).for_each(|_| _ = self.add(piece, rng));
         }
         let miss = self.kit.miss(&self.grid).min(self.open.len() as u64) as u32;
         self.mend(0, miss * (8 * self.kit.pieces.len() as u32 + 8), rng);

@@ -35,8 +35,10 @@ const MOVE: i64 = 16;
 /// in any case. Most changes leave a level unsolvable, and would otherwise take the most time.
 const GROWTH: u64 = 3;
 const LEAST_WORK: u64 = 400_000;
-/// Random boards that a restart tries, before it goes on from one of the game's own levels.
+/// The random boards that a restart tries, and how many restarts have to fail so before one goes on
+/// from a level of the game.
 const LAYOUTS: u32 = 400;
+const FAILED_RESTARTS: u32 = 3;
 const STEP_TICKS: u64 = 150;
 /// Polishing stops when no more than this share of the moves, in percent, is walking.
 const FINE_WALKING: u32 = 55;
@@ -60,6 +62,7 @@ pub fn search(context: &mut SearchContext<'_, PuzzleScript>) {
         is_hunt: context.goal.hunt,
         aim: Aim::Depth,
         mean_ticks: 0,
+        failed_restarts: Some(0),
     };
     climb_and_polish(context, &mut climber, config.settings.polish);
 }
@@ -100,6 +103,8 @@ struct Mason<'a> {
     aim: Aim,
     /// What a step has lately cost, since games differ by a factor of thousands.
     mean_ticks: u64,
+    /// Nothing once a random board could be solved.
+    failed_restarts: Option<u32>,
 }
 
 impl Mason<'_> {
@@ -131,7 +136,8 @@ impl Mason<'_> {
         let report = self.site.as_mut()?.trials.solve(&grid, limits, budget);
         self.mean_ticks = (31 * self.mean_ticks + report.ticks() + STEP_TICKS) / 32;
         let solution = report.verdict.solved().filter(|found| found.depth > 0)?;
-        let score = self.score(solution, report.states);
+        let excess = self.kits[self.site.as_ref()?.kit].excess(&grid) as i64;
+        let score = self.score(solution, report.states) - excess * MOVE * 3 / 4;
         if score < floor {
             return None;
         }
@@ -240,7 +246,7 @@ impl Climber<PuzzleScript> for Mason<'_> {
         for tries in 0..LAYOUTS {
             let mut bench = self.bench(empty.clone())?;
             budget.charge(STEP_TICKS * (4 + empty.tiles.len() as u64 / 16));
-            if bench.strew(brief, rng)
+            if bench.strew(brief, (tries / 25).into(), rng)
                 && let Some(draft) = self.evaluate(
                     bench.grid,
                     LEAST_WORK * u64::from(1 + tries / 16),
@@ -248,14 +254,17 @@ impl Climber<PuzzleScript> for Mason<'_> {
                     budget,
                 )
             {
+                self.failed_restarts = None;
                 return Some(draft);
             } else if budget.is_spent() {
                 return None;
             }
         }
         // Some games need things built of several cells, which chance does not put together.
-        let is_free = self.config.settings.size.is_none();
-        is_free.then(|| self.leave(kit, &theme.level, rng, budget)).flatten()
+        self.failed_restarts = self.failed_restarts.map(|failed| failed + 1);
+        let is_due =
+            self.failed_restarts >= Some(FAILED_RESTARTS) && self.config.settings.size.is_none();
+        is_due.then(|| self.leave(kit, &theme.level, rng, budget)).flatten()
     }
 
     fn adopt(&mut self, puzzle: &Puzzle, rng: &mut Rng, budget: &mut Budget) -> Option<Draft> {

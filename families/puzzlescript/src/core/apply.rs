@@ -12,7 +12,7 @@ use super::{
 pub type Starts<const N: usize> = [[u64; N]; 3];
 
 impl<const N: usize> Machine<N> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(&mut self, rule: &Rule) -> bool {
         self.work += rule.cost;
         let [pattern] = &rule.patterns[..] else { return self.apply_parts(rule) };

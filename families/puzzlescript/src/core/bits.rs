@@ -76,24 +76,22 @@ struct Hop<const N: usize> {
 impl<const N: usize> Hop<N> {
     #[inline(always)]
     fn of(&self, cells: [u64; N]) -> [u64; N] {
-        let (mut cells, mut left) = (cells.and(self.from), self.offset.unsigned_abs());
+        let (mut cells, by) = (cells.and(self.from), self.offset.unsigned_abs());
         if N == 1 {
             return cells.map(|word| word.rotate_left(self.offset as u32 % 64));
         }
-        while left > 63 {
-            (cells, left) = (shifted(cells, 63, self.offset > 0), left - 63);
+        let below = |words: [u64; N]| from_fn(|at| if at > 0 { words[at - 1] } else { 0 });
+        let above = |words: [u64; N]| from_fn(|at| if at + 1 < N { words[at + 1] } else { 0 });
+        let bits = by % 64;
+        if self.offset > 0 {
+            (0..by / 64).for_each(|_| cells = below(cells));
+            let carried: [u64; N] = below(cells);
+            from_fn(|at| ((u128::from(cells[at]) << 64 | u128::from(carried[at])) << bits >> 64) as u64)
+        } else {
+            (0..by / 64).for_each(|_| cells = above(cells));
+            let carried: [u64; N] = above(cells);
+            from_fn(|at| ((u128::from(carried[at]) << 64 | u128::from(cells[at])) >> bits) as u64)
         }
-        shifted(cells, left, self.offset > 0)
-    }
-}
-
-/// By 1 to 63 bits.
-#[inline(always)]
-fn shifted<const N: usize>(words: [u64; N], by: usize, upwards: bool) -> [u64; N] {
-    if upwards {
-        from_fn(|at| words[at] << by | if at > 0 { words[at - 1] >> (64 - by) } else { 0 })
-    } else {
-        from_fn(|at| words[at] >> by | if at + 1 < N { words[at + 1] << (64 - by) } else { 0 })
     }
 }
 

@@ -58,7 +58,11 @@ impl Compiler<'_> {
         };
         let size =
             |cell: &Cell| 2 + cell.tests.len() + cell.writes.len() + cell.unions.concat().len();
+        let alters = summary(|cell| &cell.writes, 0) | summary(|cell| &cell.writes, ON);
         Rule {
+            alters,
+            touches: cells().flat_map(Cell::reads).fold(alters, |all, it| all | self.layout.summary(it)),
+            badge: 0,
             needs: summary(|cell| &cell.tests, 0),
             fills: summary(|cell| &cell.writes, ON),
             direction: rule.direction,
@@ -154,7 +158,7 @@ impl Compiler<'_> {
 /// Whether no plane that is written is also read, or both set and cleared.
 fn commutes<'a>(cells: impl Iterator<Item = &'a Cell> + Clone) -> bool {
     let writes = FxHashSet::from_iter(cells.clone().flat_map(|cell| &cell.writes).copied());
-    let mut reads = cells.flat_map(|it| it.tests.iter().map(|it| it.0).chain(it.unions.concat()));
+    let mut reads = cells.flat_map(Cell::reads);
     writes.iter().all(|&(plane, mask)| !writes.contains(&(plane, !mask)))
         && reads.all(|plane| !writes.contains(&(plane, 0)) && !writes.contains(&(plane, ON)))
 }

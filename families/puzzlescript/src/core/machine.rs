@@ -45,6 +45,10 @@ pub struct Machine<const N: usize> {
     /// That of the state which keys are pressed in.
     state_summary: Summary,
     pub(super) summary: Summary,
+    /// The planes that may differ from that state.
+    pub(super) altered: Summary,
+    /// The badges of the late rules that are known to do nothing in it.
+    idle: u64,
     pub(super) commands: Commands,
     /// For each layer of each cell, the rigid group that set it in motion.
     pub(super) rigid: Vec<u8>,
@@ -74,6 +78,8 @@ impl<const N: usize> Machine<N> {
             fixed_summary: 0,
             state_summary: 0,
             summary: 0,
+            altered: 0,
+            idle: 0,
             commands: Commands::default(),
             rigid: Vec::new(),
             blamed: [0; N],
@@ -155,7 +161,7 @@ impl<const N: usize> Machine<N> {
     /// Call it before the keys are pressed in a state.
     #[inline]
     pub fn enter(&mut self, state: &[[u64; N]]) {
-        self.state_summary = self.summary_of(state);
+        (self.state_summary, self.idle) = (self.summary_of(state), 0);
     }
 
     #[inline]
@@ -232,6 +238,7 @@ impl<const N: usize> Machine<N> {
     ) -> Sequel {
         let turn = &program.turns[if let Cause::Key(key) = cause { key as usize } else { 5 }];
         self.banned = 0;
+        self.altered = if matches!(cause, Cause::Key(_)) { 0 } else { Summary::MAX };
         let players = loop {
             let (players, banned) = (self.begin(program, turn, before, summary), self.banned);
             self.run(&turn.groups);
@@ -284,7 +291,12 @@ impl<const N: usize> Machine<N> {
 
     #[inline(always)]
     fn restore(&mut self, state: &[[u64; N]]) {
-        self.planes[..state.len()].copy_from_slice(state);
+        // The usual sizes are worth a copy without a call.
+        match *state {
+            [a, b] if N <= 2 => self.planes[..2].copy_from_slice(&[a, b]),
+            [a, b, c] if N <= 2 => self.planes[..3].copy_from_slice(&[a, b, c]),
+            _ => self.planes[..state.len()].copy_from_slice(state),
+        }
     }
 
     fn go_back(&mut self, program: &Program) {
@@ -379,13 +391,16 @@ impl<const N: usize> Machine<N> {
         while settled < rules.len() {
             let rule = &rules[at];
             self.work += 1;
-            if rule.needs & !self.summary == 0 && self.apply(rule) {
+            // Most keys leave most planes as they were, so one look at a late rule serves them all.
+            let badge = if rule.touches & self.altered == 0 { rule.badge } else { 0 };
+            if (rule.needs & !self.summary) | (badge & self.idle) == 0 && self.apply(rule) {
+                self.altered |= rule.alters;
                 (has_changed, settled) = (true, usize::from(rule.commutes));
                 if self.is_spent() {
                     break;
                 }
             } else {
-                settled += 1;
+                (settled, self.idle) = (settled + 1, self.idle | badge);
             }
             at += 1;
             if at == rules.len() {

@@ -63,6 +63,8 @@ impl Solver {
             1 => (1, of::<1>),
             #[cfg(not(target_family = "wasm"))]
             2 => (2, of::<2>),
+            #[cfg(not(target_family = "wasm"))]
+            3 => (3, of::<3>),
             ..=4 => (4, of::<4>),
             #[cfg(not(target_family = "wasm"))]
             5..=6 => (6, of::<6>),

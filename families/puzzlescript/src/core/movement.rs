@@ -5,7 +5,7 @@ use levelmill_kit::grid::Direction;
 use super::{
     bits::Bits,
     machine::Machine,
-    program::{OBJECT_BITS, Track, Turn},
+    program::{OBJECT_BITS, Track, Turn, object_summary},
 };
 
 impl<const N: usize> Machine<N> {
@@ -64,7 +64,10 @@ impl<const N: usize> Machine<N> {
         for &plane in &track.objects {
             let cells = self.planes[plane as usize];
             let gone = cells.and(moving);
-            self.planes[plane as usize] = cells.xor(gone).or(self.frame.step(gone, direction));
+            if gone.any() {
+                self.planes[plane as usize] = cells.xor(gone).or(self.frame.step(gone, direction));
+                self.altered |= object_summary(plane);
+            }
         }
         blocked
     }
@@ -88,6 +91,7 @@ impl<const N: usize> Machine<N> {
                 if let Some(&plane) =
                     track.objects.iter().find(|&&it| self.planes[it as usize].has(cell))
                 {
+                    self.altered |= object_summary(plane);
                     for cells in [&mut self.planes[plane as usize], &mut taken] {
                         cells.flip(cell);
                         cells.flip(target);

@@ -15,7 +15,12 @@ pub type Plane = u32;
 
 /// One bit stands for several planes, and is clear only if they are all empty.
 pub type Summary = u64;
-pub const OBJECT_BITS: u32 = 40;
+pub const OBJECT_BITS: u32 = 32;
+
+#[inline(always)]
+pub fn object_summary(plane: Plane) -> Summary {
+    1 << (plane % OBJECT_BITS)
+}
 
 pub struct Program {
     pub layout: Layout,
@@ -74,6 +79,11 @@ pub struct Group {
 pub struct Rule {
     pub needs: Summary,
     pub fills: Summary,
+    pub alters: Summary,
+    /// All that it reads or writes.
+    pub touches: Summary,
+    /// A bit of its own for one of the first late rules, and else 0.
+    pub badge: u64,
     pub direction: Direction,
     pub patterns: Vec<Vec<Vec<Cell>>>,
     pub commands: Commands,
@@ -96,6 +106,12 @@ pub struct Cell {
     pub writes: Vec<(Plane, u64)>,
     /// The layers that a rigid rule answers for.
     pub steered: Vec<Layer>,
+}
+
+impl Cell {
+    pub fn reads(&self) -> impl Iterator<Item = Plane> {
+        self.tests.iter().map(|&(plane, _)| plane).chain(self.unions.iter().flatten().copied())
+    }
 }
 
 impl Layout {
@@ -128,7 +144,7 @@ impl Layout {
     pub fn summary(&self, plane: Plane) -> Summary {
         match plane.checked_sub(self.first_motion as Plane) {
             Some(motion) => 1 << (OBJECT_BITS + motion % (64 - OBJECT_BITS)),
-            None => 1 << (plane % OBJECT_BITS),
+            None => object_summary(plane),
         }
     }
 
@@ -174,9 +190,12 @@ impl Program {
             (it.quantifier, layout.selection(&it.subject), on)
         });
         let player = layout.selection(&game.player);
+        let mut late = compiler(vec![[false; 5]; game.layers.len()]).groups(&game.late);
+        let quiet = late.iter_mut().flat_map(|group| &mut group.rules).filter(|it| it.commands.0 == 0);
+        quiet.zip(0..64).for_each(|(rule, bit)| rule.badge = 1 << bit);
         Self {
             turns: Motion::ALL.map(Some).into_iter().chain([None]).map(turn).collect(),
-            late: compiler(vec![[false; 5]; game.layers.len()]).groups(&game.late),
+            late,
             others: (0..layout.varying as Plane).filter(|it| !player.planes.contains(it)).collect(),
             player,
             conditions: conditions.collect(),

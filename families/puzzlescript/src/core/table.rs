@@ -46,7 +46,9 @@ impl Table {
         let mut at = (hash >> 32) as usize & mask;
         while let slot @ 1.. = self.slots[at] {
             let number = slot as u32 as usize - 1;
-            if slot >> 32 == hash >> 32 && self.stored(number).iter().eq(state) {
+            let difference = || self.stored(number).iter().zip(state).fold(0, |all, (a, b)| all | a ^ b);
+            // Of two packed states, neither can be the beginning of the other.
+            if slot >> 32 == hash >> 32 && difference() == 0 {
                 return Some(number);
             }
             at = (at + 1) & mask;
@@ -117,9 +119,12 @@ impl Table {
 #[inline]
 fn hash(words: &[u64]) -> u64 {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let fold = |hash: u64, &word: &u64| {
-        let product = u128::from(hash ^ word) * u128::from(ODD);
+    const OTHER: u64 = 0xd6e8_feb8_6659_fd93;
+    let fold = |hash: u64, &[first, second]: &[u64; 2]| {
+        let product = u128::from(hash ^ first) * u128::from(OTHER ^ second);
         product as u64 ^ (product >> 64) as u64
     };
-    words.iter().fold(ODD, fold).wrapping_mul(ODD)
+    let (pairs, rest) = words.as_chunks();
+    let last = [rest.first().copied().unwrap_or(0), 0];
+    fold(pairs.iter().fold(ODD, fold), &last).wrapping_mul(ODD)
 }

@@ -122,22 +122,26 @@ struct Comments {
 
 impl Comments {
     fn strip(&mut self, written: &str, number: usize, section: Section) -> String {
-        let (mut code, mut searched) = (String::new(), 0);
+        let (mut code, mut is_over) = (String::new(), false);
         for (at, mark) in written.char_indices() {
             match mark {
                 '(' if self.depth == 0 => {
-                    if opens_message(&code, searched, section) {
+                    if !is_over && opens_message(&code, section) {
                         code += &written[at..];
                         break;
                     }
-                    (self.depth, self.opened, searched) = (1, number, code.len());
+                    // A rule or a row ends at its first comment.
+                    is_over =
+                        !code.is_empty() && matches!(section, Section::Rules | Section::Levels);
+                    (self.depth, self.opened) = (1, number);
                 }
                 '(' => self.depth += 1,
-                ')' => {
-                    self.depth = self.depth.saturating_sub(1);
+                _ if self.depth > 0 => {
+                    self.depth -= usize::from(mark == ')');
                     code.extend((self.depth == 0 && !code.is_empty()).then_some(' '));
                 }
-                _ if self.depth > 0 || (code.is_empty() && mark.is_whitespace()) => {}
+                ')' if section != Section::Levels => {}
+                _ if is_over || (code.is_empty() && mark.is_whitespace()) => {}
                 _ => code.push(mark),
             }
         }
@@ -145,11 +149,11 @@ impl Comments {
     }
 }
 
-/// In a message, brackets are text. The code before `from` is known to open none.
-fn opens_message(code: &str, from: usize, section: Section) -> bool {
+/// In a message, brackets are text.
+fn opens_message(code: &str, section: Section) -> bool {
     match section {
         Section::Levels => is_message(code),
-        Section::Rules => message_start(&code[from..]).is_some(),
+        Section::Rules => message_start(code).is_some(),
         _ => false,
     }
 }
