@@ -8,22 +8,27 @@ use crate::{
     symmetry::{Image, mix},
 };
 
-/// Each object that is not just scenery behind the others, with its cell in the image.
+/// Each object but the scenery, with its cell in the image. Cells are counted from the middle of
+/// the board, so that boards of different sizes compare alike whichever of them is turned.
 fn objects(
     puzzle: &Puzzle,
     board: &Board,
     image: &Image,
     skips_border: bool,
 ) -> Vec<(i32, i32, Object)> {
-    let (game, size) = (&puzzle.game, (board.width as i32, board.height as i32));
+    let from_middle = |at: usize, side: usize| {
+        let halves = (2 * at + 1) as i32 - side as i32;
+        (halves + halves.signum()) / 2
+    };
     let mut all = Vec::new();
     for (cell, objects) in board.cells().enumerate() {
         let (x, y) = board.place(cell);
         if skips_border && puzzle.grid.is_on_border(y * board.width + x) {
             continue;
         }
-        let [x, y, ..] = image.symmetry.rectangle([x as i32, y as i32, 1, 1], size);
-        let counts = |&&it: &&Object| it != EMPTY && !game.is_scenery(it);
+        let (x, y) =
+            image.symmetry.offset((from_middle(x, board.width), from_middle(y, board.height)));
+        let counts = |&&it: &&Object| it != EMPTY && !puzzle.game.is_scenery(it);
         all.extend(objects.iter().filter(counts).map(|&it| (x, y, image.objects[usize::from(it)])));
     }
     all.sort_unstable();

@@ -14,8 +14,8 @@ use crate::{
     rules::{Phase, Refused, State, Stepper},
 };
 
-/// The cells that a search may look at for each state that it may have. This is many times what
-/// the core's allowance comes to, so a level that the core solves is never cut short here.
+/// The cells that a search may look at for each state that it may have. It is a thousand times the
+/// core's allowance, so that a level which the core solves can be proven.
 const WORK_PER_STATE: u64 = 20_000_000;
 
 /// A turn that is cut short could lead anywhere, so it makes the whole answer unknown.

@@ -88,22 +88,24 @@ impl Theme {
 /// What the rules say of each object.
 struct Reader<'a> {
     game: &'a Game,
+    /// It can move, or it is in a win condition.
+    is_active: Vec<bool>,
     is_obstacle: Vec<bool>,
 }
 
 impl<'a> Reader<'a> {
     fn new(game: &'a Game) -> Self {
         let objects = || 0..game.looks.len() as Object;
-        let reach = Reach::new(game, objects(), None);
-        let mut is_obstacle = Vec::from_iter(objects().map(|object| {
-            let blocks = game.player.objects.iter().any(|&it| game.layer(it) == game.layer(object));
-            !reach.moves[usize::from(object)]
-                && (blocks || game.name(object).eq_ignore_ascii_case("wall"))
-        }));
+        let mut is_active = Reach::new(game, objects(), None).moves;
         game.selectors()
             .flat_map(|it| &it.objects)
-            .for_each(|&it| is_obstacle[usize::from(it)] = false);
-        Self { game, is_obstacle }
+            .for_each(|&it| is_active[usize::from(it)] = true);
+        let is_obstacle = |object: Object| {
+            let blocks = game.player.objects.iter().any(|&it| game.layer(it) == game.layer(object));
+            !is_active[usize::from(object)]
+                && (blocks || game.name(object).eq_ignore_ascii_case("wall"))
+        };
+        Self { game, is_obstacle: objects().map(is_obstacle).collect(), is_active }
     }
 
     fn has_any(&self, tile: TileId, objects: &[bool]) -> bool {
@@ -122,8 +124,9 @@ impl<'a> Reader<'a> {
 
         let is_bare = |tile| game.is_bare(tile);
         let others = || inside.iter().map(|it| it.0).filter(|&tile| !is_player(tile));
-        let floor = (others().find(|&tile| is_bare(tile)).or(others().next()))
-            .or_else(|| game.tile_ids().find(|&tile| is_bare(tile)))
+        let is_inert = |&tile: &TileId| !self.has_any(tile, &self.is_active);
+        let floor = (others().find(|&tile| is_bare(tile)).or_else(|| others().find(is_inert)))
+            .or_else(|| game.tile_ids().find(|&tile| is_bare(tile)).or(others().next()))
             .unwrap_or(level.tiles[0]);
         let frame = match room.iter().any(|&at| level.is_on_border(at)) {
             true => level.border_tile().filter(|&tile| tile != floor && !is_bare(tile)),

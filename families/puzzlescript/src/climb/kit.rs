@@ -10,6 +10,8 @@ use crate::{
 
 /// However many of a piece the game's own levels have, a new one may do with this many.
 const ENOUGH: u64 = 2;
+/// A level has an open goal for every so many moves, until those are enough.
+const MOVES_A_GOAL: u64 = 6;
 /// Some games get deeper only with more pieces, so a level may have this many times the usual.
 const STRETCH: u64 = 3;
 /// The most tiles that stand for two pieces on one cell.
@@ -25,12 +27,14 @@ pub struct Kit<'a> {
     /// Where the chapter says nothing: what a level may have, and the most that the game's own do.
     usual: Vec<(Count, u64)>,
     ties: Vec<[Count; 2]>,
+    /// A piece that starts on its goal meets the other counts, and is then tidied away.
+    open_goals: Vec<Count>,
     brief: &'a Brief,
 }
 
 impl<'a> Kit<'a> {
     /// `more` are tiles that the chapter needs, and that the theme may lack.
-    pub fn new(brief: &'a Brief, theme: &'a Theme, more: &[TileId]) -> Self {
+    pub fn new(brief: &'a Brief, theme: &'a Theme, more: &[TileId], depth: u64) -> Self {
         let game = &*brief.game;
         let mut tiles = theme.pieces.clone();
         tiles.extend(more.iter().filter(|&tile| theme.tiles().all(|it| it != *tile)));
@@ -43,7 +47,15 @@ impl<'a> Kit<'a> {
         let mut ties =
             Vec::from_iter(brief.style.ties.iter().map(|pair| pair.each_ref().map(count)));
         ties.retain(|pair| !pair.iter().all(is_settled));
-        let mut kit = Self { theme, pieces: Vec::new(), stacks, usual: Vec::new(), ties, brief };
+        let mut kit = Self {
+            theme,
+            pieces: Vec::new(),
+            stacks,
+            usual: Vec::new(),
+            ties,
+            open_goals: Vec::new(),
+            brief,
+        };
         for piece in tiles {
             let mut count =
                 count(&Selector { objects: content(game, theme.floor, piece), needs_all: true });
@@ -65,6 +77,18 @@ impl<'a> Kit<'a> {
             kit.pieces.push((piece, Range::new(least, count.of(&theme.level).max(least))));
             kit.usual.push((count, most));
         }
+        let open = |[goals, pieces]: &[Count; 2]| {
+            let tiles =
+                goals.tiles.iter().copied().filter(|it| !pieces.tiles.contains(it)).collect();
+            let asked = brief
+                .counts
+                .iter()
+                .filter(|it| [goals, pieces].iter().any(|own| own.tiles == it.tiles));
+            let most = asked.map(|it| it.range.min).min().unwrap_or(goals.of(&theme.level));
+            let least = most.min(ENOUGH).min(depth / MOVES_A_GOAL);
+            Count { tiles, range: Range::new(least, u64::MAX), ..goals.clone() }
+        };
+        kit.open_goals = kit.ties.iter().filter(|_| brief.template.is_none()).map(open).collect();
         kit
     }
 
@@ -79,9 +103,27 @@ impl<'a> Kit<'a> {
         counts.map(|count| count.miss(grid)).fold(self.imbalance(grid), u64::saturating_add)
     }
 
-    /// The pieces that a level has beyond the game's own.
-    pub fn excess(&self, grid: &Grid) -> u64 {
-        self.usual.iter().map(|(count, most)| count.of(grid).saturating_sub(*most)).sum()
+    pub fn is_ground(&self, tile: TileId) -> bool {
+        [Some(self.theme.floor), self.theme.wall, self.theme.frame].contains(&Some(tile))
+    }
+
+    /// What speaks against a level's pieces: their number, more so for those that start on their
+    /// goals, and most for those beyond what the game's own levels have.
+    pub fn clutter(&self, grid: &Grid) -> u64 {
+        let pieces = grid.tiles.iter().filter(|&&tile| !self.is_ground(tile));
+        let excess = self.usual.iter().map(|(count, most)| count.of(grid).saturating_sub(*most));
+        pieces.map(|&tile| if self.is_home(tile) { 6 } else { 1 }).sum::<u64>()
+            + 3 * excess.sum::<u64>()
+    }
+
+    /// How many more goals should be open at the start.
+    pub fn lack(&self, grid: &Grid) -> u64 {
+        self.open_goals.iter().map(|count| count.miss(grid)).sum()
+    }
+
+    /// Whether a tile is a piece on its goal.
+    pub fn is_home(&self, tile: TileId) -> bool {
+        self.ties.iter().any(|pair| pair.iter().all(|count| count.tiles.contains(&tile)))
     }
 
     pub fn imbalance(&self, grid: &Grid) -> u64 {

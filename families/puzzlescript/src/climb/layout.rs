@@ -15,7 +15,7 @@ const LONGEST_SIDE: usize = 9;
 const MOST_WALL_PERCENT: u32 = 40;
 
 /// The themes that have all that the chapter asks for. If none has, each gets it added.
-pub fn kits(brief: &Brief) -> Vec<Kit<'_>> {
+pub fn kits(brief: &Brief, depth: u64) -> Vec<Kit<'_>> {
     let game = &*brief.game;
     let themes =
         &brief.style.themes[..if brief.start.is_some() { 1 } else { brief.style.themes.len() }];
@@ -43,7 +43,7 @@ pub fn kits(brief: &Brief) -> Vec<Kit<'_>> {
     let least = all.iter().map(fault).min();
     all.iter()
         .filter(|it| Some(fault(it)) == least)
-        .map(|(theme, more)| Kit::new(brief, theme, more))
+        .map(|(theme, more)| Kit::new(brief, theme, more, depth))
         .collect()
 }
 
@@ -73,7 +73,8 @@ pub fn open_cells(brief: &Brief, theme: &Theme, grid: &Grid) -> Vec<usize> {
 }
 
 /// An empty board for a level of about this depth.
-pub fn empty(brief: &Brief, settings: &Settings, theme: &Theme, depth: u64, rng: &mut Rng) -> Grid {
+pub fn empty(brief: &Brief, settings: &Settings, kit: &Kit<'_>, depth: u64, rng: &mut Rng) -> Grid {
+    let theme = kit.theme;
     if let Some(template) = &brief.template {
         return template.filled(theme.floor);
     }
@@ -92,13 +93,16 @@ pub fn empty(brief: &Brief, settings: &Settings, theme: &Theme, depth: u64, rng:
         },
         |size| size.map(|side| side as usize),
     );
-    let mut grid = Grid { width, height, tiles: vec![theme.floor; width * height] };
-    if let Some(frame) = theme.frame.filter(|_| width.min(height) > 2) {
-        grid.tiles = (0..width * height)
-            .map(|at| if grid.is_on_border(at) { frame } else { theme.floor })
-            .collect();
-    }
-    grid
+    framed(kit, &Grid { width, height, tiles: vec![theme.floor; width * height] })
+}
+
+/// A level with the theme's frame all along its border, pieces aside.
+pub fn framed(kit: &Kit<'_>, grid: &Grid) -> Grid {
+    let frame = kit.theme.frame.filter(|_| grid.width.min(grid.height) > 2);
+    let tile = |(at, &tile): (usize, &TileId)| {
+        frame.filter(|_| grid.is_on_border(at) && kit.is_ground(tile)).unwrap_or(tile)
+    };
+    Grid { tiles: grid.tiles.iter().enumerate().map(tile).collect(), ..*grid }
 }
 
 impl Bench<'_> {
@@ -115,6 +119,16 @@ impl Bench<'_> {
         }
         let miss = self.kit.miss(&self.grid).min(self.open.len() as u64) as u32;
         self.mend(0, miss * (8 * self.kit.pieces.len() as u32 + 8), rng);
+        // Many pieces seldom all find their goals by chance, so some start there.
+        let sixths = rng.below(4);
+        for &[goal, piece, home] in self.kit.stacks.iter().filter(|it| self.kit.is_home(it[2])) {
+            let tiles = &self.grid.tiles;
+            let cells = |tile| self.open.iter().filter(move |&&at| tiles[at] == tile);
+            let pairs = cells(piece).zip(cells(goal)).filter(|_| rng.chance(sixths, 6));
+            for (from, to) in Vec::from_iter(pairs.map(|(&from, &to)| (from, to))) {
+                (self.grid.tiles[from], self.grid.tiles[to]) = (self.kit.theme.floor, home);
+            }
+        }
         brief.unmet_count(&self.grid).is_none() && self.kit.imbalance(&self.grid) == 0
     }
 }

@@ -23,7 +23,7 @@ use crate::{
     checks::{NO_IDLE_OBJECT, meets_settings},
     core::{Limits, Solution},
     language::{Grid, TileId},
-    metrics::CHANGES,
+    metrics::{CHANGES, STATES},
     puzzle::Puzzle,
     settings::{Brief, Settings},
     trials::Trials,
@@ -33,19 +33,20 @@ use crate::{
 const MOVE: i64 = 16;
 /// A changed level may take this many times the work of the one that it comes from, and this much
 /// in any case. Most changes leave a level unsolvable, and would otherwise take the most time.
-const GROWTH: u64 = 3;
-const LEAST_WORK: u64 = 400_000;
+const GROWTH: u64 = 2;
+const LEAST_WORK: u64 = 100_000;
+const SMALL_MAP: u64 = 400;
 /// The random boards that a restart tries, and how many restarts have to fail so before one goes on
 /// from a level of the game.
 const LAYOUTS: u32 = 400;
 const FAILED_RESTARTS: u32 = 3;
-const STEP_TICKS: u64 = 150;
+const STEP_TICKS: u64 = 250;
 /// Polishing stops when no more than this share of the moves, in percent, is walking.
 const FINE_WALKING: u32 = 55;
 
 pub fn typical_effort(config: &ChapterConfig<Settings>, goal: Goal) -> u64 {
     let depth = config.least_depth(goal).max(goal.window.min).min(1_000);
-    500 + depth * depth / 2
+    600 + depth * depth
 }
 
 pub fn search(context: &mut SearchContext<'_, PuzzleScript>) {
@@ -55,7 +56,7 @@ pub fn search(context: &mut SearchContext<'_, PuzzleScript>) {
     let mut climber = Mason {
         config,
         brief,
-        kits: layout::kits(brief),
+        kits: layout::kits(brief, if context.goal.hunt { u64::MAX } else { context.depths().min }),
         site: None,
         depths: context.depths(),
         changes: if config.order_by == CHANGES { Some(context.goal.window) } else { required },
@@ -136,17 +137,20 @@ impl Mason<'_> {
         let report = self.site.as_mut()?.trials.solve(&grid, limits, budget);
         self.mean_ticks = (31 * self.mean_ticks + report.ticks() + STEP_TICKS) / 32;
         let solution = report.verdict.solved().filter(|found| found.depth > 0)?;
-        let excess = self.kits[self.site.as_ref()?.kit].excess(&grid) as i64;
-        let score = self.score(solution, report.states) - excess * MOVE * 3 / 4;
+        let kit = &self.kits[self.site.as_ref()?.kit];
+        let clutter = kit.clutter(&grid) as i64 * MOVE / 5;
+        let lack = kit.lack(&grid) as i64;
+        let score = self.score(solution, report.states) - clutter - 8 * MOVE * lack;
         if score < floor {
             return None;
         }
-        let lacks =
+        let idle =
             self.site.as_mut()?.trials.irrelevant(&grid, solution.depth, budget).len() as i64;
         let fitness = Fitness {
             depth: solution.depth,
-            score: score - lacks * (4 + i64::from(solution.depth) / 2) * MOVE,
-            ready: lacks == 0 && self.changes.is_none_or(|it| it.contains(solution.changes.into())),
+            score: score - idle * (4 + i64::from(solution.depth) / 2) * MOVE,
+            ready: lack + idle == 0
+                && self.changes.is_none_or(|it| it.contains(solution.changes.into())),
         };
         Some(Draft { grid, solution, work: report.work, fitness })
     }
@@ -164,8 +168,11 @@ impl Mason<'_> {
             (None, Aim::Depth) => MOVE / 2 * i64::from(changes),
             (None, _) => 2 * MOVE * i64::from(changes),
         };
-        // Half a move for each doubling of the states, which are what takes time.
-        depth_score + change_score - log2(states.max(1)) * MOVE / 512
+        // States are what takes time. A doubling costs half a move, and three more in a large map.
+        let asked = self.config.require.get(STATES).map_or(0, |range| range.min);
+        let doublings = |from: u64| (log2(states.max(1)) - log2(from)).max(0);
+        let size = doublings(asked.max(1)) + 6 * doublings((2 * asked.min(1 << 32)).max(SMALL_MAP));
+        depth_score + change_score - size * MOVE / 512
     }
 
     /// Wanders off from one of the game's own levels, until that can be solved and is not too deep.
@@ -176,6 +183,7 @@ impl Mason<'_> {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Option<Draft> {
+        let own = &layout::framed(&self.kits[kit], own);
         self.settle(kit, own, budget);
         for tries in 0..LAYOUTS {
             let mut bench = self.bench(own.clone())?;
@@ -185,7 +193,7 @@ impl Mason<'_> {
             budget.charge(STEP_TICKS * u64::from(10 + tries / 8));
             if meets_settings(&grid, &self.config.settings, self.brief).is_ok()
                 && let Some(draft) =
-                    self.evaluate(grid, LEAST_WORK * u64::from(10 + tries), i64::MIN, budget)
+                    self.evaluate(grid, LEAST_WORK * u64::from(40 + 4 * tries), i64::MIN, budget)
             {
                 return Some(draft);
             } else if budget.is_spent() {
@@ -227,7 +235,7 @@ impl Climber<PuzzleScript> for Mason<'_> {
     }
 
     fn patience_at(&self, depth: u32) -> u64 {
-        self.mean_ticks.max(STEP_TICKS) * (300 + 40 * u64::from(depth))
+        self.mean_ticks.max(STEP_TICKS) * (300 + 80 * u64::from(depth))
     }
 
     fn overshoot(&self) -> u64 {
@@ -241,7 +249,7 @@ impl Climber<PuzzleScript> for Mason<'_> {
         }
         let theme = self.kits[kit].theme;
         let depth = if self.is_hunt { rng.between(20, 100).into() } else { self.depths.min };
-        let empty = layout::empty(brief, &self.config.settings, theme, depth, rng);
+        let empty = layout::empty(brief, &self.config.settings, &self.kits[kit], depth, rng);
         self.settle(kit, &empty, budget);
         for tries in 0..LAYOUTS {
             let mut bench = self.bench(empty.clone())?;
@@ -249,7 +257,7 @@ impl Climber<PuzzleScript> for Mason<'_> {
             if bench.strew(brief, (tries / 25).into(), rng)
                 && let Some(draft) = self.evaluate(
                     bench.grid,
-                    LEAST_WORK * u64::from(1 + tries / 16),
+                    LEAST_WORK * u64::from(2 + tries / 4),
                     i64::MIN,
                     budget,
                 )
@@ -307,7 +315,7 @@ impl Climber<PuzzleScript> for Mason<'_> {
             Tidying { brief, settings, trials, grid: draft.grid.clone(), solution: draft.solution };
         let puzzle =
             Puzzle { game: brief.game.clone(), grid: tidying.run(budget).map_err(|it| it.name)? };
-        if self.kits[*kit].imbalance(&puzzle.grid) > 0 {
+        if self.kits[*kit].imbalance(&puzzle.grid) + self.kits[*kit].lack(&puzzle.grid) > 0 {
             Err(NO_IDLE_OBJECT)
         } else if brief.style.themes.iter().any(|theme| theme.level == puzzle.grid) {
             Err("a level of the game")

@@ -70,15 +70,10 @@ impl Bench<'_> {
             .filter(|next| self.open.binary_search(next).is_ok())
     }
 
-    fn is_ground(&self, tile: TileId) -> bool {
-        let theme = self.kit.theme;
-        [Some(theme.floor), theme.wall, theme.frame].contains(&Some(tile))
-    }
-
     /// A wall that lies in solid rock is left there, since opening it would change nothing.
     pub fn toggle_wall(&mut self, rng: &mut Rng) -> Option<()> {
         let (floor, wall) = (self.kit.theme.floor, self.kit.theme.wall?);
-        let at = self.pick(rng, |tile| self.is_ground(tile))?;
+        let at = self.pick(rng, |tile| self.kit.is_ground(tile))?;
         self.grid.neighbours(at).find(|&next| self.grid.tiles[next] != wall)?;
         self.grid.tiles[at] = if self.grid.tiles[at] == floor { wall } else { floor };
         Some(())
@@ -105,7 +100,7 @@ impl Bench<'_> {
 
     /// Takes a piece off the board, which may be one half of a stack.
     fn lift(&mut self, rng: &mut Rng) -> Option<(usize, TileId)> {
-        let at = self.pick(rng, |tile| !self.is_ground(tile))?;
+        let at = self.pick(rng, |tile| !self.kit.is_ground(tile))?;
         let tile = self.grid.tiles[at];
         let stacks = || self.kit.stacks.iter().filter(|stack| stack[2] == tile);
         let whole = [self.kit.theme.floor, tile, tile];
@@ -117,7 +112,7 @@ impl Bench<'_> {
     fn put(&mut self, piece: TileId, at: usize) -> Option<()> {
         let under = self.grid.tiles[at];
         let stacked = self.kit.stacks.iter().find(|stack| stack[..2] == [under, piece]);
-        self.grid.tiles[at] = if self.is_ground(under) { piece } else { stacked?[2] };
+        self.grid.tiles[at] = if self.kit.is_ground(under) { piece } else { stacked?[2] };
         Some(())
     }
 

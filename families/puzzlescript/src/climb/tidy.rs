@@ -11,6 +11,8 @@ use crate::{
     trials::Trials,
 };
 
+const MOST_ROUNDS: u32 = 20;
+
 pub struct Tidying<'t, 'a> {
     pub brief: &'a Brief,
     pub settings: &'a Settings,
@@ -23,11 +25,12 @@ impl<'a> Tidying<'_, 'a> {
     /// Each step can make way for another, so they go round until none does anything.
     pub fn run(mut self, budget: &mut Budget) -> Result<Grid, Failure> {
         self.fill_pockets(budget)?;
-        while self.drop_idle(budget)?
-            | self.trim(budget)?
-            | self.smooth(budget)?
-            | self.fill_pockets(budget)?
-        {}
+        for _ in 0..MOST_ROUNDS {
+            let is_leaner = self.drop_idle(budget)? | self.trim(budget)?;
+            if !(is_leaner | self.smooth(budget)? | self.fill_pockets(budget)?) {
+                break;
+            }
+        }
         Ok(self.grid)
     }
 
@@ -95,8 +98,7 @@ impl<'a> Tidying<'_, 'a> {
         Ok(filled != self.grid && self.adopt(filled, self.solution.changes, budget)?)
     }
 
-    /// A cell of floor or wall that has mostly the other kind around it becomes that kind. Each
-    /// such step shortens the walls' outline, so they come to an end.
+    /// A cell of floor or wall that has mostly the other kind around it becomes that kind.
     fn smooth(&mut self, budget: &mut Budget) -> Result<bool, Failure> {
         let (ground, mut has_changed) = (self.ground(), false);
         let Some(wall) = ground.wall else { return Ok(false) };

@@ -40,10 +40,16 @@ impl<const N: usize> Machine<N> {
         if !rule.patterns[1..].iter().all(|runs| self.matches(runs, rule).is_some()) {
             return false;
         }
-        let mut has_changed = false;
+        let (mut has_changed, mut combinations) = (false, 1u64);
         for runs in &rule.patterns {
             let Some(starts) = self.matches(runs, rule) else { return false };
             self.work += 2 * rule.cost;
+            // The plain engine has to go through them one by one.
+            if rule.writes && rule.patterns.len() > 1 {
+                let most = starts[..runs.len()].iter().map(|it| u64::from(it.count())).product();
+                combinations = combinations.saturating_mul(most).min(1 << 32);
+                self.work += combinations / 4;
+            }
             for (run, starts) in runs.iter().zip(starts) {
                 has_changed |= self.replace_all(run, starts, rule);
             }

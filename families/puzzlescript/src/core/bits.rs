@@ -86,7 +86,9 @@ impl<const N: usize> Hop<N> {
         if self.offset > 0 {
             (0..by / 64).for_each(|_| cells = below(cells));
             let carried: [u64; N] = below(cells);
-            from_fn(|at| ((u128::from(cells[at]) << 64 | u128::from(carried[at])) << bits >> 64) as u64)
+            from_fn(|at| {
+                ((u128::from(cells[at]) << 64 | u128::from(carried[at])) << bits >> 64) as u64
+            })
         } else {
             (0..by / 64).for_each(|_| cells = above(cells));
             let carried: [u64; N] = above(cells);

@@ -61,7 +61,9 @@ impl Compiler<'_> {
         let alters = summary(|cell| &cell.writes, 0) | summary(|cell| &cell.writes, ON);
         Rule {
             alters,
-            touches: cells().flat_map(Cell::reads).fold(alters, |all, it| all | self.layout.summary(it)),
+            touches: cells()
+                .flat_map(Cell::reads)
+                .fold(alters, |all, it| all | self.layout.summary(it)),
             badge: 0,
             needs: summary(|cell| &cell.tests, 0),
             fills: summary(|cell| &cell.writes, ON),

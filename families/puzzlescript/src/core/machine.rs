@@ -6,8 +6,9 @@ use super::{
 };
 use crate::language::{Board, Commands, MOST_PASSES, Motion, Quantifier};
 
-/// The operations on planes that one key press may take: about a tenth of a second's work.
-pub const MOST_WORK: u64 = 40_000_000;
+/// The operations on planes that one key press may take: some milliseconds' work. The plain engine
+/// is given fifty times as many looks at cells, so that it can follow whatever is found here.
+pub const MOST_WORK: u64 = 4_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {

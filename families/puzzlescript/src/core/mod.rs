@@ -30,7 +30,7 @@ use crate::language::{Board, MOST_CELLS, Motion};
 /// The operations on planes that a search may take for each state that it may have. Rules that are
 /// slower than that leave it fewer.
 const WORK_PER_STATE: u64 = 20_000;
-const WORK_PER_TICK: u64 = 16;
+const WORK_PER_TICK: u64 = 7;
 
 impl Limits {
     pub fn within(states: u64) -> Self {

@@ -191,7 +191,8 @@ impl Program {
         });
         let player = layout.selection(&game.player);
         let mut late = compiler(vec![[false; 5]; game.layers.len()]).groups(&game.late);
-        let quiet = late.iter_mut().flat_map(|group| &mut group.rules).filter(|it| it.commands.0 == 0);
+        let quiet =
+            late.iter_mut().flat_map(|group| &mut group.rules).filter(|it| it.commands.0 == 0);
         quiet.zip(0..64).for_each(|(rule, bit)| rule.badge = 1 << bit);
         Self {
             turns: Motion::ALL.map(Some).into_iter().chain([None]).map(turn).collect(),

@@ -46,7 +46,8 @@ impl Table {
         let mut at = (hash >> 32) as usize & mask;
         while let slot @ 1.. = self.slots[at] {
             let number = slot as u32 as usize - 1;
-            let difference = || self.stored(number).iter().zip(state).fold(0, |all, (a, b)| all | a ^ b);
+            let difference =
+                || self.stored(number).iter().zip(state).fold(0, |all, (a, b)| all | a ^ b);
             // Of two packed states, neither can be the beginning of the other.
             if slot >> 32 == hash >> 32 && difference() == 0 {
                 return Some(number);

@@ -87,7 +87,7 @@ impl World<'_> {
         }
         if runs.len() == 1 {
             // A match takes memory, so it weighs more than a look.
-            self.work += 50;
+            self.work += 200;
             found.push(cells.clone());
         }
         while let Some(here) = at.filter(|_| runs.len() > 1 && !self.is_spent()) {

@@ -6,7 +6,9 @@ mod movement;
 
 use std::sync::Arc;
 
-use crate::language::{Board, Commands, Game, Group, MOST_PASSES, Motion, Object, Quantifier};
+use crate::language::{
+    Board, Commands, Condition, Game, Group, MOST_PASSES, Motion, Object, Quantifier,
+};
 
 /// The cells that one key press may look at: about a second's work.
 pub const MOST_WORK: u64 = 200_000_000;
@@ -210,7 +212,7 @@ impl<'a> World<'a> {
 
     fn meets_conditions(&self) -> bool {
         let game = self.game;
-        let is_met = |condition: &crate::language::Condition| {
+        let is_met = |condition: &Condition| {
             let mut subjects =
                 self.board.cells().filter(|cell| condition.subject.takes(game, cell));
             match condition.quantifier {

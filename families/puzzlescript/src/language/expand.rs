@@ -7,7 +7,7 @@ use levelmill_kit::grid::Direction::{self, Down, Left, Right, Up};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Layer, MOST_MENTIONS, MOST_RULES, Motion, Object,
+    Layer, MOST_LAYERS, MOST_MENTIONS, MOST_RULES, Motion, Object,
     legend::{Kind, Names},
     syntax::{Modifier, Motions, Row, Word, Written},
 };
@@ -46,13 +46,16 @@ type Place = (usize, usize);
 pub struct Expander<'a> {
     names: &'a Names,
     layer_of: &'a [Layer],
+    layer_sizes: [usize; MOST_LAYERS],
     rules: usize,
     mentions: usize,
 }
 
 impl<'a> Expander<'a> {
     pub fn new(names: &'a Names, layer_of: &'a [Layer]) -> Self {
-        Self { names, layer_of, rules: 0, mentions: 0 }
+        let mut layer_sizes = [0; MOST_LAYERS];
+        layer_of.iter().for_each(|&layer| layer_sizes[layer] += 1);
+        Self { names, layer_of, layer_sizes, rules: 0, mentions: 0 }
     }
 
     pub fn expand(&mut self, rule: &Written) -> Result<Vec<Variant>, String> {
@@ -97,7 +100,17 @@ impl<'a> Expander<'a> {
                 }
                 _ => 1,
             };
-            1 + cell.left.iter().enumerate().map(term).sum::<usize>() + cell.right.len()
+            // An object that is put where anything could be takes out each other of its layer.
+            let put = |term: &Term| match term.subject {
+                Subject::Object(object)
+                    if term.modifier != Modifier::No && !cell.left.contains(term) =>
+                {
+                    self.layer_sizes[self.layer_of[usize::from(object)]]
+                }
+                _ => 1,
+            };
+            let left = cell.left.iter().enumerate().map(term);
+            1 + left.chain(cell.right.iter().map(put)).sum::<usize>()
         };
         variant.cells.iter().enumerate().map(cell).sum()
     }
@@ -159,6 +172,8 @@ impl<'a> Expander<'a> {
                 );
             }
         }
+        let mut seen = FxHashSet::default();
+        terms.retain(|&term| term.modifier != Modifier::No || seen.insert(term.subject));
         Ok(terms)
     }
 
@@ -199,7 +214,9 @@ impl<'a> Expander<'a> {
         let stays = |at: usize, term: &Term| {
             variant.cells[at].left.iter().any(|it| it.subject == term.subject)
         };
-        let moved = variant.right().filter(|&((at, _), term)| !stays(at, term));
+        let properties =
+            variant.right().filter(|(_, it)| matches!(it.subject, Subject::Property(_)));
+        let moved = properties.filter(|&((at, _), term)| !stays(at, term));
         let moved = FxHashSet::from_iter(moved.map(|(_, term)| term.subject));
         let (mut choices, mut names) = (Choices::default(), Vec::new());
         for (at, cell) in variant.cells.iter().enumerate() {

@@ -7,6 +7,8 @@ use super::{
     source::{Section, is_message},
 };
 
+const MOST_TILES: usize = 1_000;
+
 /// A position in [`Game::tiles`].
 pub type TileId = u32;
 
@@ -55,6 +57,10 @@ pub fn tiles(names: &Names, layer_of: &[Layer]) -> Result<Vec<Tile>, Mistake> {
             return Err(Mistake::at(name.line, cause));
         }
         if let Ok(symbol) = name.spelling.parse() {
+            if tiles.len() == MOST_TILES {
+                let cause = format!("a game has at most {MOST_TILES} names of one character");
+                return Err(Mistake::at(name.line, cause));
+            }
             let mut objects = name.objects.clone();
             objects.sort_unstable();
             tiles.push(Tile { symbol, folded: lower_case(symbol), objects });

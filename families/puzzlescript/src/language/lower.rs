@@ -34,7 +34,9 @@ impl Lowering<'_> {
             patterns.push(runs.map(cells).collect::<Result<Pattern, String>>()?);
         }
         let is_barred = |cell: &Cell| {
-            cell.needs.iter().any(|need| need.objects.iter().all(|it| cell.absent.contains(it)))
+            cell.needs
+                .iter()
+                .any(|need| need.objects.iter().all(|it| cell.absent.binary_search(it).is_ok()))
         };
         let never_matches = patterns.iter().flatten().flatten().any(is_barred);
         Ok(if never_matches { Lowered::Contradiction } else { Lowered::Patterns(patterns) })

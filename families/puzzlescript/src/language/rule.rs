@@ -67,6 +67,7 @@ pub type Pattern = Vec<Vec<Cell>>;
 #[derive(Debug, Default)]
 pub struct Cell {
     pub needs: Vec<Need>,
+    /// In rising order.
     pub absent: Vec<Object>,
     /// Taken out before the changes are made.
     pub removed: Vec<Object>,

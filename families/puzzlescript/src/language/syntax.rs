@@ -10,6 +10,8 @@ use super::{
     source::{MESSAGE, message_start},
 };
 
+const MOST_WORDS: usize = 2_000;
+
 /// The word before a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Modifier {
@@ -114,6 +116,9 @@ impl Written {
             return Err(format!(
                 "`{word}` leaves the game to chance, so no solution could be proven"
             ));
+        }
+        if words.len() > MOST_WORDS {
+            return Err(format!("a rule has at most {MOST_WORDS} words and brackets"));
         }
         let arrow = words.iter().position(|&word| word == "->");
         let arrow = arrow.ok_or("the rule has no `->`; it has to stand on one line")?;
