@@ -2,7 +2,7 @@
 
 use std::{env, fs, io, path::PathBuf};
 
-use levelmill_fuzz::SAMPLES;
+use levelmill_fuzz::{GAME, SAMPLES};
 use levelmill_kit::json::to_text;
 
 fn main() -> io::Result<()> {
@@ -13,6 +13,7 @@ fn main() -> io::Result<()> {
             ("spec", sample.starter.clone().into_bytes()),
             ("campaign", sample.campaign.to_bytes()),
             ("puzzles", sample.puzzle().text().into()),
+            ("game", GAME.into()),
             ("outcome", picked(to_text(&sample.report.outcome))),
             ("play", picked(sample.first_move())),
         ] {

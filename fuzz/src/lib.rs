@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use levelmill_campaign::{Campaign, Level};
 use levelmill_family::{SolveOptions, search::WorkRequest};
-use levelmill_kit::json::Json;
+use levelmill_kit::{json::Json, verdict::Verdict};
 use levelmill_planner::{
     Arrival, Planner, Report, Urgency,
     plan::{Files, Plan},
@@ -18,6 +18,8 @@ use levelmill_verify::{Scope, verify};
 
 /// Small enough for thousands of inputs a minute.
 const MAX_STATES: u64 = 20_000;
+
+pub const GAME: &str = include_str!("../../examples/frostbite.txt");
 
 pub static REGISTRY: Registry = Registry::new(&[
     levelmill_panels::FAMILY,
@@ -69,6 +71,22 @@ pub fn puzzles(bytes: &[u8]) -> bool {
         }
     });
     is_solved
+}
+
+/// A PuzzleScript source. Where both solvers reach a verdict on its first level, they have to agree.
+pub fn game(bytes: &[u8]) -> bool {
+    const STATES: u64 = 50;
+    let mut first = None;
+    let family = REGISTRY.get("puzzlescript").ok();
+    _ = collection::read_each(bytes, family, REGISTRY, |it| _ = first.get_or_insert(it.puzzle));
+    let Some(Ok(puzzle)) = first else { return false };
+    let found = puzzle.solve(&SolveOptions::within(STATES), &[]).verdict.map(|it| it.depth);
+    if found != Verdict::Unknown {
+        assert!([found, Verdict::Unknown].contains(&puzzle.reference_depth(STATES)));
+    }
+    assert_eq!(REGISTRY.puzzle(&puzzle.json()).map(|it| it.key(STATES)), Ok(puzzle.key(STATES)));
+    assert!(puzzle.play().picture().ends_with("</svg>"));
+    true
 }
 
 /// The sample that an input's first byte picks, and the rest of the input.

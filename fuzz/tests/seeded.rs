@@ -1,7 +1,7 @@
 //! Seeded mutations of a valid input for every target and family. `LEVELMILL_FUZZ_ROUNDS` makes a
 //! longer run.
 
-use levelmill_fuzz::{REGISTRY, SAMPLES, Sample};
+use levelmill_fuzz::{GAME, REGISTRY, SAMPLES, Sample};
 use levelmill_kit::{json::Json, rng::Rng};
 use levelmill_testkit::property;
 use serde_json::{Value, json};
@@ -135,6 +135,22 @@ fn puzzle_files() {
     both_ways(|sample, rng| {
         levelmill_fuzz::puzzles(&mangle_text(sample.puzzle().text().as_bytes(), rng))
     });
+}
+
+#[test]
+fn puzzlescript_sources() {
+    let (words, mut taken) = (Vec::from_iter(GAME.split_inclusive([' ', '\n'])), 0);
+    let rules = words.iter().position(|&word| word == "RULES\n").unwrap();
+    property(5 * rounds(), |rng| {
+        // A word of the rules in another's place gets further than a stray byte does.
+        let mut changed = words.clone();
+        let [to, from] = [(); 2].map(|()| rules + rng.index(words.len() - rules));
+        changed[to] = words[from];
+        let bytes = changed.concat().into_bytes();
+        let bytes = if rng.chance(1, 2) { mangle_text(&bytes, rng) } else { bytes };
+        taken += u64::from(levelmill_fuzz::game(&bytes));
+    });
+    assert!((1..5 * rounds()).contains(&taken), "{taken} taken");
 }
 
 #[test]

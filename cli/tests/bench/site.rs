@@ -10,6 +10,11 @@ use crate::{
     workbench::HARD_ROOM,
 };
 
+/// A game that cannot be won without the action key.
+const LEVER: &str = "OBJECTS\nBackground .\nblack\nPlayer P\nwhite\nLever L\nred\nLEGEND\nSOUNDS\n\
+    COLLISIONLAYERS\nBackground\nPlayer, Lever\nRULES\n[ action Player | Lever ] -> win\n\
+    WINCONDITIONS\nLEVELS\nP....\n....L\n";
+
 pub struct Site {
     pub project: Project,
     pub page: Page,
@@ -60,9 +65,9 @@ impl Site {
                 "[...document.querySelectorAll('#board button')].find((it) => it.textContent === '{text}')"
             )
         };
-        let key = |letter: char| {
-            char::from_u32(0xe012 + "lurd".find(letter.to_ascii_lowercase()).unwrap() as u32)
-                .unwrap()
+        let key = |letter: char| match "lurd".find(letter.to_ascii_lowercase()) {
+            Some(arrow) => char::from_u32(0xe012 + arrow as u32).unwrap(),
+            None => letter,
         };
         level["solution"]
             .as_str()
@@ -117,8 +122,10 @@ impl Site {
 #[test]
 fn a_level_of_each_family_is_played_to_three_stars_and_progress_outlasts_an_edition() {
     let chapter = |family: &String| {
+        let game =
+            if family == "puzzlescript" { format!("game = '''{LEVER}'''") } else { "".into() };
         format!(
-            "[[chapter]]\nname = {}\nfamily = '{family}'\nlevels = 1\ndepth = 4\n",
+            "[[chapter]]\nname = {}\nfamily = '{family}'\nlevels = 1\ndepth = 4\n{game}\n",
             json!(format!("{family} {AWKWARD}"))
         )
     };
@@ -158,7 +165,7 @@ fn a_level_of_each_family_is_played_to_three_stars_and_progress_outlasts_an_edit
     site.export("second", "");
     browser.resize(390, 800);
     site.open("#/");
-    assert_eq!(browser.text("#standing"), "5 of 6 solved · 15 of 18 stars");
+    assert_eq!(browser.text("#standing"), "6 of 7 solved · 18 of 21 stars");
     assert_eq!(
         browser.eval("[$('#bell').ariaPressed, document.documentElement.scrollWidth]"),
         json!(["false", 390])
@@ -172,7 +179,7 @@ fn a_level_of_each_family_is_played_to_three_stars_and_progress_outlasts_an_edit
         (3, json!(390))
     );
     browser.wait_for("$('#streak').innerText === '3 clean in a row'");
-    site.open("#/play/7");
+    site.open("#/play/8");
     assert_has(&browser.text("#page"), &["no such level"]);
     assert_eq!(browser.errors(), [""; 0]);
 }

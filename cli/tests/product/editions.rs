@@ -169,19 +169,10 @@ fn a_chapter_places_the_designers_own_puzzles() {
 fn families_mix_in_one_campaign() {
     let mut spec = String::new();
     for family in crate::REGISTRY.all() {
-        let (about, starter) = (family.about(), family.starter());
-        let first = starter.split("[[chapter]]").nth(1).unwrap();
-        let defaults = starter
-            .split_once("[defaults]")
-            .map_or("", |(_, rest)| rest.split("[[chapter]]").next().unwrap());
-        let mut keys: std::collections::BTreeMap<_, _> = defaults
-            .lines()
-            .chain(first.lines())
-            .filter_map(|line| line.split_once(" = "))
-            .filter(|(key, _)| !key.starts_with('#'))
-            .collect();
-        let quoted = format!("\"{}\"", about.name);
-        keys.extend([("name", &*quoted), ("family", &quoted), ("track", &quoted)]);
+        let starter: toml::Table = family.starter().parse().unwrap();
+        let mut keys = starter.get("defaults").and_then(|it| it.as_table()).cloned().unwrap_or_default();
+        keys.extend(starter["chapter"][0].as_table().unwrap().clone());
+        keys.extend(["name", "family", "track"].map(|key| (key.into(), family.about().name.into())));
         spec += &keys.iter().fold("[[chapter]]\n".to_owned(), |text, (key, value)| {
             format!("{text}{key} = {value}\n")
         });

@@ -20,6 +20,7 @@ mod memory_budget;
 mod obstacles;
 mod own_games;
 mod proofs;
+mod puzzlescript;
 mod reading;
 mod rogue_workers;
 mod run;

@@ -42,7 +42,10 @@ fn a_job_waits_for_a_worker_with_its_game_and_ends_in_the_bytes_of_one_thread() 
     assert!(stranger.line_after("will send none of its work").contains("water-sort"));
     let status = cluster.wait_until("the boxes", |status| status.jobs[0].chapters[1].units >= 4);
     assert_eq!(status.jobs[0].chapters[0].units, 0);
-    assert_eq!(status.workers[0].families, ["gates", "hexpack", "interlock", "panels", "sokoban"]);
+    assert_eq!(
+        status.workers[0].families,
+        ["gates", "hexpack", "interlock", "panels", "puzzlescript", "sokoban"]
+    );
     cluster.spawn("status").wait().exits(0).says(&["no connected worker has the family `klotski`"]);
 
     let _workers = ["a", "b"].map(|name| cluster.worker(name));

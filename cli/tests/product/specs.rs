@@ -130,7 +130,9 @@ fn every_example_and_benchmark_is_a_sound_spec() {
             specs.filter(|path| path.extension().is_some_and(|ending| ending == "toml")).collect();
         assert!(!specs.is_empty());
         for path in specs {
-            levelmill_testkit::spec(*REGISTRY, &std::fs::read_to_string(path).unwrap());
+            let mut beside = |name: &str| Ok(std::fs::read(path.with_file_name(name)).unwrap());
+            let bytes = std::fs::read(&path).unwrap();
+            levelmill_spec::Spec::parse_with("spec.toml", &bytes, *REGISTRY, &mut beside).unwrap();
         }
     }
 }

@@ -39,8 +39,11 @@ fn huge_proofs_and_checks_of_every_family_show_progress_and_stop() {
 #[test]
 fn a_unit_that_is_stopped_anywhere_leaves_no_trace_in_the_next() {
     for family in REGISTRY.all().map(|family| family.about().name) {
-        let keys = format!("family = '{family}'; levels = 1; depth = 'deepest'");
-        let chapter = testkit::chapter(*REGISTRY, &keys);
+        let mut spec = testkit::chapter_spec(&format!("family = '{family}'; levels = 1; depth = 'deepest'"));
+        if family == "puzzlescript" {
+            spec += &format!("game = '''\n{}'''", include_str!("../../../examples/frostbite.txt"));
+        }
+        let chapter = testkit::spec(*REGISTRY, &spec).chapters.remove(0);
         let unit = || testkit::unit(*REGISTRY, &chapter, 0, 1, 40);
         let whole = unit();
         for mut pulses in [0u32, 3, 11, 20] {
