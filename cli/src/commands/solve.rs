@@ -12,7 +12,7 @@ use levelmill_family::{Metrics, Search, SolveOptions};
 use levelmill_kit::{
     json::{Json, to_text},
     limits,
-    text::{count, printable},
+    text::{count, decode_labelled, printable},
     verdict::Verdict,
 };
 use levelmill_planner::plan::campaign_of;
@@ -42,6 +42,9 @@ pub struct Args {
     /// The kind of puzzle [default: told from the content]
     #[arg(long, value_parser = family_names())]
     family: Option<String>,
+    /// The file's encoding, such as shift_jis or windows-1251 [default: UTF-8, or else Latin-1]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
     /// Also explore each puzzle's whole map, for its size and its greatest depth
     #[arg(long)]
     map: bool,
@@ -98,7 +101,12 @@ pub fn run(args: &Args) -> Result {
         .transpose()
         .map_err(Failure::input)?;
     let file = files::campaign_path(&args.file);
-    let bytes = files::read(&file, limits::FILE_BYTES)?;
+    let mut bytes = files::read(&file, limits::FILE_BYTES)?;
+    if let Some(label) = &args.encoding {
+        let text = decode_labelled(&bytes, label);
+        bytes =
+            text.map_err(|cause| Failure::input(format!("{}: {cause}", file.display())))?.into();
+    }
     let source = Source { file: &file, bytes: &bytes, family };
     match &args.campaign {
         Some(path) => write_campaign(args, source, path),
@@ -140,9 +148,16 @@ fn write_campaign(args: &Args, source: Source, path: &Path) -> Result {
         skipped += 1;
         Ok(())
     };
-    let campaign =
-        campaign_of(&name, source.bytes, source.family, args.max_states, registry(), unfit)
-            .map_err(|cause| source.blame(&cause))?;
+    let campaign = campaign_of(
+        &name,
+        source.bytes,
+        source.family,
+        args.max_states,
+        registry(),
+        console::note,
+        unfit,
+    )
+    .map_err(|cause| source.blame(&cause))?;
     files::write_atomically(path, &campaign.to_bytes())?;
     let levels = count(campaign.levels().count(), "level");
     let skipped = if skipped > 0 { format!(", {skipped} left out") } else { String::new() };
@@ -193,13 +208,18 @@ fn print_all(answers: Receiver<Receiver<(String, Exit)>>) -> Result {
 
 fn answer(args: &Args, reading: &AnyReading) -> (String, Exit) {
     let name = reading.name.as_str();
-    let puzzle = match &reading.puzzle {
-        Ok(puzzle) => puzzle,
-        Err(cause) => return (invalid(args, reading, cause), Exit::BadInput),
+    let about = match (&reading.puzzle, &reading.solver) {
+        (_, Some(solver)) => solver.about,
+        (Ok(puzzle), _) => puzzle.about(),
+        (Err(cause), _) => return (invalid(args, reading, cause), Exit::BadInput),
     };
-    let max_states = args.max_states.unwrap_or(puzzle.about().solve_states);
+    let max_states = args.max_states.unwrap_or(about.solve_states);
     let options = SolveOptions { max_states, map: args.map, quick: args.quick };
-    let search = levelmill_memory::run(&Arc::default(), || puzzle.solve(&options, &reading.labels));
+    let search =
+        levelmill_memory::run(&Arc::default(), || match (&reading.puzzle, &reading.solver) {
+            (Ok(puzzle), _) => puzzle.solve(&options, &reading.labels),
+            (_, solver) => (solver.as_ref().expect("it is not invalid").solve)(max_states),
+        });
     let Search { verdict, proven, mut facts } = search.unwrap_or_else(|stopped| {
         Search::exact(Verdict::Unknown, vec![("reason", stopped.to_string().into())])
     });
@@ -211,7 +231,7 @@ fn answer(args: &Args, reading: &AnyReading) -> (String, Exit) {
     let solved = verdict.solved();
     let mut metrics = None;
     if args.metrics && solved.is_some() {
-        match measure(&**puzzle, max_states) {
+        match reading.puzzle.clone().and_then(|puzzle| measure(&*puzzle, max_states)) {
             Ok(measured) => metrics = Some(measured),
             Err(cause) => {
                 facts.push(("reason", format!("no metrics: {cause}").into()));
@@ -220,6 +240,7 @@ fn answer(args: &Args, reading: &AnyReading) -> (String, Exit) {
         }
     }
     if args.json {
+        facts.extend(reading.note.as_deref().map(|note| ("note", note.into())));
         let (depth, solution) = solved.map(|found| (found.depth, found.solution)).unzip();
         let facts = facts.into_iter().map(|(name, value)| (name.into(), value)).collect();
         return (
@@ -249,7 +270,7 @@ fn answer(args: &Args, reading: &AnyReading) -> (String, Exit) {
             let doubt = if proven { "" } else { " (not proven the fewest)" };
             format!(
                 "{name}: solved in {}{doubt}{facts}: {notation}",
-                puzzle.about().depth_text(depth.into())
+                about.depth_text(depth.into())
             )
         }
         None if exit == Exit::Incomplete => {
@@ -257,7 +278,8 @@ fn answer(args: &Args, reading: &AnyReading) -> (String, Exit) {
         }
         None => format!("{name}: {word}{facts}"),
     };
-    (printable(&line), exit)
+    let note = reading.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
+    (printable(&(line + &note)), exit)
 }
 
 /// The metrics that a puzzle has in a chapter of the designer's own.

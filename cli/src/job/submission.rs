@@ -119,7 +119,7 @@ impl Submission {
 }
 
 fn announce_edition(spec: &Spec, plan: &Plan, files: &Files) {
-    let Some(path) = &spec.keep else { return };
+    let Some(path) = &spec.keep else { return plan.notes.iter().for_each(console::note) };
     let kept = printable(path);
     let unmatched = plan.rejected.iter().filter(|rejected| rejected.puzzle.is_none());
     for id in unmatched.map(|rejected| &rejected.id).filter(|id| spec.reject.contains(*id)) {

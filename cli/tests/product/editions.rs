@@ -170,9 +170,12 @@ fn families_mix_in_one_campaign() {
     let mut spec = String::new();
     for family in crate::REGISTRY.all() {
         let starter: toml::Table = family.starter().parse().unwrap();
-        let mut keys = starter.get("defaults").and_then(|it| it.as_table()).cloned().unwrap_or_default();
+        let mut keys =
+            starter.get("defaults").and_then(|it| it.as_table()).cloned().unwrap_or_default();
         keys.extend(starter["chapter"][0].as_table().unwrap().clone());
-        keys.extend(["name", "family", "track"].map(|key| (key.into(), family.about().name.into())));
+        keys.extend(
+            ["name", "family", "track"].map(|key| (key.into(), family.about().name.into())),
+        );
         spec += &keys.iter().fold("[[chapter]]\n".to_owned(), |text, (key, value)| {
             format!("{text}{key} = {value}\n")
         });

@@ -18,6 +18,7 @@ mod long_jobs;
 mod memory;
 mod memory_budget;
 mod obstacles;
+mod other_peoples_files;
 mod own_games;
 mod proofs;
 mod puzzlescript;

@@ -100,8 +100,13 @@ fn stored_levels_that_no_longer_hold_are_made_afresh() {
 fn a_worker_that_lists_no_families_is_known_by_its_one_fingerprint() {
     let sandbox = Sandbox::of_game("klotski");
     let cluster = Cluster::start(&sandbox, "--data data");
-    let built_in = levelmill_spec::Fingerprints::of(*crate::REGISTRY).unwrap().built_in;
-    assert_eq!(built_in, "5-54434997412b06f2", "what such builds send for version 5 of the search");
-    Impostor::join_as(&cluster, "plain", built_in, [].into()).unwrap();
-    assert_eq!(cluster.status().unwrap().workers[0].families.len(), 5);
+    let own = levelmill_spec::Fingerprints::of(*crate::REGISTRY).unwrap();
+    println!("{:?}", own.by_family);
+    // The second is from builds with an earlier search for panels, and without PuzzleScript.
+    for (name, fingerprint) in [("current", own.built_in), ("older", "5-54434997412b06f2".into())] {
+        Impostor::join_as(&cluster, name, fingerprint, [].into()).unwrap();
+    }
+    let workers = cluster.status().unwrap().workers;
+    assert_eq!(workers[0].families.len(), 6);
+    assert_eq!(workers[1].families, ["gates", "hexpack", "interlock", "sokoban"]);
 }

@@ -39,7 +39,8 @@ fn huge_proofs_and_checks_of_every_family_show_progress_and_stop() {
 #[test]
 fn a_unit_that_is_stopped_anywhere_leaves_no_trace_in_the_next() {
     for family in REGISTRY.all().map(|family| family.about().name) {
-        let mut spec = testkit::chapter_spec(&format!("family = '{family}'; levels = 1; depth = 'deepest'"));
+        let mut spec =
+            testkit::chapter_spec(&format!("family = '{family}'; levels = 1; depth = 'deepest'"));
         if family == "puzzlescript" {
             spec += &format!("game = '''\n{}'''", include_str!("../../../examples/frostbite.txt"));
         }

@@ -18,6 +18,8 @@ pub const PADDING_FROM: u64 = 10;
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// The board's width and height, each 3 to 8. By default [6, 6].
+    #[serde(deserialize_with = "levelmill_family::chapter::read_size")]
+    #[schemars(with = "Option<Range>")]
     pub size: Option<[u8; 2]>,
     /// Bricks on the board at the start. By default 4 to 6, or fewer for a very short level.
     pub bricks: Option<Range>,

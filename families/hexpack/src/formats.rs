@@ -141,6 +141,7 @@ fn write(puzzle: &Puzzle) -> String {
 }
 
 impl Formats for Hexpack {
+    const TELLTALE: &'static str = "rows that grow or shrink by one cell";
     const EXPORTS: &'static [Export] = &[Export {
         name: "hexpack",
         help: "Hexpack boards as rows of headings, which `solve` and authored chapters read",
@@ -165,12 +166,11 @@ impl Formats for Hexpack {
         let reading = |(block, position): (&Block<'_>, usize)| {
             let title = block.title.filter(|title| !title.is_empty());
             let puzzle = block.puzzle();
-            Reading {
-                name: title.map_or_else(|| position.to_string(), str::to_owned),
-                line: puzzle.as_ref().err().map_or(block.rows[0].0, |(line, _)| *line),
-                puzzle: puzzle.map_err(|(_, cause)| cause),
-                labels: Vec::new(),
-            }
+            Reading::new(
+                title.map_or_else(|| position.to_string(), str::to_owned),
+                puzzle.as_ref().err().map_or(block.rows[0].0, |(line, _)| *line),
+                puzzle.map_err(|(_, cause)| cause),
+            )
         };
         blocks(text).iter().zip(1..).map(reading).for_each(found);
     }

@@ -6,6 +6,7 @@ mod assemblies;
 mod checks;
 mod climb;
 mod core;
+mod design;
 mod draw;
 mod formats;
 mod likeness;

@@ -41,7 +41,7 @@ impl Puzzle {
 
     /// Reads rows of digits. Also returns the digit of each piece, since some may be unused.
     pub fn from_layers(layers: &[Vec<String>]) -> Result<(Self, Vec<u32>), Flaw> {
-        let size = measure(layers)?;
+        let size = measure(layers, MOST_SIDE)?;
         let mut by_digit = [Voxels::NONE; MOST_PIECES + 1];
         for (z, layer) in layers.iter().enumerate() {
             for (y, row) in layer.iter().enumerate() {
@@ -125,7 +125,7 @@ pub fn row_flaw(z: usize, y: usize, cause: String) -> Flaw {
     Flaw { place: (z, y), cause: format!("row {} of layer {} {cause}", y + 1, z + 1) }
 }
 
-pub fn measure(layers: &[Vec<String>]) -> Result<Point, Flaw> {
+pub fn measure(layers: &[Vec<String>], most_side: i32) -> Result<Point, Flaw> {
     let rows = layers.first().map_or(&[][..], Vec::as_slice);
     let size = [rows.first().map_or(0, |row| row.chars().count()), rows.len(), layers.len()];
     let [width, height, _] = size;
@@ -139,10 +139,10 @@ pub fn measure(layers: &[Vec<String>]) -> Result<Point, Flaw> {
             return Err(Flaw { place: (z, 0), cause });
         }
     }
-    if size.iter().any(|side| !(1..=MOST_SIDE as usize).contains(side)) {
+    if size.iter().any(|side| !(1..=most_side as usize).contains(side)) {
         let [width, height, layers] = size;
         let cause =
-            format!("the box is {width}×{height}×{layers}; each side is 1 to {MOST_SIDE} voxels");
+            format!("the box is {width}×{height}×{layers}; each side is 1 to {most_side} voxels");
         return Err(Flaw { place: (0, 0), cause });
     }
     Ok(size.map(|side| side as i32))

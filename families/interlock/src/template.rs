@@ -47,7 +47,7 @@ pub fn resolve(settings: &mut Settings) -> Result<(), Defect> {
 impl Template {
     fn read(text: &str) -> Result<(Self, Point), Flaw> {
         let layers = template_layers(text);
-        let size = puzzle::measure(&layers)?;
+        let size = puzzle::measure(&layers, crate::voxels::MOST_SIDE)?;
         let (mut open, mut pieces) = (Voxels::NONE, vec![Voxels::NONE; MOST_PIECES]);
         let marks = layers.iter().flatten().flat_map(|row| row.chars());
         for (point @ [_, y, z], mark) in space::points(size).zip(marks) {

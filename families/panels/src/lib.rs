@@ -34,7 +34,7 @@ impl Family for Panels {
         name: "panels",
         summary: "sliding puzzle boxes with grooves and pins; Rush Hour is a special case",
         depth_unit: ["move", "moves"],
-        search_version: 5,
+        search_version: 6,
         is_built_in: true,
         metrics: &[metrics::ALL],
         max_states: 50_000,

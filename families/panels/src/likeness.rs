@@ -5,7 +5,7 @@ use levelmill_kit::{budget::Budget, grid::Symmetry, verdict::Verdict, watch};
 
 use crate::{
     core::Scratch,
-    puzzle::{Arrangement, Axis, Groove, Panel, Pin, Puzzle},
+    puzzle::{Arrangement, Axis, Groove, LID, Panel, Pin, Puzzle},
 };
 
 /// The symmetries that keep the board's width and height.
@@ -96,6 +96,7 @@ fn describe(puzzle: &Puzzle) -> (Vec<u8>, Vec<usize>) {
     order.sort_by_key(|&it| (panels[it].form.axis as u8, panels[it].lane, panels[it].stop));
     let mut bytes = vec![puzzle.width, puzzle.height, panels.len() as u8];
     bytes.extend(puzzle.walls.bits().to_le_bytes());
+    bytes.extend(order.iter().position(|&panel| panel == LID).map(|rank| rank as u8));
     for &Panel { form, lane, groove, pin, .. } in order.iter().map(|&it| &panels[it]) {
         bytes.extend([form.axis as u8, form.length, form.breadth, lane, groove.first, groove.last]);
         let rank = |key| order.iter().take_while(|&&it| it != key).count() as u8;

@@ -3,8 +3,7 @@
 use levelmill_family::chapter::template::WallSymmetry;
 use levelmill_kit::{grid::Cells, range::Range};
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize, de::Error};
-use serde_json::Value;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{
     puzzle::{Form, MOST_PANELS, Shape},
@@ -62,10 +61,7 @@ pub enum Novelty {
 
 impl<'de> Deserialize<'de> for Size {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let value = Value::deserialize(deserializer)?;
-        let sides = value.as_u64().map(|side| [side; 2]).or(Deserialize::deserialize(&value).ok());
-        let cause = || format!("{value} is no size; write [width, height], such as [6, 6]");
-        sides.map(Self).ok_or_else(|| D::Error::custom(cause()))
+        levelmill_family::chapter::read_size(deserializer).map(Self)
     }
 }
 

@@ -13,6 +13,7 @@ const FORMAT: &str = "puzzlescript";
 const LEAST_HEADINGS: usize = 3;
 
 impl Formats for PuzzleScript {
+    const TELLTALE: &'static str = "headings such as OBJECTS and RULES";
     const EXPORTS: &'static [Export] = &[Export {
         name: FORMAT,
         help: "a PuzzleScript game, with the campaign as its levels",
@@ -27,7 +28,7 @@ impl Formats for PuzzleScript {
         let reading = |name: String, level: Result<(usize, Puzzle), Mistake>| {
             let line = level.as_ref().map_or_else(|mistake| mistake.line, |(line, _)| *line);
             let puzzle = level.map(|(_, puzzle)| puzzle).map_err(|mistake| mistake.cause);
-            Reading { name, line, puzzle, labels: Vec::new() }
+            Reading::new(name, line, puzzle)
         };
         let read = Source::read(text).and_then(|source| Ok((Game::of(&source.head())?, source)));
         let (game, source) = match read {

@@ -23,6 +23,8 @@ pub struct Settings {
     /// The game's file, or its whole source as text of several lines.
     pub game: Option<String>,
     /// The width and height of every level, with any outer wall. Left out, each is as small as it can be.
+    #[serde(deserialize_with = "levelmill_family::chapter::read_size")]
+    #[schemars(with = "Option<Range>")]
     pub size: Option<[u32; 2]>,
     /// How many cells hold an object or a property, by its name. Left out, as in the game's own levels.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]

@@ -15,6 +15,8 @@ pub const MOST_BOXES: u64 = 16;
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// The width and height of the board, with its outer wall. The room lies within it.
+    #[serde(deserialize_with = "levelmill_family::chapter::read_size")]
+    #[schemars(with = "Range")]
     pub size: [u32; 2],
     /// How many boxes a level has. Left out, as many as suit the depth.
     pub boxes: Option<Range>,

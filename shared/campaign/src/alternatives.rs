@@ -1,6 +1,6 @@
 //! The file of runners-up beside a campaign.
 
-use levelmill_kit::text;
+use levelmill_kit::{json::leniently, text};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 use crate::{Campaign, FORMAT, Level, bounds, layout};
@@ -29,14 +29,17 @@ impl Alternatives {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let text = text::decode(bytes)?;
+        leniently(&text::decode(bytes)?, Self::parse_as_written)
+    }
+
+    fn parse_as_written(text: &str) -> Result<Self, String> {
         let unreadable = |error: serde_json::Error| {
             let cause = text::printable(&text::shortened(&error.to_string()));
             format!("it is no file of alternatives: {cause}")
         };
-        serde_json::from_str::<IgnoredAny>(&text).map_err(unreadable)?;
-        bounds::check(&text)?;
-        let alternatives: Self = serde_json::from_str(&text).map_err(unreadable)?;
+        serde_json::from_str::<IgnoredAny>(text).map_err(unreadable)?;
+        bounds::check(text)?;
+        let alternatives: Self = serde_json::from_str(text).map_err(unreadable)?;
         match alternatives.format {
             FORMAT => Ok(alternatives),
             other => Err(format!(

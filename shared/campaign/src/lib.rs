@@ -14,7 +14,10 @@ use levelmill_family::{
     depth_or_metric,
     search::{Candidate, DEPTH},
 };
-use levelmill_kit::{json::Json, limits, text};
+use levelmill_kit::{
+    json::{Json, leniently},
+    limits, text,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -182,6 +185,10 @@ impl Campaign {
     }
 
     pub fn parse_text(text: &str) -> Result<Self, String> {
+        leniently(text, Self::parse_as_written)
+    }
+
+    fn parse_as_written(text: &str) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Versioned<'a> {
             #[serde(borrow)]

@@ -1,6 +1,6 @@
 //! The functions that search for, solve and compare a family's puzzles.
 
-use levelmill_kit::{budget::Budget, verdict::Verdict};
+use levelmill_kit::{budget::Budget, json::Json, verdict::Verdict};
 use serde_json::Value;
 
 use crate::{
@@ -69,6 +69,14 @@ pub struct Search<S> {
     pub proven: bool,
     /// More fields for the output of `solve`.
     pub facts: Vec<(&'static str, Value)>,
+}
+
+/// A witness that has been replayed, ready to print.
+#[derive(Clone, Debug)]
+pub struct Solved {
+    pub depth: u32,
+    pub solution: Json,
+    pub notation: String,
 }
 
 impl<S> Search<S> {

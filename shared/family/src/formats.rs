@@ -1,8 +1,10 @@
 //! The files that a family's own community reads and writes.
 
+use std::{fmt, sync::Arc};
+
 use levelmill_kit::grid::Direction;
 
-use crate::Rules;
+use crate::{About, Rules, Search, Solved};
 
 /// One puzzle of a file. A broken one does not stop the rest.
 #[derive(Clone, Debug)]
@@ -14,6 +16,33 @@ pub struct Reading<P> {
     pub puzzle: Result<P, String>,
     /// What the file calls each piece; empty if it has no names for them.
     pub labels: Vec<String>,
+    /// What its reader should know of how it was read.
+    pub note: Option<String>,
+    /// For one that cannot be a level, as `puzzle` says, and can still be solved.
+    pub solver: Option<Solver>,
+}
+
+#[derive(Clone)]
+pub struct Solver {
+    pub about: &'static About,
+    pub solve: Arc<dyn Fn(u64) -> Search<Solved> + Send + Sync>,
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.about.name)
+    }
+}
+
+impl<P> Reading<P> {
+    pub fn new(name: String, line: usize, puzzle: Result<P, String>) -> Self {
+        Self { name, line, puzzle, labels: Vec::new(), note: None, solver: None }
+    }
+
+    pub fn map<Q>(self, change: impl FnOnce(P) -> Q) -> Reading<Q> {
+        let Self { name, line, puzzle, labels, note, solver } = self;
+        Reading { name, line, puzzle: puzzle.map(change), labels, note, solver }
+    }
 }
 
 /// What takes the puzzles of a file, in order.
@@ -38,6 +67,10 @@ pub struct ExportOption {
 /// By default a family has no format but its JSON.
 pub trait Formats: Rules {
     const EXPORTS: &'static [Export] = &[];
+    /// What [`Self::recognise`] goes by, to follow "it has".
+    const TELLTALE: &'static str = "";
+    /// Whether [`Self::export`] gets a level's own title where it has one. That is no file's name.
+    const KEEPS_TITLES: bool = false;
 
     /// How sure the family is that the text is its own, as the number of lines that look so.
     /// The highest count wins. The text has `\n` line ends and no byte order mark.

@@ -27,8 +27,8 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use self::{
     appraisal::{Appraisal, Failure, FailureKind, OrFail},
     edit::{Stroke, Tool},
-    engine::{Engine, Search, SolveOptions},
-    formats::{Export, ExportOption, Formats, Found, Reading},
+    engine::{Engine, Search, SolveOptions, Solved},
+    formats::{Export, ExportOption, Formats, Found, Reading, Solver},
     metrics::{Metric, Metrics, depth_or_metric, metrics_of},
     play::{Control, Highlight, Input, Play, typed_words},
     reference::reference_depth,

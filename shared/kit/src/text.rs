@@ -7,13 +7,30 @@ use flate2::read::MultiGzDecoder;
 
 use crate::limits;
 
+const GZIP: &[u8] = &[0x1f, 0x8b];
 /// Puzzles pack to about a tenth. A small file that unpacks to far more would only fill memory.
 const MOST_PACKING: usize = 100;
 const ALWAYS_UNPACKED_BYTES: usize = 4 << 20;
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark. Every line ends in `\n` afterwards.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    let (text, encoding, malformed) = UTF_8.decode(bytes);
+    decode_in(bytes, UTF_8)
+}
+
+/// Decodes a puzzle file, gzipped or not, from the encoding that has this label on the web.
+pub fn decode_labelled(bytes: &[u8], label: &str) -> Result<String, String> {
+    let encoding = Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        format!(
+            "there is no encoding `{}`; name one such as shift_jis or windows-1251",
+            printable(label)
+        )
+    })?;
+    let unpacked = bytes.starts_with(GZIP).then(|| unpack(bytes)).transpose()?;
+    decode_in(unpacked.as_deref().unwrap_or(bytes), encoding).map(Cow::into_owned)
+}
+
+fn decode_in<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>, String> {
+    let (text, encoding, malformed) = encoding.decode(bytes);
     if malformed {
         let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
         return Err(format!("line {line} is not {} text; save the file as UTF-8", encoding.name()));
@@ -23,7 +40,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
 
 /// Decodes a puzzle file: old collections are Latin-1, and some tools gzip theirs.
 pub fn decode_collection(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    if !bytes.starts_with(&[0x1f, 0x8b]) {
+    if !bytes.starts_with(GZIP) {
         return decode_any(bytes);
     }
     Ok(decode_any(&unpack(bytes)?)?.into_owned().into())
@@ -96,10 +113,24 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
-/// The known word that is the fewest edits away.
+/// The known word that this one is a slip for: a few edits away, or a part of it.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.chars().take(64).flat_map(char::to_lowercase).collect();
-    known.into_iter().min_by_key(|other| strsim::damerau_levenshtein(&word, other))
+    let length = word.chars().count();
+    let edits = known.into_iter().map(|other| (strsim::damerau_levenshtein(&word, other), other));
+    let is_near = |&(edits, other): &(usize, &str)| {
+        3 * edits <= length.max(other.len()).max(3) || (length >= 4 && other.contains(&word))
+    };
+    edits.filter(is_near).min_by_key(|&(edits, _)| edits).map(|(_, other)| other)
+}
+
+/// The [`nearest`] known word as a question, or else all of them.
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known = Vec::from_iter(known);
+    match nearest(word, known.iter().copied()) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None => format!("use one of {}", known.join(", ")),
+    }
 }
 
 /// "1 level", "2 levels".

@@ -24,7 +24,13 @@ impl<'a> Xml<'a> {
         if is_overloaded(xml) {
             return Err((first_line, "its XML has too many attributes or namespaces".into()));
         }
-        let options = ParsingOptions { nodes_limit: MOST_NODES, ..ParsingOptions::default() };
+        // The parser never fetches a DTD, but a few entities can unfold to any size.
+        if let Some(at) = xml.find("<!ENTITY") {
+            let cause = "its XML declares an entity; write the text out in its place";
+            return Err((first_line + xml[..at].matches('\n').count(), cause.into()));
+        }
+        let options =
+            ParsingOptions { nodes_limit: MOST_NODES, allow_dtd: true, ..Default::default() };
         let document = Document::parse_with_options(xml, options).map_err(|error| {
             (first_line - 1 + error.pos().row as usize, format!("its XML is broken: {error}"))
         })?;
@@ -72,6 +78,14 @@ mod tests {
         assert!(
             Xml::parse(&format!("<a>{}{}</a>", "=".repeat(300), "<b c=''/>".repeat(300))).is_ok()
         );
+    }
+
+    #[test]
+    fn a_doctype_is_passed_over_unless_it_declares_entities() {
+        assert!(Xml::parse("<!DOCTYPE a SYSTEM 'missing.dtd'><a/>").is_ok());
+        assert!(Xml::parse("<!DOCTYPE a [<!ELEMENT a (#PCDATA)>]><a/>").is_ok());
+        let (line, cause) = refusal("<!DOCTYPE a [\n<!ENTITY b 'c'>]><a>&b;</a>");
+        assert!(line == 2 && cause.contains("entity"));
     }
 
     #[test]

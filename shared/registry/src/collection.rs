@@ -69,14 +69,26 @@ fn read_boards(
         let best = scores.reduce(|best, next| if next.0 > best.0 { next } else { best });
         best.filter(|(score, _)| *score > 0).map(|(_, family)| family)
     };
+    // XML names its own format.
+    let mut is_in_doubt = family.is_none() && !text.trim_start().starts_with('<');
     let Some(family) = family.or_else(likeliest) else { return Ok(()) };
     let mut needs_hint = is_double_spaced(text);
     if needs_hint {
         family.read_each(text, &mut |reading| needs_hint &= reading.puzzle.is_err());
     }
     family.read_each(text, &mut |mut reading| {
-        if let (true, Err(cause)) = (std::mem::take(&mut needs_hint), &mut reading.puzzle) {
-            *cause += "; a blank line ends a board or a layer, so remove those between its rows";
+        // A first puzzle that makes sense bears the guess out.
+        let doubts = [&mut needs_hint, &mut is_in_doubt].map(std::mem::take);
+        if let (Err(cause), None) = (&mut reading.puzzle, &reading.solver) {
+            if doubts[0] {
+                *cause +=
+                    "; a blank line ends a board or a layer, so remove those between its rows";
+            }
+            if doubts[1] {
+                let (name, telltale) = (family.about().name, family.telltale());
+                *cause +=
+                    &format!(" (read as {name}, since it has {telltale}; --family names another)");
+            }
         }
         found(reading);
     });
@@ -105,12 +117,7 @@ fn read_json(text: &str, registry: Registry, found: AnyFound<'_>) -> Result<(), 
     struct Shape {
         chapters: Option<IgnoredAny>,
     }
-    let reading = |name: usize, line, puzzle| Reading {
-        name: name.to_string(),
-        line,
-        puzzle,
-        labels: Vec::new(),
-    };
+    let reading = |name: usize, line, puzzle| Reading::new(name.to_string(), line, puzzle);
     let text = without_title(text);
     let is_list = text.trim_start().starts_with('[');
     if !is_list && serde_json::from_str(&text).is_ok_and(|it: Shape| it.chapters.is_some()) {

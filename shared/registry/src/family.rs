@@ -44,6 +44,9 @@ pub trait AnyFamily: Send + Sync {
     ) -> Result<Outcome, String>;
     fn puzzle(&self, json: &Json) -> Result<Arc<dyn AnyPuzzle>, String>;
     fn recognise(&self, text: &str) -> usize;
+    /// What that goes by.
+    fn telltale(&self) -> &'static str;
+    fn keeps_titles(&self) -> bool;
     fn read_each(&self, text: &str, found: Found<'_, Arc<dyn AnyPuzzle>>);
     /// All the puzzles of a short text.
     fn read(&self, text: &str) -> Vec<Reading<Arc<dyn AnyPuzzle>>> {
@@ -135,10 +138,16 @@ impl<F: Family + Formats + Play> AnyFamily for ErasedFamily<F> {
         F::recognise(text)
     }
 
+    fn telltale(&self) -> &'static str {
+        F::TELLTALE
+    }
+
     fn read_each(&self, text: &str, found: Found<'_, Arc<dyn AnyPuzzle>>) {
-        F::read_each(text, &mut |Reading { name, line, puzzle, labels }| {
-            found(Reading { name, line, puzzle: puzzle.map(Self::erase), labels });
-        });
+        F::read_each(text, &mut |reading| found(reading.map(Self::erase)));
+    }
+
+    fn keeps_titles(&self) -> bool {
+        F::KEEPS_TITLES
     }
 
     fn export(

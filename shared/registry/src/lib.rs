@@ -17,11 +17,12 @@ use levelmill_family::{
 use levelmill_kit::{json::Json, text};
 use serde::Deserialize;
 
+pub use levelmill_family::Solved;
 pub use levelmill_play::Opener;
 
 pub use self::{
     family::{AnyFamily, ErasedFamily},
-    puzzle::{AnyPuzzle, ErasedPuzzle, Solved},
+    puzzle::{AnyPuzzle, ErasedPuzzle},
 };
 
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 use std::{any::Any, sync::Arc};
 
 use levelmill_family::{
-    About, Break, BreakKind, Failure, Family, Formats, Play, Rules, Search, SolveOptions, Stroke,
-    Tool, chapter::Chapter, likeness::Sketch, replay, search::Candidate, tagged,
+    About, Break, BreakKind, Failure, Family, Formats, Play, Rules, Search, SolveOptions, Solved,
+    Stroke, Tool, chapter::Chapter, likeness::Sketch, replay, search::Candidate, tagged,
 };
 use levelmill_kit::{
     budget::Budget,
@@ -41,14 +41,6 @@ pub trait AnyPuzzle: Any + Send + Sync {
     fn appraise(&self, chapter: &Chapter) -> Result<Candidate, Failure>;
     fn notation(&self, solution: &Json) -> Option<String>;
     fn play(&self) -> Box<dyn AnyPlay + '_>;
-}
-
-/// A witness that has been replayed, ready to print.
-#[derive(Clone, Debug)]
-pub struct Solved {
-    pub depth: u32,
-    pub solution: Json,
-    pub notation: String,
 }
 
 /// A family's puzzle as an [`AnyPuzzle`].

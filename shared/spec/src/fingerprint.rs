@@ -13,6 +13,11 @@ use levelmill_registry::{AnyFamily, Registry};
 use crate::Spec;
 
 const BUDGET: u64 = 10;
+/// The one fingerprint of the last builds that list no families, and the list that it stands for.
+const UNLISTED: (&str, [(&str, &str); 4]) = (
+    "5-54434997412b06f2",
+    [("gates", "G"), ("hexpack", "H"), ("interlock", "I"), ("sokoban", "S")],
+);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Fingerprints {
@@ -67,6 +72,9 @@ impl Fingerprints {
     ) -> Vec<&'static str> {
         if by_family.is_empty() && built_in == self.built_in {
             return self.built_in_names.clone();
+        } else if by_family.is_empty() && built_in == UNLISTED.0 {
+            let listed = UNLISTED.1.map(|(family, hash)| (family.into(), hash.into()));
+            return self.shared_with(&listed.into(), built_in);
         }
         let same = self.by_family.iter().filter(|(name, own)| by_family.get(**name) == Some(own));
         same.map(|(name, _)| *name).collect()

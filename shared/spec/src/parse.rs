@@ -211,7 +211,10 @@ impl Reader {
         let key = defaults.keys.keys().find(|key| !fits(key))?;
         let fix = match text::nearest(key, self.chapter_keys()) {
             Some(nearest) if nearest != key => format!("did you mean `{nearest}`?"),
-            _ => "it belongs to a family that no chapter has; remove it".into(),
+            Some(_) => "it belongs to a family that no chapter has; remove it".into(),
+            None => {
+                format!("use one of {}, or a key of a chapter's family", self.common.join(", "))
+            }
         };
         Some((defaults.spans[key].clone(), Defect::new(key, format!("unknown key `{key}`"), fix)))
     }
@@ -219,8 +222,14 @@ impl Reader {
     fn chapter(&self, position: usize, mut keys: Keys) -> Result<(Chapter, Stated), Vec<Defect>> {
         let family = self.family_of(&keys);
         let about = self.registry.get(&family).map(|found| found.about()).map_err(|cause| {
-            let nearest = text::nearest(&family, self.own.keys().copied()).unwrap_or_default();
-            vec![Defect::new("family", cause, format!("did you mean `{nearest}`?"))]
+            let fix = match text::nearest(&family, self.own.keys().copied()) {
+                Some(nearest) => format!("did you mean `{nearest}`?"),
+                None => {
+                    "for rules of your own, see \"PuzzleScript\" or \"Your own game\" in the manual"
+                        .into()
+                }
+            };
+            vec![Defect::new("family", cause, fix)]
         })?;
         let known: Vec<_> = self.common.iter().chain(&self.own[about.name]).cloned().collect();
         let mut defects = take_unknown(&mut keys, &known, |key| self.home_of(key));
@@ -314,9 +323,8 @@ fn take_unknown(
     let mut defects = Vec::new();
     keys.retain(|key, _| {
         if !known.contains(key) {
-            let nearest =
-                || text::nearest(key, known.iter().map(String::as_str)).unwrap_or_default();
-            let fix = advice(key).unwrap_or_else(|| format!("did you mean `{}`?", nearest()));
+            let fix = advice(key)
+                .unwrap_or_else(|| text::suggestion(key, known.iter().map(String::as_str)));
             defects.push(Defect::new(key, format!("unknown key `{key}`"), fix));
         }
         known.contains(key)

@@ -242,14 +242,17 @@ impl Exporter<'_> {
         registry: Registry,
         request: &Request,
     ) -> Result<(), Error> {
-        let titles: Vec<_> = picks.iter().map(title).collect();
-        let levels: Vec<(&str, &dyn AnyPuzzle)> =
-            titles.iter().zip(picks).map(|(title, pick)| (title.as_str(), &*pick.puzzle)).collect();
         let mut files = Vec::new();
         for family in registry.all() {
             let Some(export) = family.exports().iter().find(|it| it.name == format) else {
                 continue;
             };
+            let own =
+                |pick: &Pick| pick.level.title().filter(|_| family.keeps_titles()).map(printable);
+            let titles =
+                Vec::from_iter(picks.iter().map(|it| own(it).unwrap_or_else(|| title(it))));
+            let levels: Vec<(&str, &dyn AnyPuzzle)> =
+                titles.iter().zip(picks).map(|(title, it)| (title.as_str(), &*it.puzzle)).collect();
             let value = |it: &ExportOption| *request.options.get(it.name).unwrap_or(&it.default);
             let options: Vec<_> = export.options.iter().map(value).collect();
             files.extend(family.export(format, &levels, &options).map_err(Error::Input)?);

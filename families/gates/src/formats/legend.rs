@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use levelmill_kit::text::{nearest, printable};
+use levelmill_kit::text::{printable, suggestion};
 
 use super::line::{Line, ParseError};
 use crate::grid::Colour;
@@ -130,12 +130,11 @@ impl Entry {
                     once(&mut entry.key, brick_letter(letter)?, word)?;
                 }
                 _ => {
-                    let colours = Colour::ALL.map(Colour::name);
-                    let nearest =
-                        nearest(word, colours.into_iter().chain(KEYWORDS)).unwrap_or_default();
-                    let (word, colours) = (quoted(word), colours.join(", "));
+                    let known = Colour::ALL.map(Colour::name).into_iter().chain(KEYWORDS);
                     return Err(format!(
-                        "{word} is unknown; did you mean `{nearest}`? The colours are {colours}"
+                        "{} is unknown; {}",
+                        quoted(word),
+                        suggestion(word, known)
                     ));
                 }
             }

@@ -16,6 +16,7 @@ use crate::{
 };
 
 impl Formats for Gates {
+    const TELLTALE: &'static str = "a frame with `+` at its corners";
     const EXPORTS: &'static [Export] = &[Export {
         name: "gates",
         help: "Gates boards as text, to edit by hand and solve again",

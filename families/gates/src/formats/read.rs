@@ -64,11 +64,9 @@ pub fn read(text: &str, found: Found<'_, Puzzle>) {
         match block.puzzle() {
             Ok((puzzle, letters)) => {
                 let labels = letters.bricks.into_iter().map(String::from).collect();
-                Reading { name, line: block.frame[0].number, puzzle: Ok(puzzle), labels }
+                Reading { labels, ..Reading::new(name, block.frame[0].number, Ok(puzzle)) }
             }
-            Err(ParseError { line, cause }) => {
-                Reading { name, line, puzzle: Err(cause), labels: Vec::new() }
-            }
+            Err(ParseError { line, cause }) => Reading::new(name, line, Err(cause)),
         }
     };
     blocks(&lines(text)).iter().zip(1..).map(reading).for_each(found);

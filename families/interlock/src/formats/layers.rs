@@ -1,11 +1,17 @@
 //! Layers of digit rows, with blank lines between them and a title before each further puzzle.
 
+use std::collections::BTreeMap;
+
 use levelmill_family::{Found, Reading, chapter::template::OPEN};
 
-use crate::puzzle::Puzzle;
+use crate::{
+    design::{self, Design, Piece},
+    puzzle::{Puzzle, measure},
+    space, voxels,
+};
 
 /// Far more than any box has. Further rows of one puzzle are not kept.
-const MOST_ROWS: usize = 1_000;
+const MOST_ROWS: usize = 2_000;
 
 enum Line<'a> {
     /// A blank line, or a label such as "Layer 2".
@@ -132,13 +138,29 @@ fn reading(title: Option<&str>, layers: &[Layer], before: usize) -> Reading<Puzz
     let name = title.map_or_else(|| (before + 1).to_string(), str::to_owned);
     let rows_of = |layer: &Layer| layer.rows.iter().map(|(_, row)| row.clone()).collect();
     let line = |(layer, row): (usize, usize)| layers[layer].rows[row].0;
-    match Puzzle::from_layers(&layers.iter().map(rows_of).collect::<Vec<_>>()) {
-        Ok((puzzle, digits)) => {
+    let layers = Vec::from_iter(layers.iter().map(rows_of));
+    match (Puzzle::from_layers(&layers), large(&layers)) {
+        (Ok((puzzle, digits)), _) => {
             let labels = digits.iter().map(u32::to_string).collect();
-            Reading { name, line: line((0, 0)), puzzle: Ok(puzzle), labels }
+            Reading { labels, ..Reading::new(name, line((0, 0)), Ok(puzzle)) }
         }
-        Err(flaw) => {
-            Reading { name, line: line(flaw.place), puzzle: Err(flaw.cause), labels: Vec::new() }
-        }
+        (_, Some((design, digits))) => design.into_reading(name, line((0, 0)), digits),
+        (Err(flaw), _) => Reading::new(name, line(flaw.place), Err(flaw.cause)),
     }
+}
+
+/// Layers of two pieces or more in a box that is too large for a level, with each piece's digit.
+fn large(layers: &[Vec<String>]) -> Option<(Design, Vec<u8>)> {
+    let size = measure(layers, design::MOST_SIDE)
+        .ok()
+        .filter(|it| it.iter().any(|&side| side > voxels::MOST_SIDE))?;
+    let mut pieces = BTreeMap::<u8, Vec<_>>::new();
+    for (at, mark) in space::points(size).zip(layers.iter().flatten().flat_map(|row| row.chars())) {
+        pieces.entry(mark.to_digit(10)? as u8).or_default().push(at);
+    }
+    pieces.remove(&0);
+    let digits = Vec::from_iter(pieces.keys().copied());
+    let pieces = Vec::from_iter(pieces.into_values().map(|voxels| Piece { voxels, groups: 0 }));
+    (pieces.len() > 1 && pieces.iter().all(Piece::is_joined))
+        .then_some((Design { size, pieces }, digits))
 }

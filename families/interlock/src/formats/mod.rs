@@ -2,6 +2,7 @@
 
 mod layers;
 mod mesh;
+mod problem;
 mod stl;
 mod xmpuzzle;
 
@@ -15,6 +16,7 @@ use crate::{
 };
 
 impl Formats for Interlock {
+    const TELLTALE: &'static str = "rows of digits";
     const EXPORTS: &'static [Export] = &[
         Export {
             name: "stl",

@@ -4,23 +4,21 @@ use std::{cell::OnceCell, io::Write};
 
 use flate2::{Compression, write::GzEncoder};
 use levelmill_family::Reading;
-use levelmill_kit::{limits, verdict::Verdict, xml::Xml};
+use levelmill_kit::{limits, xml::Xml};
 use roxmltree::Node;
 
+use super::problem::{Listing, Task};
 use crate::{
-    assemblies::{Container, Limit},
-    core::Solver,
-    puzzle::{MOST_PIECES, Puzzle},
+    design::{Kind, MOST_PIECES, MOST_SIDE, Problem, Voxel},
+    puzzle::Puzzle,
     space::{self, Point, size_text},
-    voxels::{self, MOST_SIDE, Voxels},
+    voxels::Voxels,
 };
 
 const MOST_PROBLEMS: usize = 100;
-const MOST_ASSEMBLIES: usize = 1_000;
+const MOST_KINDS: usize = 1_000;
 /// For assembling all problems of one file, and sorting out what comes apart.
-const FILE_TICKS: u64 = 1_000_000_000;
-/// An assembly that needs more to be solved is passed on to the caller's own search.
-const SORTING_STATES: u64 = 20_000;
+const FILE_TICKS: u64 = 2_000_000_000;
 const LONGEST_GRID_SIDE: i32 = 256;
 
 pub(super) fn is_xml(text: &str) -> bool {
@@ -68,8 +66,7 @@ pub(super) fn write(puzzle: &Puzzle) -> Vec<u8> {
 }
 
 pub(super) fn read(text: &str) -> Vec<Reading<Puzzle>> {
-    let reading = |name: String, line, puzzle| Reading { name, line, puzzle, labels: Vec::new() };
-    let broken = |line, cause| vec![reading("1".into(), line, Err(cause))];
+    let broken = |line, cause| vec![Reading::new("1".into(), line, Err(cause))];
     let xml = match Xml::parse(text) {
         Ok(xml) => xml,
         Err((line, cause)) => return broken(line, cause),
@@ -98,16 +95,9 @@ pub(super) fn read(text: &str) -> Vec<Reading<Puzzle>> {
         let shortened = |name: &str| name.chars().take(limits::NAME_CHARS).collect();
         let name = name.map_or_else(|| format!("{number}"), shortened);
         let line = xml.line_of(problem);
-        match assemblies(problem, &shapes, &mut ticks_left) {
-            Err(cause) => readings.push(reading(name, line, Err(cause))),
-            Ok(found) => {
-                let alone = found.len() == 1;
-                readings.extend((1..).zip(found).map(|(number, puzzle)| {
-                    let name =
-                        if alone { name.clone() } else { format!("{name}, assembly {number}") };
-                    reading(name, line, Ok(puzzle))
-                }));
-            }
+        match task(problem, &shapes).and_then(|task| Listing::of(&task, &mut ticks_left)) {
+            Ok(listing) => readings.extend(listing.into_readings(&name, line)),
+            Err(cause) => readings.push(Reading::new(name, line, Err(cause))),
         }
     }
     readings
@@ -128,26 +118,22 @@ fn number(node: Node, attribute: &str) -> Result<usize, String> {
     })
 }
 
-/// A shape, moved into the corner of the largest box.
-#[derive(Clone)]
 struct Shape {
-    /// Where its low corner was in the file's grid.
-    low: Point,
-    container: Container,
-    is_coloured: bool,
+    /// As they lie in the shape's own grid.
+    voxels: Vec<Voxel>,
+    /// The point by which a saved solution places it.
+    hotspot: Point,
 }
 
 /// A `<voxel>` element, and its shape once it is read: it can be huge, and many problems name it.
 type Listed<'a> = (Node<'a, 'a>, OnceCell<Result<Shape, String>>);
 
 impl Shape {
-    fn named_by(user: Node, shapes: &[Listed]) -> Result<Self, String> {
+    fn named_by<'a>(user: Node, shapes: &'a [Listed]) -> Result<&'a Self, String> {
         let id = number(user, "id")?;
         let (node, shape) = shapes.get(id).ok_or_else(|| format!("no shape has the id {id}"))?;
-        shape
-            .get_or_init(|| Self::read(*node))
-            .clone()
-            .map_err(|cause| format!("shape S{}: {cause}", id + 1))
+        let shape = shape.get_or_init(|| Self::read(*node)).as_ref();
+        shape.map_err(|cause| format!("shape S{}: {cause}", id + 1))
     }
 
     fn read(node: Node) -> Result<Self, String> {
@@ -157,111 +143,116 @@ impl Shape {
         };
         let grid = [side("x")?, side("y")?, side("z")?];
         let text = node.text().unwrap_or_default();
-        // A number after a voxel is its colour.
-        let marks = || text.chars().filter(|mark| !mark.is_ascii_digit() && !mark.is_whitespace());
-        if let Some(mark) = marks().find(|mark| !"#+_".contains(*mark)) {
-            return Err(format!("{mark:?} is no voxel"));
+        let is_mark = |mark: char| !mark.is_ascii_digit() && !mark.is_whitespace();
+        let marks = || text.match_indices(is_mark);
+        if let Some((_, mark)) = marks().find(|(_, mark)| !"#+_".contains(mark)) {
+            return Err(format!("'{mark}' is no voxel"));
         }
         if marks().count() != space::volume(grid) as usize {
             return Err(format!("{} voxels do not make {}", marks().count(), size_text(grid)));
         }
-        let used = || space::points(grid).zip(marks()).filter(|(_, mark)| *mark != '_');
-        let (low, size) = space::bounds(used().map(|(point, _)| point));
+        let used = || space::points(grid).zip(marks()).filter(|(_, (_, mark))| *mark != "_");
+        let (_, size) = space::bounds(used().map(|(point, _)| point));
         if size.iter().any(|side| !(1..=MOST_SIDE).contains(side)) {
             return Err(format!("it is {}; each side is 1 to {MOST_SIDE} voxels", size_text(size)));
         }
-        let marked = |wanted: &str| {
-            used()
-                .filter(|(_, mark)| wanted.contains(*mark))
-                .map(|(at, _)| space::minus(at, low))
-                .collect()
+        let voxel = |(at, (start, mark)): (Point, (usize, &str))| {
+            // A number after a voxel is its colour.
+            let digits = text[start + 1..].split(is_mark).next().unwrap_or_default();
+            Voxel { at, is_variable: mark == "+", colour: digits.trim().parse().unwrap_or(0) }
         };
-        let container = Container { size, may: marked("#+"), must: marked("#") };
-        Ok(Self { low, container, is_coloured: text.contains(|mark: char| mark.is_ascii_digit()) })
+        let hotspot = ["hx", "hy", "hz"].map(|name| node.attribute(name).and_then(coordinate));
+        Ok(Self { voxels: used().map(voxel).collect(), hotspot: hotspot.map(|it| it.unwrap_or(0)) })
+    }
+
+    fn from(&self, origin: Point) -> Vec<Voxel> {
+        self.voxels.iter().map(|&it| Voxel { at: space::minus(it.at, origin), ..it }).collect()
     }
 }
 
-fn pieces(problem: Node, shapes: &[Listed]) -> Result<Vec<Shape>, String> {
-    let mut pieces = Vec::new();
-    for user in listed(problem, "shapes", "shape") {
-        let count = match (number(user, "min"), number(user, "max")) {
-            (Ok(min), Ok(max)) if min == max => min,
-            (Ok(_), Ok(_)) => return Err("a piece has a range of counts; give it one count".into()),
-            _ => number(user, "count")?,
-        };
-        if number(user, "group").is_ok_and(|group| group > 0) || children(user, "group").count() > 0
-        {
-            return Err("piece groups are not supported; here every piece has to come free".into());
-        }
-        if count > MOST_PIECES - pieces.len() {
-            return Err(format!("it has more than {MOST_PIECES} pieces"));
-        }
-        if count > 0 {
-            let shape = Shape::named_by(user, shapes)?;
-            let Container { may, must, .. } = shape.container;
-            if may != must || !may.links(may) {
-                let name = number(user, "id")? + 1;
-                return Err(format!(
-                    "shape S{name} is no piece: it has variable or unjoined voxels"
-                ));
-            }
-            pieces.extend(vec![shape; count]);
-        }
-    }
-    if pieces.len() < 2 {
-        return Err(format!("a puzzle has 2 to {MOST_PIECES} pieces, not {}", pieces.len()));
-    }
-    Ok(pieces)
+fn coordinate(word: &str) -> Option<i32> {
+    word.parse::<i16>().ok().map(i32::from)
 }
 
-/// The puzzle that the pieces make where they are drawn, if that is the result.
-fn as_drawn(pieces: &[Shape], result: &Shape) -> Option<Puzzle> {
-    let Container { size, may, must } = result.container;
-    let in_place = |piece: &Shape| {
-        let shift = space::minus(piece.low, result.low);
-        let is_inside =
-            piece.container.may.points().all(|point| may.contains(space::plus(point, shift)));
-        is_inside.then(|| piece.container.may.shifted(shift))
-    };
-    let placed: Vec<_> = pieces.iter().map(in_place).collect::<Option<_>>()?;
-    let all = voxels::union(&placed);
-    let fits = all.len() == placed.iter().map(Voxels::len).sum::<u32>() && (must - all).is_empty();
-    fits.then(|| Puzzle::of(size, placed))
+/// The groups that all pieces of a kind are in, as bits.
+fn groups(user: Node, count: usize) -> Result<u64, String> {
+    let mut groups = 0;
+    for node in children(user, "group").chain([user]) {
+        let Some(group) = number(node, "group").ok().filter(|&group| group > 0) else { continue };
+        if group >= 64 || (node != user && number(node, "count")? < count) {
+            return Err(
+                "a group from 1 to 63 has to take all the pieces of a shape, or none".into()
+            );
+        }
+        groups |= 1 << group;
+    }
+    Ok(groups)
 }
 
-/// The assemblies that come apart, or if none does, the first.
-fn assemblies(
-    problem: Node,
-    shapes: &[Listed],
-    ticks_left: &mut u64,
-) -> Result<Vec<Puzzle>, String> {
+fn task(problem: Node, shapes: &[Listed]) -> Result<Task, String> {
     let result = children(problem, "result").next().ok_or("the problem has no result shape")?;
-    let (result, pieces) = (Shape::named_by(result, shapes)?, pieces(problem, shapes)?);
-    if let Some(puzzle) = as_drawn(&pieces, &result) {
-        return Ok(vec![puzzle]);
-    }
-    if result.is_coloured && pieces.iter().any(|piece| piece.is_coloured) {
-        return Err("colour constraints are not supported; take the colours off the result".into());
-    }
-    let too_many = "its pieces have too many ways to try; draw each one in its place in the result";
-    let loose: Vec<_> = pieces.iter().map(|piece| piece.container.may).collect();
-    let all = result
-        .container
-        .assemble(&loose, Limit { assemblies: MOST_ASSEMBLIES, ticks: *ticks_left });
-    *ticks_left = ticks_left.saturating_sub(all.ticks);
-    if !all.complete {
-        return Err(too_many.into());
-    }
-    let first =
-        all.found.first().ok_or("its pieces do not go together in the result shape")?.clone();
-    let (mut solver, mut open) = (Solver::new(), Vec::new());
-    for puzzle in all.found {
-        solver.contacts.load(puzzle.pieces());
-        let (_, verdict) = solver.solve(puzzle.everything(), SORTING_STATES);
-        *ticks_left = ticks_left.checked_sub(solver.take_ticks()).ok_or(too_many)?;
-        if verdict != Verdict::Unsolvable {
-            open.push(puzzle);
+    let result = Shape::named_by(result, shapes)?;
+    let (low, size) = space::bounds(result.voxels.iter().map(|it| it.at));
+    let (mut kinds, mut drawn) = (Vec::<Kind>::new(), Vec::new());
+    for user in listed(problem, "shapes", "shape") {
+        let (min, max) = match (number(user, "min"), number(user, "max")) {
+            (Ok(min), Ok(max)) if min <= max => (min, max.min(result.voxels.len()).max(min)),
+            (Ok(_), Ok(_)) => return Err("a piece's `min` is above its `max`".into()),
+            _ => (number(user, "count")?, number(user, "count")?),
+        };
+        let least = kinds.iter().map(|it| it.min).fold(min, usize::saturating_add);
+        if least > MOST_PIECES || kinds.len() == MOST_KINDS {
+            return Err(format!(
+                "it has more than {MOST_PIECES} pieces, or {MOST_KINDS} to choose from"
+            ));
+        } else if max == 0 {
+            continue;
         }
+        let shape = Shape::named_by(user, shapes)?;
+        if shape.voxels.iter().any(|it| it.is_variable) {
+            return Err(format!(
+                "shape S{} is no piece: it has variable voxels",
+                number(user, "id")? + 1
+            ));
+        }
+        kinds.push(Kind {
+            voxels: shape.from(shape.hotspot),
+            min,
+            max,
+            groups: groups(user, max)?,
+            anchor: None,
+        });
+        drawn.push(space::minus(shape.hotspot, low));
     }
-    Ok(if open.is_empty() { vec![first] } else { open })
+    if let most @ ..2 = kinds.iter().map(|it| it.max).sum::<usize>() {
+        return Err(format!("a puzzle has 2 to {MOST_PIECES} pieces, not {most}"));
+    }
+    let pair = |node| {
+        Ok([number(node, "piece")?, number(node, "result")?].map(|it| (it as u32).wrapping_add(1)))
+    };
+    let colour_pairs =
+        listed(problem, "bitmap", "pair").map(pair).collect::<Result<_, String>>()?;
+    let saved = listed(problem, "solutions", "solution").flat_map(|it| children(it, "assembly"));
+    let saved = saved.filter_map(|node| anchors(node.text()?, low)).collect();
+    Ok(Task {
+        problem: Problem { size, result: result.from(low), colour_pairs },
+        kinds,
+        drawn,
+        saved,
+    })
+}
+
+/// Where a saved assembly has each piece's hotspot. It writes `x` for one that it does not use.
+fn anchors(text: &str, low: Point) -> Option<Vec<Option<Point>>> {
+    let (mut words, mut anchors) = (text.split_whitespace(), Vec::new());
+    while let Some(first) = words.next() {
+        if first == "x" {
+            anchors.push(None);
+            continue;
+        }
+        let [x, y, z, _turn] =
+            [Some(first), words.next(), words.next(), words.next()].map(|it| coordinate(it?));
+        anchors.push(Some(space::minus([x?, y?, z?], low)));
+    }
+    Some(anchors)
 }

@@ -55,7 +55,7 @@ fn broken_layers_name_the_line_and_the_cause() {
         ("112\n1x2", "line 2: row 2 of layer 1 has 'x'"),
         ("112\n221", "line 2: row 2 of layer 1 has a voxel of piece 1 in column 3"),
         ("110\n110", "line 1: a puzzle has 2 to 9 pieces, not 1"),
-        ("111111112", "line 1: the box is 9×1×1"),
+        (&format!("{}2", "1".repeat(32)), "line 1: the box is 33×1×1"),
     ] {
         let cause = read(text).remove(0).1.unwrap_err();
         assert!(cause.starts_with(expected), "{cause}");
@@ -104,10 +104,10 @@ fn broken_burrtools_files_name_the_cause() {
     let xml = as_xml(&puzzle(THREE_PIECES));
     for (text, expected) in [
         (xml.replace("gridType type=\"0\"", "gridType type=\"2\""), "grid of cubes"),
-        (xml.replace("count=\"1\"", "count=\"4\""), "more than 9 pieces"),
+        (xml.replace("count=\"1\"", "count=\"40\""), "more than 64 pieces"),
         (xml.replace("count=\"1\"", "count=\"2\""), "do not go together"),
-        (xml.replace("count=\"1\"", "min=\"0\" max=\"2\""), "range of counts"),
-        (xml.replace("count=", "group=\"1\" count="), "piece groups"),
+        (xml.replace("count=\"1\"", "min=\"3\" max=\"2\""), "above its `max`"),
+        (xml.replace("count=", "group=\"64\" count="), "a group from 1 to 63"),
         (xml.replace("result id=\"3\"", "result id=\"7\""), "no shape has the id 7"),
         (xml.replacen("x=\"4\"", "x=\"5\"", 1), "shape S1: 64 voxels do not make 5×4×4"),
         (xml.replace("</shapes>", ""), "its XML is broken"),

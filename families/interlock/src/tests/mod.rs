@@ -1,6 +1,7 @@
 //! The family's tests, and the puzzles that they share.
 
 mod chapters;
+mod designs;
 mod formats;
 mod likeness;
 mod looks;

@@ -6,8 +6,9 @@ use levelmill_family::{Family, chapter::template::OPEN};
 use levelmill_kit::{budget::Budget, grid::Cells, text::count, verdict::Verdict};
 
 use super::{
-    Flaw, legend,
-    lines::{Entry, Row},
+    Flaw, legend, lid,
+    lines::Entry,
+    row::{EMPTY, Row, WALL},
 };
 use crate::{
     Panels,
@@ -17,21 +18,33 @@ use crate::{
     template::Template,
 };
 
-/// The box, and the letter of each of its panels.
-pub fn read(entry: &Entry) -> Result<(Puzzle, Vec<String>), Flaw> {
-    let (Template { puzzle, .. }, letters) = read_drawing(entry, false)?;
-    Ok((puzzle, letters.into_iter().map(String::from).collect()))
+/// What a grid and its legend have.
+pub struct Drawing {
+    pub template: Template,
+    /// What the file calls each panel.
+    pub labels: Vec<String>,
+    pub note: Option<String>,
 }
 
-/// What a grid and its legend have. Only a template may have `?` cells, or lack a lid.
-pub fn read_drawing(entry: &Entry, is_template: bool) -> Result<(Template, Vec<char>), Flaw> {
+pub fn read(entry: &Entry) -> Result<Drawing, Flaw> {
+    let mut drawing = entry.flaw.clone().map_or_else(|| read_drawing(entry, false), Err)?;
+    if !entry.names.is_empty() {
+        drawing.labels.clone_from(&entry.names);
+    }
+    Ok(drawing)
+}
+
+/// Only a template may have `?` cells, or lack a lid.
+pub fn read_drawing(entry: &Entry, is_template: bool) -> Result<Drawing, Flaw> {
     let rows = &entry.rows;
     let (width, height) = sides(rows)?;
     let line_of = |y: u8| rows[usize::from(y).min(rows.len() - 1)].line;
     let mut letters: BTreeMap<char, Cells> = BTreeMap::new();
     for (&cell, at) in rows.iter().flat_map(|row| &row.cells).zip(0u8..) {
         let (x, y) = (at % width, at / width);
-        if !cell.is_ascii_alphabetic() && cell != '.' && !(is_template && cell == OPEN) {
+        let cell = if EMPTY.contains(cell) && !is_template { '.' } else { cell };
+        let is_known = cell.is_ascii_alphabetic() || cell == '.' || (cell == WALL && !is_template);
+        if !is_known && !(is_template && cell == OPEN) {
             let cause = format!(
                 "{cell:?} at ({x}, {y}) is no cell: write a letter for a panel, `o` or `.` for an \
                  empty cell and `x` for a wall"
@@ -55,12 +68,21 @@ pub fn read_drawing(entry: &Entry, is_template: bool) -> Result<(Template, Vec<c
             }
         }
     }
-    puzzle.walls = letters.remove(&'x').unwrap_or_default();
-    letters.retain(|letter, _| !matches!(letter, 'o' | '.'));
-    let lid = letters.remove_entry(&'A').or_else(|| letters.remove_entry(&'a'));
+    puzzle.walls = letters.remove(&WALL).unwrap_or_default();
+    // Beside another mark for empty cells, an `o` that makes a panel is one.
+    let has_dots = letters.remove(&'.').is_some() && !is_template;
+    letters.retain(|&letter, &mut cells| {
+        letter != 'o' || (has_dots && panel(&puzzle, cells, None).is_ok())
+    });
+    let (lid, note) = match is_template {
+        true => (['A', 'a'].into_iter().find(|it| letters.contains_key(it)), None),
+        false => lid::choose(&letters, entry, height).map_err(|cause| (line_of(0), cause))?,
+    };
+    let lid = lid.and_then(|letter| letters.remove_entry(&letter));
+    puzzle.walls |= letters.remove(&'x').unwrap_or_default();
     let (has_lid, mut labels) = (lid.is_some(), Vec::new());
     if !has_lid && !is_template {
-        return Err((line_of(0), "the board has no lid: write it as `AA`".into()));
+        return Err((line_of(0), "the board has no lid: write it as `AA` or `XX`".into()));
     } else if !has_lid {
         puzzle.panels.push(puzzle.plain_panel(Form::LID, 0, 0));
         labels.push(OPEN);
@@ -78,7 +100,12 @@ pub fn read_drawing(entry: &Entry, is_template: bool) -> Result<(Template, Vec<c
         labels.push(letter);
     }
     legend::apply(&notes, &labels, &mut puzzle)?;
-    Ok((Template { puzzle, has_lid, open }, labels))
+    let labels = labels.into_iter().map(String::from).collect();
+    Ok(Drawing {
+        template: Template { puzzle, has_lid, open },
+        labels,
+        note: note.or(entry.note.clone()),
+    })
 }
 
 fn sides(rows: &[Row]) -> Result<(u8, u8), Flaw> {

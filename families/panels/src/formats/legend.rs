@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use levelmill_kit::text::{nearest, printable, shortened};
+use levelmill_kit::text::{printable, shortened, suggestion};
 
-use super::{Flaw, lines::Row};
+use super::{Flaw, row::Row};
 use crate::puzzle::{Axis, Groove, LID, MOST_PANELS, Pin, Puzzle, letter};
 
 const KEYWORDS: [&str; 4] = ["axis", "groove", "key", "ring"];
@@ -36,7 +36,7 @@ pub fn is_note(text: &str) -> bool {
 
 pub fn read(rows: &[Row]) -> Result<Vec<Note>, Flaw> {
     let mut notes: Vec<Note> = Vec::new();
-    for &Row { line, ref cells } in rows {
+    for &Row { line, ref cells, .. } in rows {
         let note = Note::read(&String::from_iter(cells)).map_err(|cause| (line, cause))?;
         if let Some(earlier) = notes.iter().find(|earlier| earlier.letter == note.letter) {
             return Err((
@@ -73,9 +73,8 @@ impl Note {
                     _ => return Err("`axis` needs `x` or `y`".into()),
                 },
                 _ => {
-                    let meant = nearest(&shortened(&word), KEYWORDS).unwrap_or_default();
-                    let word = printable(&shortened(&word));
-                    return Err(format!("`{word}` is unknown; did you mean `{meant}`?"));
+                    let fix = suggestion(&word, KEYWORDS);
+                    return Err(format!("`{}` is unknown; {fix}", printable(&shortened(&word))));
                 }
             };
             if is_twice {

@@ -1,135 +1,155 @@
-//! Sorts the lines of a file into boards, titles and comments.
+//! Sorts the lines of a file into boards, with their titles and legends.
 
-use std::iter::Peekable;
+use std::{collections::VecDeque, iter::Peekable};
 
-use super::legend;
+use super::{
+    Flaw, board, grid, legend,
+    row::{Line, MOST_PARTS, Row, classify, is_cell, uncommented},
+    table,
+};
 use crate::puzzle::SIDES;
 
-/// Far more words of a line, and rows of a grid, than any board has. Further ones are not kept.
-const MOST_PARTS: usize = 1_000;
-
 /// One board of a file: the rows of a grid, or a single row that holds a whole square.
+#[derive(Default)]
 pub struct Entry {
     pub title: Option<String>,
     /// Never empty.
     pub rows: Vec<Row>,
     /// The lines about its panels.
     pub legend: Vec<Row>,
+    /// The letter that the file gives for its lids.
+    pub lid: Option<char>,
+    /// For a list of vehicles: what it calls the panels, how it was read, and what is wrong.
+    pub names: Vec<String>,
+    pub note: Option<String>,
+    pub flaw: Option<Flaw>,
 }
 
-pub struct Row {
-    pub line: usize,
-    pub cells: Vec<char>,
-}
-
-enum Line<'a> {
-    Blank,
-    Comment,
-    Title(&'a str),
-    Row(Vec<char>),
-    Board(Vec<char>),
-}
-
-fn is_cell(cell: char) -> bool {
-    cell.is_ascii_alphabetic() || cell == '.'
-}
-
-/// A word of another script, or one like "Easy", whose small letters make no panels.
-fn is_word(text: &str) -> bool {
-    let is_lone =
-        |&letter: &char| !matches!(letter, 'o' | 'x') && text.matches(letter).count() == 1;
-    let rest = text.chars().skip(1).take(64);
-    let capitalised = text.starts_with(char::is_uppercase) && rest.clone().all(char::is_lowercase);
-    !text.contains(is_cell) || (capitalised && rest.filter(is_lone).count() >= 2)
-}
-
-fn is_longer_than_a_row(word: &str) -> bool {
-    word.chars().count() > usize::from(*SIDES.end())
-}
-
-/// Long, and with the runs of equal letters that panels and empty cells make.
-fn is_board(word: &str) -> bool {
-    let runs = word.as_bytes().windows(2).filter(|it| it[0] == it[1] && is_cell(it[0].into()));
-    is_longer_than_a_row(word) && runs.count() >= 2 && !is_word(word)
-}
-
-fn uncommented(line: &str) -> &str {
-    let line = line.trim();
-    let comment = [line.find('#'), line.find(';').filter(|&at| at == 0), line.find("//")];
-    line[..comment.into_iter().flatten().min().unwrap_or(line.len())].trim_end()
-}
-
-fn classify(line: &str, in_grid: bool) -> Line<'_> {
-    let (line, text) = (line.trim(), uncommented(line));
-    let parts = text.split(|it: char| it.is_whitespace() || matches!(it, ',' | ';' | '"'));
-    let words: Vec<&str> = parts.filter(|word| !word.is_empty()).take(MOST_PARTS).collect();
-    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
-    let is_heading =
-        |word: &str| is_word(word) || word.ends_with(|it: char| it == ':' || it.is_ascii_digit());
-    match words[..] {
-        [] if line.starts_with(['#', ';', '/']) => Line::Comment,
-        [] => Line::Blank,
-        [word] if is_board(word) => Line::Board(word.chars().collect()),
-        [word] if in_grid || !is_heading(word) => Line::Row(word.chars().collect()),
-        [_, _, _, ..] if words.iter().all(|word| word.len() == 1) && text.contains(is_cell) => {
-            Line::Row(words.concat().chars().collect())
-        }
-        [moves, board, states]
-            if is_number(moves) && is_number(states) && board.contains(is_cell) =>
-        {
-            Line::Board(board.chars().collect())
-        }
-        _ => match words.iter().find(|word| is_board(word)) {
-            Some(board) => Line::Board(board.chars().collect()),
-            None => Line::Title(text.trim_end_matches(':')),
-        },
-    }
-}
-
+/// A board that can be read counts with its frame, which other families' boards have too.
 pub fn recognise(text: &str) -> usize {
-    let looks_right = |line: &&str| match classify(line, false) {
-        Line::Row(cells) | Line::Board(cells) => {
-            cells.len() >= usize::from(*SIDES.start()) && cells.into_iter().all(is_cell)
-        }
-        _ => false,
+    let looks_right = |row: &&Row| {
+        row.cells.len() >= usize::from(*SIDES.start())
+            && row.inner.is_none()
+            && row.cells.iter().copied().all(is_cell)
     };
-    text.lines().filter(looks_right).count()
+    let lines = |entry: Entry| match (board::read(&entry), &entry.rows[..]) {
+        (Ok(_), [first, .., last]) => (last.line - first.line + 1).max(entry.rows.len()) + 2,
+        (Ok(_), _) => 1,
+        _ => entry.rows.iter().filter(looks_right).count() + usize::from(entry.flaw.is_some()),
+    };
+    entries(text).map(lines).sum()
 }
 
 pub fn entries(text: &str) -> impl Iterator<Item = Entry> {
-    let mut lines = text.lines().zip(1..).peekable();
-    std::iter::from_fn(move || {
+    Entries {
+        lines: text.lines().zip(1..).peekable(),
+        waiting: VecDeque::new(),
+        header: None,
+        lid: None,
+    }
+}
+
+struct Entries<'a, Lines: Iterator> {
+    lines: Peekable<Lines>,
+    /// The further boards of a line.
+    waiting: VecDeque<(&'a str, usize)>,
+    /// The heads of the columns of a table of boards.
+    header: Option<&'a str>,
+    lid: Option<char>,
+}
+
+impl<'a, Lines: Iterator<Item = (&'a str, usize)> + Clone> Iterator for Entries<'a, Lines> {
+    type Item = Entry;
+
+    fn next(&mut self) -> Option<Entry> {
         let mut title = None;
-        let mut rows = loop {
-            let (text, line) = lines.next()?;
-            match classify(text, false) {
-                Line::Blank | Line::Comment => {}
-                Line::Title(text) => title = Some(text.to_owned()),
-                Line::Row(cells) => break vec![Row { line, cells }],
-                // Above a list of lines, a title is the file's own, or the heads of its columns.
-                Line::Board(cells) => {
-                    let rows = vec![Row { line, cells }];
-                    return Some(Entry {
-                        title: None,
-                        legend: take_legend(&mut lines, &rows),
-                        rows,
-                    });
-                }
+        loop {
+            if let Some((board, line)) = self.waiting.pop_front() {
+                return Some(self.entry(None, vec![Row::of(board, line)]));
             }
-        };
-        while let Some(&(text, line)) = lines.peek() {
+            let &(text, line) = self.lines.peek()?;
+            if let Some(columns) = table::vehicle_columns(text) {
+                let title = title.map(str::to_owned);
+                return Some(Entry {
+                    title,
+                    ..table::vehicles(&mut self.lines, columns, self.lid)
+                });
+            }
+            self.lines.next();
+            match classify(text, false) {
+                _ if named_lid(text).is_some() => self.lid = named_lid(text),
+                Line::Blank | Line::Comment => {}
+                Line::Title(text) => title = Some(text),
+                Line::Row(first) => {
+                    let rows = self.grid(Row { line, ..first });
+                    if let Some(word) = rows.first().filter(|_| self.is_lone_title(&rows)) {
+                        title = Some(uncommented(text)).filter(|_| word.line == line).or(title);
+                    } else if !rows.is_empty() {
+                        let mut entry = self.entry(title.map(str::to_owned), rows);
+                        entry.lift_title();
+                        return Some(entry);
+                    }
+                }
+                Line::Boards(boards) => match boards[..] {
+                    [board] => return Some(self.on_one_line(text, Row::of(board, line), title)),
+                    _ => self.waiting.extend(boards.into_iter().map(|board| (board, line))),
+                },
+            }
+        }
+    }
+}
+
+impl<'a, Lines: Iterator<Item = (&'a str, usize)> + Clone> Entries<'a, Lines> {
+    fn entry(&mut self, title: Option<String>, rows: Vec<Row>) -> Entry {
+        let legend =
+            if self.waiting.is_empty() { take_legend(&mut self.lines, &rows) } else { Vec::new() };
+        Entry { title, legend, rows, lid: self.lid, ..Entry::default() }
+    }
+
+    fn grid(&mut self, first: Row) -> Vec<Row> {
+        let mut rows = vec![first];
+        while let Some(&(text, line)) = self.lines.peek() {
             match classify(text, true) {
-                _ if legend::is_note(text) => break,
-                Line::Row(cells) if rows.len() < MOST_PARTS => rows.push(Row { line, cells }),
+                _ if legend::is_note(text) || named_lid(text).is_some() => break,
+                Line::Row(row) if rows.len() < MOST_PARTS => rows.push(Row { line, ..row }),
                 Line::Row(_) | Line::Comment => {}
                 _ => break,
             }
-            lines.next();
+            self.lines.next();
         }
-        let mut entry = Entry { title, legend: take_legend(&mut lines, &rows), rows };
-        entry.lift_title();
-        Some(entry)
-    })
+        grid::settled(rows)
+    }
+
+    fn is_board_next(&self) -> bool {
+        let mut lines = self.lines.clone().map(|(text, _)| classify(text, false));
+        matches!(lines.find(|it| !matches!(it, Line::Blank | Line::Comment)), Some(Line::Boards(_)))
+    }
+
+    /// Whether what could be a row is one word above a board on one line.
+    fn is_lone_title(&self, rows: &[Row]) -> bool {
+        matches!(rows, [only] if only.cells.iter().all(|it| it.is_alphabetic()))
+            && self.is_board_next()
+    }
+
+    /// Above a list of lines, a title is the file's own, or the heads of its columns.
+    fn on_one_line(&mut self, text: &str, row: Row, title: Option<&'a str>) -> Entry {
+        if title.is_some() {
+            self.header = title.filter(|title| table::is_header(title));
+        }
+        let name = table::name(uncommented(text), &String::from_iter(&row.cells), self.header);
+        let mut entry = self.entry(name, vec![row]);
+        if entry.title.is_none() && self.header.is_none() && !self.is_board_next() {
+            entry.title = title.map(str::to_owned);
+        }
+        entry
+    }
+}
+
+/// The letter of a line such as `lid: X`.
+fn named_lid(text: &str) -> Option<char> {
+    let (key, value) = text.split_once(':')?;
+    let letter = key.trim().eq_ignore_ascii_case("lid").then(|| uncommented(value).parse().ok())?;
+    letter.filter(char::is_ascii_alphabetic)
 }
 
 /// A line that names one of the board's panels and has a typo is still taken, to be reported,
@@ -145,15 +165,13 @@ fn take_legend<'a>(
             .is_some_and(|(letter, _)| rows.iter().any(|row| row.cells.contains(&letter)));
         let is_title = || {
             let below = lines.clone().nth(1).map(|(below, _)| classify(below, false));
-            is_apart || matches!(below, Some(Line::Row(_) | Line::Board(_)))
+            is_apart || matches!(below, Some(Line::Row(_) | Line::Boards(_)))
         };
         if text.is_empty() {
             is_apart |= whole.trim().is_empty();
         } else if legend::is_note(text) || (names_a_panel && !is_title()) {
             is_apart = false;
-            legend.extend(
-                (legend.len() < MOST_PARTS).then(|| Row { line, cells: text.chars().collect() }),
-            );
+            legend.extend((legend.len() < MOST_PARTS).then(|| Row::of(text, line)));
         } else {
             break;
         }
@@ -168,17 +186,18 @@ pub fn template(text: &str) -> Option<Entry> {
         text.lines().zip(1..).map(|(text, line)| (text.split("//").next().unwrap_or(text), line));
     let (legend, rows): (Vec<_>, Vec<_>) =
         lines.filter(|(text, _)| !text.trim().is_empty()).partition(|(text, _)| text.contains(':'));
-    let row = |&(text, line): &(&str, usize)| Row {
-        line,
-        cells: text.split_whitespace().flat_map(str::chars).collect(),
-    };
-    let note =
-        |&(text, line): &(&str, usize)| Row { line, cells: uncommented(text).chars().collect() };
+    let row =
+        |&(text, line): &(&str, usize)| Row::of(&String::from_iter(text.split_whitespace()), line);
+    let note = |&(text, line): &(&str, usize)| Row::of(uncommented(text), line);
     let (rows, legend) = (Vec::from_iter(rows.iter().map(row)), legend.iter().map(note).collect());
-    (!rows.is_empty()).then_some(Entry { title: None, rows, legend })
+    (!rows.is_empty()).then_some(Entry { rows, legend, ..Entry::default() })
 }
 
 impl Entry {
+    pub fn broken(flaw: Flaw) -> Self {
+        Self { rows: vec![Row::of("", flaw.0)], flaw: Some(flaw), ..Self::default() }
+    }
+
     /// A word that could be a row is a title after all, if it stands above a square of another width.
     fn lift_title(&mut self) {
         let [first, rest @ ..] = &self.rows[..] else { return };

@@ -1,8 +1,12 @@
 //! Boxes as text: Rush Hour boards on a line each, and grids with a legend under them.
 
 mod board;
+mod grid;
 mod legend;
+mod lid;
 mod lines;
+mod row;
+mod table;
 mod turn;
 
 use levelmill_family::{Export, Formats, Found, Reading};
@@ -12,7 +16,7 @@ use serde_json::{Value, json};
 use crate::{
     Panels,
     core::Scratch,
-    draw::grid,
+    draw,
     puzzle::{Puzzle, letter},
     rules::Move,
     template::Template,
@@ -26,15 +30,20 @@ type Flaw = (usize, String);
 
 pub fn read_template(text: &str) -> Result<Template, Flaw> {
     let entry = lines::template(text).ok_or((1, "it has no rows".into()))?;
-    Ok(board::read_drawing(&entry, true)?.0)
+    Ok(board::read_drawing(&entry, true)?.template)
 }
 
 /// A grid and its legend, which say all that there is to a box.
 fn write(puzzle: &Puzzle) -> String {
-    format!("{}\n{}", grid(puzzle, puzzle.start(), '.', 'x').join("\n"), legend::write(puzzle))
+    format!(
+        "{}\n{}",
+        draw::grid(puzzle, puzzle.start(), '.', 'x').join("\n"),
+        legend::write(puzzle)
+    )
 }
 
 impl Formats for Panels {
+    const TELLTALE: &'static str = "rows of letters";
     const EXPORTS: &'static [Export] = &[
         Export {
             name: RUSH_HOUR,
@@ -56,12 +65,12 @@ impl Formats for Panels {
         let read = |(entry, position): (lines::Entry, usize)| {
             let name = entry.title.clone().unwrap_or_else(|| position.to_string());
             match board::read(&entry) {
-                Ok((puzzle, labels)) => {
-                    Reading { name, line: entry.rows[0].line, puzzle: Ok(puzzle), labels }
-                }
-                Err((line, cause)) => {
-                    Reading { name, line, puzzle: Err(cause), labels: Vec::new() }
-                }
+                Ok(board::Drawing { template, labels, note }) => Reading {
+                    labels,
+                    note,
+                    ..Reading::new(name, entry.rows[0].line, Ok(template.puzzle))
+                },
+                Err((line, cause)) => Reading::new(name, line, Err(cause)),
             }
         };
         lines::entries(text).zip(1..).map(read).for_each(found);

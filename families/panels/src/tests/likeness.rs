@@ -17,7 +17,8 @@ fn likeness_and_the_key_are_the_same_for_every_image_start_and_order() {
         let puzzle = random_box(rng);
         let (map, verdict) = mapped(&puzzle);
         let mut other = puzzle.clone();
-        let (a, b) = (rng.index(other.panels.len()), rng.index(other.panels.len()));
+        let mut any = || (1 + rng.index(other.panels.len())).min(other.panels.len() - 1);
+        let (a, b) = (any(), any());
         other.panels.swap(a, b);
         for Pin { key, .. } in other.panels.iter_mut().filter_map(|panel| panel.pin.as_mut()) {
             *key = if *key == a {
@@ -46,6 +47,7 @@ fn other_maps_and_other_pins_are_no_duplicates() {
     // The same panels in the same lanes, but B can never let the lid past.
     let (left, right) = (drawn("..B... AAB... ..B..."), drawn("..B... ..BAA. ..B..."));
     assert_ne!(key(&left), key(&right));
+    assert_ne!(key(&drawn("AA.. ...C BB.C")), key(&drawn("BB.. ...C AA.C")), "another lid");
     let plain = drawn("...B AA.B .... ....");
     assert_ne!(key(&pinned(plain.clone(), 1, 0, 0)), key(&pinned(plain, 1, 0, 1)));
 }

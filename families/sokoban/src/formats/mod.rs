@@ -14,6 +14,8 @@ use crate::{
 };
 
 impl Formats for Sokoban {
+    const TELLTALE: &'static str = "rows with `#` walls";
+    const KEEPS_TITLES: bool = true;
     const EXPORTS: &'static [Export] = &[
         Export { name: "xsb", help: "Sokoban levels as one text collection", options: &[] },
         Export { name: "slc", help: "Sokoban levels as one XML collection", options: &[] },
@@ -70,14 +72,20 @@ impl<'a> Collection<'a> {
     }
 
     /// Adds a level from its lines, each with its number in the file.
-    fn add(&mut self, title: Option<&str>, start: usize, lines: &[(usize, &str)]) {
+    fn add(
+        &mut self,
+        title: Option<&str>,
+        start: usize,
+        lines: &[(usize, &str)],
+        note: Option<String>,
+    ) {
         self.levels += 1;
         let name = title.map_or_else(|| self.levels.to_string(), str::to_owned);
         let (line, puzzle) = match self.level(lines) {
             Ok(puzzle) => (start, Ok(puzzle)),
             Err(Flaw { row, cause }) => (lines.get(row).map_or(start, |line| line.0), Err(cause)),
         };
-        (self.found)(Reading { name, line, puzzle, labels: Vec::new() });
+        (self.found)(Reading { note, ..Reading::new(name, line, puzzle) });
     }
 
     /// A flaw's row is a place in `lines`.

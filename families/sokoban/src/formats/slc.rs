@@ -21,12 +21,7 @@ pub(super) fn read(text: &str, found: Found<'_, Puzzle>) {
     let xml = match Xml::parse(text) {
         Ok(xml) => xml,
         Err((line, cause)) => {
-            return found(Reading {
-                name: "1".into(),
-                line,
-                puzzle: Err(cause),
-                labels: Vec::new(),
-            });
+            return found(Reading::new("1".into(), line, Err(cause)));
         }
     };
     let named =
@@ -37,7 +32,7 @@ pub(super) fn read(text: &str, found: Found<'_, Puzzle>) {
         let rows: Vec<_> = rows.map(|row| (xml.line_of(row), row.text().unwrap_or(""))).collect();
         let id = level.attributes().find(|attribute| attribute.name().eq_ignore_ascii_case("Id"));
         let title = id.map(|id| id.value().trim()).filter(|id| !id.is_empty());
-        collection.add(title, xml.line_of(level), &rows);
+        collection.add(title, xml.line_of(level), &rows, None);
     }
 }
 
@@ -46,7 +41,8 @@ pub(super) fn write(levels: &[(&str, &Puzzle)]) -> String {
         |axis: usize| levels.iter().map(|(_, puzzle)| puzzle.size()[axis]).max().unwrap_or(0);
     let mut xml = format!(
         "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<SokobanLevels>\n  <Title>levelmill</Title>\n  \
-         <LevelCollection MaxWidth=\"{}\" MaxHeight=\"{}\">\n",
+         <Description>Levels of a levelmill campaign</Description>\n  \
+         <LevelCollection Copyright=\"\" MaxWidth=\"{}\" MaxHeight=\"{}\">\n",
         most(0),
         most(1)
     );

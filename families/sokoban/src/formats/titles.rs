@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+/// One of these makes a key of several words, such as `Home Page`.
+const HEADER_WORDS: &str = "page site website web url mail email e-mail address date created updated \
+    modified author by copyright name version levels file comment comments collection difficulty";
+
 /// A line without the marks that make it a comment.
 fn bare(line: &str) -> &str {
     let line = line.trim();
@@ -12,8 +16,13 @@ fn bare(line: &str) -> &str {
 /// The two halves of a line such as `Author: Someone`.
 pub(super) fn field(line: &str) -> Option<(&str, &str)> {
     let (key, value) = bare(line).split_once(':')?;
-    let is_word = key.trim().chars().all(|it| it.is_ascii_alphabetic() || "-_".contains(it));
-    is_word.then(|| (key.trim(), value.trim()))
+    let (words, value) = (Vec::from_iter(key.split_whitespace().take(5)), value.trim());
+    let is_word =
+        |word: &&str| word.chars().all(|it| it.is_ascii_alphabetic() || "-_".contains(it));
+    // "The gate: part two" is a title.
+    let is_known = |word: &&str| HEADER_WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    let is_key = words.len() <= 1 || (words.len() <= 4 && words.iter().any(is_known));
+    (is_key && words.iter().all(is_word)).then(|| (key.trim(), value))
 }
 
 fn title_field(line: &str) -> Option<&str> {
@@ -55,7 +64,13 @@ fn heading<'a>(gap: &[&'a str], may_be_notes: bool) -> Option<&'a str> {
     if may_be_notes && start == 0 && end < gap.len() {
         return None;
     }
-    let headings = || gap[start..end].iter().copied().filter(|line| is_heading(line));
+    // In a paragraph that stands apart, what follows a field is more of a header.
+    let fields = gap[start..end].iter().position(|line| !is_heading(line) && field(line).is_some());
+    let header = fields.filter(|_| end < gap.len()).map_or(end, |at| start + at);
+    let headings = || {
+        let lines = (start..end).filter(|&at| at < header || is_numbered(gap[at]));
+        lines.map(|at| gap[at]).filter(|line| is_heading(line))
+    };
     // Comments may stand between a number and its board.
     let earlier = gap[..start].iter().skip_while(|line| may_be_notes && !is_blank(line));
     let numbered = earlier
@@ -107,5 +122,15 @@ pub(super) fn of<'a>(lines: &[&'a str], boards: &[Range<usize>]) -> Vec<Option<&
             )
         })
     };
-    titles.into_iter().enumerate().map(headed).collect()
+    let is_stated = titles.first().is_some_and(Option::is_some);
+    let mut titles = Vec::from_iter(titles.into_iter().enumerate().map(headed));
+    // So does a heading that no other board has, if fields stand with it.
+    if let [first, others @ ..] = &mut titles[..]
+        && !(is_stated || numbers_lead || others.is_empty())
+        && others.iter().all(Option::is_none)
+        && gaps[0].iter().any(|line| field(line).is_some() && !is_heading(line))
+    {
+        *first = None;
+    }
+    titles
 }

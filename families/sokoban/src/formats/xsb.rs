@@ -46,24 +46,36 @@ fn kind(line: &str) -> Kind {
     }
 }
 
-/// The lines, with those from `Comment:` to `Comment-End:` blank: they may look like anything.
-fn lines(text: &str) -> Vec<&str> {
-    let mut lines: Vec<_> = text.lines().collect();
+/// The lines, with those from `Comment:` to `Comment-End:` blank: they may look like anything. It
+/// also gives the first line of each such comment that has a board in it.
+fn lines(text: &str) -> (Vec<&str>, Vec<usize>) {
+    let (mut lines, mut hidden) = (Vec::from_iter(text.lines()), Vec::new());
     let mut opened = None;
     for at in 0..lines.len() {
-        match titles::field(lines[at]).map(|(key, _)| key.to_ascii_lowercase()).as_deref() {
-            Some("comment") => opened = Some(at),
-            Some("comment-end" | "comment_end") => {
-                lines[opened.take().unwrap_or(at)..at].fill("Comment:")
+        let Some((key, value)) = titles::field(lines[at]) else { continue };
+        match key.to_ascii_lowercase().replace(['_', ' '], "-").replace("ts", "t").as_str() {
+            "comment" => opened = Some((at, value.is_empty())),
+            "comment-end" => {
+                let (start, is_block) = opened.take().unwrap_or((at, true));
+                let has_board = !boards(&lines[start..at]).is_empty();
+                // A comment with text on its first line may well have ended there.
+                if is_block || !has_board {
+                    hidden.extend(has_board.then_some(start));
+                    lines[start..at].fill("Comment:");
+                }
             }
             _ => {}
         }
     }
-    lines
+    (lines, hidden)
 }
 
 fn has_pieces(line: &str) -> bool {
     without_comment(line).chars().filter_map(usual_symbol).any(|symbol| !"# ".contains(symbol))
+}
+
+fn has_player(line: &str) -> bool {
+    without_comment(line).chars().filter_map(usual_symbol).any(|symbol| "@+".contains(symbol))
 }
 
 /// The lines of each board.
@@ -87,24 +99,35 @@ fn boards(lines: &[&str]) -> Vec<Range<usize>> {
             || lines[board.clone()].iter().any(|line| line.contains(['|', '@', '$']));
         // Rules and banners drawn in `#` have no pieces.
         if is_board && board.clone().any(|at| kinds[at] != Kind::Filler && has_pieces(lines[at])) {
-            boards.push(board);
+            // With `|` for the ends of rows, each line may be a level of its own.
+            let is_whole = |line: &&str| without_comment(line).matches('|').count() >= 2;
+            let players = lines[board.clone()].iter().filter(|line| has_player(line)).count();
+            if players > 1 && lines[board.clone()].iter().all(is_whole) {
+                boards.extend(board.map(|at| at..at + 1));
+            } else {
+                boards.push(board);
+            }
         }
     }
     boards
 }
 
 pub(super) fn recognise(text: &str) -> usize {
-    let lines = lines(text);
+    let (lines, _) = lines(text);
     let rows = |board: Range<usize>| board.len() + lines[board.start].matches('|').count();
     boards(&lines).into_iter().map(rows).sum()
 }
 
 pub(super) fn read(text: &str, found: Found<'_, Puzzle>) {
-    let (lines, mut collection) = (lines(text), Collection::of(text, found));
-    let boards = boards(&lines);
-    for (board, title) in boards.iter().zip(titles::of(&lines, &boards)) {
+    let ((lines, hidden), mut collection) = (lines(text), Collection::of(text, found));
+    let (boards, mut hidden) = (boards(&lines), hidden.into_iter().peekable());
+    for (number, title) in titles::of(&lines, &boards).into_iter().enumerate() {
+        let (board, next) = (boards[number].clone(), boards.get(number + 1));
         let rows: Vec<_> = board.clone().map(|at| (at + 1, without_comment(lines[at]))).collect();
-        collection.add(title, board.start + 1, &rows);
+        let near = std::iter::from_fn(|| hidden.next_if(|&at| next.is_none_or(|it| at < it.start)));
+        let note =
+            near.min().map(|at| format!("a board in the comment from line {} is left out", at + 1));
+        collection.add(title, board.start + 1, &rows, note);
     }
 }
 

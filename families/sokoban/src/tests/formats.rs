@@ -205,3 +205,11 @@ fn damaged_collections_puzzles_and_solutions_get_answers() {
     });
     assert!(sound > 300 && broken > 300, "{sound} sound, {broken} broken");
 }
+
+#[test]
+fn a_board_in_a_comment_is_left_out_with_a_note() {
+    let room = "#####\n#@$.#\n#####\n";
+    let read = Sokoban::read(&format!("{room}Comment:\nA first try:\n{room}Comment-End:\n"));
+    assert_eq!(read.len(), 1);
+    assert_eq!(read[0].note.as_deref(), Some("a board in the comment from line 4 is left out"));
+}

@@ -86,11 +86,10 @@ impl Chapter {
         let required = asked.require.keys().map(|name| ("require", name.as_str()));
         let named = preferred.chain(required).chain([("order_by", asked.order_by.as_str())]);
         let unknown = |(key, name): (&str, &str)| {
-            let nearest = text::nearest(name, known.iter().copied()).unwrap_or(DEPTH);
             Defect::new(
                 key,
                 format!("{} levels have no metric `{}`", about.name, text::printable(name)),
-                format!("did you mean `{nearest}`? They have {}", known.join(", ")),
+                text::suggestion(name, known.iter().copied()),
             )
         };
         named.filter(|(_, name)| !known.contains(name)).map(unknown).collect()

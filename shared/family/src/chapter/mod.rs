@@ -21,7 +21,7 @@ pub use self::{
     breathers::{BREATHERS, Breathers},
     config::ChapterConfig,
     defects::{Defect, name_defect},
-    keys::read_keys,
+    keys::{read_keys, read_size},
 };
 use crate::{
     About,

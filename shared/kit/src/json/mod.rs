@@ -9,6 +9,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
+use self::tokens::with_whole_numbers;
 pub use self::{
     tokens::{check_size, measure},
     walk::{each_field, each_item, take_key},
@@ -43,8 +44,18 @@ impl Json {
     }
 }
 
+/// What `read` makes of a text. If it fails, it gets another try with `1.0` as `1`, which would
+/// alter a text that is meant to have fractions.
+pub fn leniently<T, E>(text: &str, read: impl Fn(&str) -> Result<T, E>) -> Result<T, E> {
+    read(text).or_else(|error| with_whole_numbers(text).map_or(Err(error), |whole| read(&whole)))
+}
+
 /// Its errors cite no position in a text that the user never saw.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    leniently(text, parse_as_written)
+}
+
+fn parse_as_written<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     let parsed = if text.len() > VALUE_BYTES {
         serde_json::from_str(text)
     } else {

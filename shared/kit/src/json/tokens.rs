@@ -37,6 +37,20 @@ pub(super) fn compact(text: &str) -> String {
     compact
 }
 
+/// The text with each number such as `1.0` as `1`, if it has any. Some tools write all numbers so.
+pub(super) fn with_whole_numbers(text: &str) -> Option<String> {
+    let (mut whole, mut copied) = (String::new(), 0);
+    for token in tokens(text).filter(|token| !token.starts_with('"')) {
+        let Some((_, zeros)) = token.split_once('.') else { continue };
+        if !zeros.is_empty() && zeros.bytes().all(|digit| digit == b'0') {
+            let end = token.as_ptr().addr() - text.as_ptr().addr() + token.len();
+            whole += &text[copied..end - zeros.len() - 1];
+            copied = end;
+        }
+    }
+    (copied > 0).then(|| whole + &text[copied..])
+}
+
 fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
     let is_mark = |byte: &u8| matches!(byte, b'[' | b']' | b'{' | b'}' | b',' | b':');
     std::iter::from_fn(move || {

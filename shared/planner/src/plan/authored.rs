@@ -30,6 +30,7 @@ use super::{Placed, Plan, Proven, remedy};
 
 /// How many puzzles are in memory at a time.
 const BATCH: usize = 1_024;
+const MOST_NOTES: usize = 10;
 
 /// A file of puzzles, and the family that they must be of.
 #[derive(Clone, Copy)]
@@ -41,10 +42,17 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
-    /// `before` is how many levels the campaign has without these.
-    fn count(self, before: u32) -> Result<usize, String> {
-        let mut count = 0;
-        collection::read_each(self.bytes, self.family, self.registry, |_| count += 1)?;
+    /// `before` is how many levels the campaign has without these. The first few notes on how they
+    /// were read are passed on.
+    fn count(self, before: u32, mut note: impl FnMut(String)) -> Result<usize, String> {
+        let (mut count, mut noted) = (0, 0);
+        collection::read_each(self.bytes, self.family, self.registry, |reading| {
+            count += 1;
+            if let Some(text) = reading.note.as_ref().filter(|_| noted < MOST_NOTES) {
+                note(format!("{}: {}", place_of(&reading), printable(text)));
+                noted += 1;
+            }
+        })?;
         if count > limits::LEVELS.saturating_sub(before) as usize {
             let [count, most] = [count as u64, limits::LEVELS.into()].map(grouped);
             return Err(format!("its {count} puzzles take the campaign past {most} levels"));
@@ -87,12 +95,18 @@ impl Source<'_> {
     }
 }
 
+/// A file that a spec names, and where the notes on how it was read go.
+pub(super) struct Named<'a> {
+    pub path: &'a str,
+    pub bytes: &'a [u8],
+    pub notes: &'a mut Vec<String>,
+}
+
 /// Proves a file's puzzles, and makes the chapter's `levels` and ramp say what they are. `before`
 /// is how many levels the earlier chapters have.
 pub(super) fn place(
     chapter: &mut Chapter,
-    path: &str,
-    bytes: &[u8],
+    Named { path, bytes, notes }: Named<'_>,
     before: u32,
     levels_stated: bool,
     registry: Registry,
@@ -104,7 +118,9 @@ pub(super) fn place(
     let unusable = |cause| wrong(cause, "check the file, and the chapter's `family`");
     let family = Some(registry.get(&chapter.family).map_err(unusable)?);
     let source = Source { bytes, family, registry, token };
-    let count = source.count(before).map_err(unusable)?;
+    let count = source
+        .count(before, |it| notes.push(format!("{}: {it}", printable(path))))
+        .map_err(unusable)?;
     if levels_stated && count != chapter.requirements.levels as usize {
         let cause = format!("{path} has {count} puzzles");
         return Err(Defect::new("levels", cause, "leave `levels` out"));
@@ -128,8 +144,7 @@ pub(super) fn place(
 /// Proves the one puzzle of a file, for a slot of a generated chapter.
 pub(super) fn one(
     chapter: &Chapter,
-    path: &str,
-    bytes: &[u8],
+    Named { path, bytes, notes }: Named<'_>,
     registry: Registry,
     token: &Arc<CancelToken>,
 ) -> Result<Proven, Defect> {
@@ -139,7 +154,8 @@ pub(super) fn one(
     let unusable = |cause| wrong(cause, "check the file, and the chapter's `family`");
     let family = registry.get(&chapter.family).map_err(unusable)?;
     let source = Source { bytes, family: Some(family), registry, token };
-    let count = source.count(0).map_err(unusable)?;
+    let count =
+        source.count(0, |it| notes.push(format!("{}: {it}", printable(path)))).map_err(unusable)?;
     if count > 1 {
         let cause = format!("it has {count} puzzles, and a slot takes one");
         return Err(wrong(cause, "give each a file, or the file a chapter with `puzzles`"));
@@ -241,6 +257,7 @@ pub fn campaign_of(
     family: Option<&dyn AnyFamily>,
     max_states: Option<u64>,
     registry: Registry,
+    note: impl FnMut(String),
     mut unfit: impl FnMut(String) -> Result<(), String>,
 ) -> Result<Campaign, String> {
     let chapter_of = |about: &About| {
@@ -250,7 +267,7 @@ pub fn campaign_of(
         chapter
     };
     let source = Source { bytes, family, registry, token: &Arc::default() };
-    source.count(0)?;
+    source.count(0, note)?;
     let prove = |reading: &AnyReading| {
         let about = reading.puzzle.as_ref()?.about();
         Ok((about.name, prove_read(&chapter_of(about), reading)?))

@@ -14,7 +14,8 @@ use levelmill_registry::Registry;
 use levelmill_spec::{Spec, SpecError, ramp_defects};
 
 use super::{
-    Blame, Files, Plan, Proven, authored,
+    Blame, Files, Plan, Proven,
+    authored::{self, Named},
     edition::{self, Kept},
     file, fitting,
     layout::{Draft, Inheritance, Layout},
@@ -46,19 +47,26 @@ impl Plan {
         let builder = Builder { spec, files, registry, token };
         let blame = |(at, defect)| spec.places.error(at, defect);
         let mut chapters = spec.chapters.clone();
-        let authored = builder.authored(&mut chapters).map_err(blame)?;
+        let mut notes = Vec::new();
+        let authored = builder.authored(&mut chapters, &mut notes).map_err(blame)?;
         let defects = ramp_defects(&chapters);
         if !defects.is_empty() {
             let defects = defects.into_iter().map(|(at, defect)| (Some(at), defect));
             return Err(spec.places.errors(defects));
         }
-        builder.plan(chapters, authored).map_err(blame)
+        let mut plan = builder.plan(chapters, authored).map_err(blame)?;
+        plan.notes.extend(notes);
+        Ok(plan)
     }
 }
 
 impl Builder<'_> {
     /// For each chapter, the designer's puzzles with the index of their slots.
-    fn authored(self, chapters: &mut [Chapter]) -> Result<Vec<Vec<(u32, Proven)>>, Blame> {
+    fn authored(
+        self,
+        chapters: &mut [Chapter],
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Vec<(u32, Proven)>>, Blame> {
         let Self { spec, files, registry, token } = self;
         let (mut all, mut before) = (Vec::new(), 0u32);
         for (position, (chapter, stated)) in chapters.iter_mut().zip(&spec.stated).enumerate() {
@@ -66,14 +74,23 @@ impl Builder<'_> {
                 let Some(path) = &stated.puzzles else {
                     let one = |(&index, path): (&u32, &String)| {
                         let bytes = file(files, "own", path)?;
-                        Ok((index, authored::one(chapter, path, bytes, registry, token)?))
+                        Ok((
+                            index,
+                            authored::one(chapter, Named { path, bytes, notes }, registry, token)?,
+                        ))
                     };
                     return stated.own.iter().map(one).collect();
                 };
                 let (bytes, stated) =
                     (file(files, "puzzles", path)?, spec.places.has(position, "levels"));
-                let levels =
-                    authored::place(chapter, path, bytes, before, stated, registry, token)?;
+                let levels = authored::place(
+                    chapter,
+                    Named { path, bytes, notes },
+                    before,
+                    stated,
+                    registry,
+                    token,
+                )?;
                 Ok((0..).zip(levels).collect())
             };
             all.push(prove().map_err(|defect| (Some(position), defect))?);

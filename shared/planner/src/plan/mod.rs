@@ -63,7 +63,7 @@ pub struct Plan {
     pub rejected: Vec<Rejected>,
     /// In the order that they settle: levels, then alternatives, then hunts, each as one slot.
     pub slots: Vec<Slot>,
-    /// What becomes of the kept chapters, for the designer.
+    /// What becomes of the kept chapters, and how own puzzles were read, for the designer.
     #[serde(skip)]
     pub notes: Vec<String>,
 }

@@ -1,0 +1,179 @@
+//! Tables: boards with their names, and lists of vehicles.
+
+use std::iter::Peekable;
+
+use super::{
+    Flaw,
+    lines::Entry,
+    row::{MOST_PARTS, Row},
+};
+use crate::puzzle::{MOST_PANELS, SIDES, letter};
+
+/// What parts and wraps the fields of a line.
+pub const MARKS: &str = ",;\"'[]";
+
+const NAME: &[&str] = &["name", "title", "id", "level", "puzzle_id", "car", "vehicle", "letter"];
+const BOARD: &[&str] = &["board", "grid", "puzzle", "layout", "desc", "description"];
+/// The columns of a list of vehicles, in the order of one without a header.
+const VEHICLE: [&[&str]; 5] = [
+    NAME,
+    &["orientation", "direction", "dir", "axis"],
+    &["col", "column", "x"],
+    &["row", "y"],
+    &["length", "len", "size"],
+];
+
+/// Parted by the first of comma, semicolon and tab that the line has, or else by spaces.
+fn fields(line: &str) -> Vec<&str> {
+    let (mark, mut is_quoted) = ([',', ';', '\t'].into_iter().find(|&it| line.contains(it)), false);
+    let parts = line.split(|it: char| {
+        is_quoted ^= it == '"';
+        !is_quoted && mark.map_or(it.is_whitespace(), |mark| it == mark)
+    });
+    let parts = parts.filter(|part| mark.is_some() || !part.is_empty()).take(MOST_PARTS);
+    parts.map(|part| part.trim().trim_matches('"')).collect()
+}
+
+fn column(header: &[&str], names: &[&str]) -> Option<usize> {
+    names.iter().find_map(|name| header.iter().position(|it| it.eq_ignore_ascii_case(name)))
+}
+
+/// Whether a line has the heads of a table of boards.
+pub fn is_header(line: &str) -> bool {
+    let heads = fields(line);
+    column(&heads, BOARD).is_some() && heads.iter().all(|head| !head.contains(char::is_numeric))
+}
+
+/// The name of a line's only board: from its column, or else the words beside it. Numbers alone
+/// are its moves and states.
+pub fn name(line: &str, board: &str, header: Option<&str>) -> Option<String> {
+    if let Some(at) = header.and_then(|header| column(&fields(header), NAME)) {
+        return fields(line)
+            .get(at)
+            .filter(|it| !it.is_empty() && **it != board)
+            .map(|it| it.replace("\"\"", "\""));
+    }
+    let (before, after) = line.split_once(board).filter(|_| header.is_none())?;
+    let sides = [before, after].map(|side| {
+        side.trim_matches(|it: char| it.is_whitespace() || it == ':' || MARKS.contains(it))
+    });
+    sides.into_iter().find(|side| side.contains(char::is_alphabetic)).map(str::to_owned)
+}
+
+fn is_level(word: &str) -> Option<bool> {
+    let is = |names: [&str; 2]| names.iter().any(|it| it.eq_ignore_ascii_case(word));
+    (is(["h", "horizontal"]) || is(["v", "vertical"])).then(|| is(["h", "horizontal"]))
+}
+
+/// Where a list of vehicles has each of its columns, if one begins on this line, and whether the
+/// line is its header.
+pub fn vehicle_columns(line: &str) -> Option<([usize; 5], bool)> {
+    if !line.contains([',', ';', '\t']) {
+        return None;
+    }
+    let heads = fields(line);
+    if let [Some(a), Some(b), Some(c), Some(d), Some(e)] = VEHICLE.map(|it| column(&heads, it)) {
+        return Some(([a, b, c, d, e], true));
+    }
+    let [_, way, ref numbers @ ..] = heads[..] else { return None };
+    let is_vehicle = is_level(way).is_some()
+        && numbers.len() == 3
+        && numbers.iter().all(|it| it.parse::<u8>().is_ok());
+    is_vehicle.then_some(([0, 1, 2, 3, 4], false))
+}
+
+struct Vehicle<'a> {
+    line: usize,
+    name: &'a str,
+    is_level: bool,
+    /// Column, row and length.
+    numbers: [usize; 3],
+}
+
+/// The board of the vehicles up to the next blank line, header or comment.
+pub fn vehicles<'a>(
+    lines: &mut Peekable<impl Iterator<Item = (&'a str, usize)>>,
+    (columns, has_header): ([usize; 5], bool),
+    lid: Option<char>,
+) -> Entry {
+    let first = lines.peek().map_or(0, |&(_, line)| line);
+    lines.next_if(|_| has_header);
+    let is_listed = |(text, _): &(&str, usize)| {
+        fields(text).iter().filter(|it| !it.is_empty()).count() > 1
+            && !text.starts_with('#')
+            && vehicle_columns(text).is_none_or(|(_, is_header)| !is_header)
+    };
+    let vehicle = |(text, line): (&'a str, usize)| {
+        let fields = fields(text);
+        let [name, way, numbers @ ..] =
+            columns.map(|at| fields.get(at).copied().unwrap_or_default());
+        let [Ok(x), Ok(y), Ok(length)] = numbers.map(str::parse::<u8>) else {
+            return Err((
+                line,
+                "a vehicle needs whole numbers for its column, row and length".into(),
+            ));
+        };
+        let is_level = is_level(way).ok_or((line, "a vehicle's orientation is H or V".into()))?;
+        Ok(Vehicle { line, name, is_level, numbers: [x, y, length].map(usize::from) })
+    };
+    let listed = std::iter::from_fn(|| lines.next_if(is_listed)).map(vehicle);
+    // The rest of a broken list is not a list of its own.
+    let listed =
+        Vec::from_iter(listed.enumerate().filter(|(at, _)| *at < MOST_PARTS).map(|(_, it)| it));
+    let listed = listed.into_iter().collect::<Result<Vec<_>, Flaw>>();
+    let mut entry =
+        listed.and_then(|listed| drawn(listed, first, lid)).unwrap_or_else(Entry::broken);
+    if !has_header {
+        entry.note = Some(
+            "its numbers are taken for column, row and length; a header can say otherwise".into(),
+        );
+    }
+    entry
+}
+
+fn drawn(mut all: Vec<Vehicle<'_>>, first: usize, lid: Option<char>) -> Result<Entry, Flaw> {
+    let names =
+        lid.map_or_else(|| ["X", "red", "R", "A"].map(String::from).to_vec(), |it| vec![it.into()]);
+    let is_car = |it: &Vehicle<'_>, name: &str| {
+        it.name.eq_ignore_ascii_case(name) && it.is_level && it.numbers[2] == 2
+    };
+    let red = names.iter().find_map(|name| all.iter().position(|it| is_car(it, name)));
+    all[..=red
+        .ok_or((first, "the list has no red car: name a level one of length 2 `X`".into()))?]
+        .rotate_right(1);
+    // Counted from 0 some vehicle nearly always has a 0, and else the red car is in the third row.
+    let has_zero = all.iter().any(|it| it.numbers[..2].contains(&0));
+    let end = |it: &Vehicle<'_>| {
+        let [x, y, length] = it.numbers;
+        if it.is_level { (x + length).max(y + 1) } else { (y + length).max(x + 1) }
+    };
+    let farthest = all.iter().map(end).max().unwrap_or(0);
+    let base = usize::from(!has_zero && (all[0].numbers[1] != 2 || farthest > 6));
+    let side = (farthest - base).max(6);
+    if side > usize::from(*SIDES.end()) || all.len() > MOST_PANELS {
+        return Err((
+            first,
+            format!("its vehicles need a board of {side}×{side}, and 8×8 is the largest"),
+        ));
+    }
+    let mut rows = Vec::from_iter((0..side).map(|_| Row {
+        line: first,
+        cells: vec!['.'; side],
+        ..Row::default()
+    }));
+    for (number, Vehicle { line, name, is_level, numbers: [x, y, length] }) in
+        all.iter().enumerate()
+    {
+        if !(2..=4).contains(length) {
+            return Err((*line, format!("`{name}` is {length} long, and a vehicle 2 to 4")));
+        }
+        for along in 0..*length {
+            let (x, y) = if *is_level { (x + along, *y) } else { (*x, y + along) };
+            if std::mem::replace(&mut rows[y - base].cells[x - base], letter(number)) != '.' {
+                return Err((*line, format!("`{name}` overlaps another vehicle")));
+            }
+        }
+    }
+    let names = all.iter().map(|it| it.name.into()).collect();
+    Ok(Entry { rows, names, lid: Some(letter(0)), ..Entry::default() })
+}
