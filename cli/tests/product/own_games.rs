@@ -101,7 +101,6 @@ fn a_worker_that_lists_no_families_is_known_by_its_one_fingerprint() {
     let sandbox = Sandbox::of_game("klotski");
     let cluster = Cluster::start(&sandbox, "--data data");
     let own = levelmill_spec::Fingerprints::of(*crate::REGISTRY).unwrap();
-    println!("{:?}", own.by_family);
     // The second is from builds with an earlier search for panels, and without PuzzleScript.
     for (name, fingerprint) in [("current", own.built_in), ("older", "5-54434997412b06f2".into())] {
         Impostor::join_as(&cluster, name, fingerprint, [].into()).unwrap();

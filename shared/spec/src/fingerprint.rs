@@ -16,7 +16,12 @@ const BUDGET: u64 = 10;
 /// The one fingerprint of the last builds that list no families, and the list that it stands for.
 const UNLISTED: (&str, [(&str, &str); 4]) = (
     "5-54434997412b06f2",
-    [("gates", "G"), ("hexpack", "H"), ("interlock", "I"), ("sokoban", "S")],
+    [
+        ("gates", "5-0675647206948b9c"),
+        ("hexpack", "4-717084f19f326f50"),
+        ("interlock", "4-720a405151271c99"),
+        ("sokoban", "5-98ddc4e7c553e147"),
+    ],
 );
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -90,7 +90,7 @@ pub(super) fn read(text: &str) -> Vec<Reading<Puzzle>> {
     }
     let (mut readings, mut ticks_left) = (Vec::new(), FILE_TICKS);
     for (number, problem) in (1..).zip(problems) {
-        let name = problem.attribute("name").filter(|name| !name.trim().is_empty());
+        let name = problem.attribute("name").map(str::trim).filter(|name| !name.is_empty());
         // Each of its assemblies gets a copy.
         let shortened = |name: &str| name.chars().take(limits::NAME_CHARS).collect();
         let name = name.map_or_else(|| format!("{number}"), shortened);

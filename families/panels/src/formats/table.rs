@@ -90,7 +90,8 @@ struct Vehicle<'a> {
     numbers: [usize; 3],
 }
 
-/// The board of the vehicles up to the next blank line, header or comment.
+/// The board of the vehicles up to the next blank line or header. Without a header, a comment ends
+/// them too.
 pub fn vehicles<'a>(
     lines: &mut Peekable<impl Iterator<Item = (&'a str, usize)>>,
     (columns, has_header): ([usize; 5], bool),
@@ -98,9 +99,12 @@ pub fn vehicles<'a>(
 ) -> Entry {
     let first = lines.peek().map_or(0, |&(_, line)| line);
     lines.next_if(|_| has_header);
+    // `#` may be the name of the red car.
+    let is_comment =
+        |text: &str| text.strip_prefix('#').is_some_and(|it| !it.starts_with([',', ';', '\t']));
     let is_listed = |(text, _): &(&str, usize)| {
         fields(text).iter().filter(|it| !it.is_empty()).count() > 1
-            && !text.starts_with('#')
+            && !is_comment(text)
             && vehicle_columns(text).is_none_or(|(_, is_header)| !is_header)
     };
     let vehicle = |(text, line): (&'a str, usize)| {
@@ -116,7 +120,11 @@ pub fn vehicles<'a>(
         let is_level = is_level(way).ok_or((line, "a vehicle's orientation is H or V".into()))?;
         Ok(Vehicle { line, name, is_level, numbers: [x, y, length].map(usize::from) })
     };
-    let listed = std::iter::from_fn(|| lines.next_if(is_listed)).map(vehicle);
+    let next = || {
+        while lines.next_if(|(text, _)| has_header && is_comment(text)).is_some() {}
+        lines.next_if(is_listed)
+    };
+    let listed = std::iter::from_fn(next).map(vehicle);
     // The rest of a broken list is not a list of its own.
     let listed =
         Vec::from_iter(listed.enumerate().filter(|(at, _)| *at < MOST_PARTS).map(|(_, it)| it));
@@ -124,23 +132,33 @@ pub fn vehicles<'a>(
     let mut entry =
         listed.and_then(|listed| drawn(listed, first, lid)).unwrap_or_else(Entry::broken);
     if !has_header {
-        entry.note = Some(
-            "its numbers are taken for column, row and length; a header can say otherwise".into(),
-        );
+        let order = "its numbers are taken for column, row and length; a header can say otherwise";
+        entry.note = Some(entry.note.map_or(order.into(), |note| format!("{note}; {order}")));
     }
     entry
 }
 
+/// Its place in the list, and a note if that is a guess.
+fn red_car(all: &[Vehicle<'_>], exit: usize, lid: Option<char>) -> Option<(usize, Option<String>)> {
+    let cars = || (0..all.len()).filter(|&at| all[at].is_level && all[at].numbers[2] == 2);
+    let named = |name: &str| cars().find(|&at| all[at].name.eq_ignore_ascii_case(name));
+    if let Some(lid) = lid {
+        return Some((named(&lid.to_string())?, None));
+    }
+    let at_exit = Vec::from_iter(cars().filter(|&at| all[at].numbers[1] == exit));
+    let usual = || ["R", "A"].into_iter().filter_map(named);
+    let sure = ["X", "#", "red"].into_iter().find_map(named);
+    if let Some(red) = sure.or(usual().find(|at| at_exit.contains(at))) {
+        return Some((red, None));
+    }
+    let red = if let [only] = at_exit[..] { only } else { usual().next()? };
+    Some((
+        red,
+        Some(format!("`{}` is taken for the red car; to choose, name one `X`", all[red].name)),
+    ))
+}
+
 fn drawn(mut all: Vec<Vehicle<'_>>, first: usize, lid: Option<char>) -> Result<Entry, Flaw> {
-    let names =
-        lid.map_or_else(|| ["X", "red", "R", "A"].map(String::from).to_vec(), |it| vec![it.into()]);
-    let is_car = |it: &Vehicle<'_>, name: &str| {
-        it.name.eq_ignore_ascii_case(name) && it.is_level && it.numbers[2] == 2
-    };
-    let red = names.iter().find_map(|name| all.iter().position(|it| is_car(it, name)));
-    all[..=red
-        .ok_or((first, "the list has no red car: name a level one of length 2 `X`".into()))?]
-        .rotate_right(1);
     // Counted from 0 some vehicle nearly always has a 0, and else the red car is in the third row.
     let has_zero = all.iter().any(|it| it.numbers[..2].contains(&0));
     let end = |it: &Vehicle<'_>| {
@@ -148,6 +166,10 @@ fn drawn(mut all: Vec<Vehicle<'_>>, first: usize, lid: Option<char>) -> Result<E
         if it.is_level { (x + length).max(y + 1) } else { (y + length).max(x + 1) }
     };
     let farthest = all.iter().map(end).max().unwrap_or(0);
+    let exit = if has_zero { (farthest.max(6) - 1) / 2 } else { farthest.max(7) / 2 };
+    let (red, note) = red_car(&all, exit, lid)
+        .ok_or((first, "the list has no red car: name a horizontal one of length 2 `X`".into()))?;
+    all[..=red].rotate_right(1);
     let base = usize::from(!has_zero && (all[0].numbers[1] != 2 || farthest > 6));
     let side = (farthest - base).max(6);
     if side > usize::from(*SIDES.end()) || all.len() > MOST_PANELS {
@@ -175,5 +197,5 @@ fn drawn(mut all: Vec<Vehicle<'_>>, first: usize, lid: Option<char>) -> Result<E
         }
     }
     let names = all.iter().map(|it| it.name.into()).collect();
-    Ok(Entry { rows, names, lid: Some(letter(0)), ..Entry::default() })
+    Ok(Entry { rows, names, note, lid: Some(letter(0)), ..Entry::default() })
 }

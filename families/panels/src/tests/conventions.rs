@@ -89,6 +89,10 @@ fn a_list_of_vehicles_is_a_board() {
         assert_eq!(only(&text).puzzle, board, "{text}");
         assert_eq!(only(&text).labels, ["X", "A", "B", "C"]);
     }
+    for (red, is_guess) in [("#", false), ("red", false), ("7", true)] {
+        let reading = only(&list(0, ",").replace("X,", &format!("# the red car\n{red},")));
+        assert_eq!((&reading.puzzle, reading.note.is_some()), (&board, is_guess), "{red}");
+    }
     let crash = only(&(list(1, ",") + "D,V,1,1,2"));
     assert_eq!((crash.line, crash.puzzle), (6, Err("`D` overlaps another vehicle".into())));
 }

@@ -47,7 +47,7 @@ fn other_maps_and_other_pins_are_no_duplicates() {
     // The same panels in the same lanes, but B can never let the lid past.
     let (left, right) = (drawn("..B... AAB... ..B..."), drawn("..B... ..BAA. ..B..."));
     assert_ne!(key(&left), key(&right));
-    assert_ne!(key(&drawn("AA.. ...C BB.C")), key(&drawn("BB.. ...C AA.C")), "another lid");
+    assert_ne!(key(&drawn("AAx. ...C BB.C")), key(&drawn("BBx. ...C AA.C")), "another lid");
     let plain = drawn("...B AA.B .... ....");
     assert_ne!(key(&pinned(plain.clone(), 1, 0, 0)), key(&pinned(plain, 1, 0, 1)));
 }

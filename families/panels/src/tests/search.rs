@@ -64,5 +64,5 @@ fn any_settings_are_refused_or_searched_and_appraise_any_box() {
 
 #[test]
 fn the_search_finds_what_its_version_always_has() {
-    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 5, "acaab1b538580280");
+    testkit::assert_golden(REGISTRY, include_str!("golden.toml"), 6, "0439fa04fd6d325e");
 }
