@@ -2,6 +2,7 @@
 
 #[path = "../support/browser.rs"]
 mod browser;
+mod compatibility;
 mod daily;
 mod export;
 mod host;

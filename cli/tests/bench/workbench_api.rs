@@ -41,7 +41,7 @@ fn vary(project: &Project, served: &Served, folder: &str, slot: u32) -> String {
 }
 
 /// Saves, and returns the levels of an edition that `run` gives again and that verifies.
-fn save(project: &Project, served: &Served) -> Vec<Value> {
+pub fn save(project: &Project, served: &Served) -> Vec<Value> {
     let (status, saved) = write(served, "/api/save", Value::Null);
     assert_eq!(status, 200, "{saved}");
     let folder = saved["folder"].as_str().unwrap();

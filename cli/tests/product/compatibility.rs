@@ -1,4 +1,4 @@
-//! What users have stored, as the first release wrote it. The fixtures are never regenerated.
+//! What users have stored, as the releases wrote it. The fixtures are never regenerated.
 
 use std::{fs, io::Read, path::Path};
 
@@ -133,4 +133,22 @@ fn assert_hunts_go_on(sandbox: &Sandbox, mut cluster: Cluster) {
     sandbox.run("verify later").exits(0);
     let after = &cluster.status().unwrap().jobs[1].chapters[0];
     assert!(after.units == before.units + 6 && after.best >= before.best, "{after:?}");
+}
+
+#[test]
+fn stores_of_format_2_give_their_campaign_and_its_alternatives() {
+    let (sandbox, redis) = (Sandbox::new(), redis_with(&fixture_in("workshop", "redis.jsonl.gz")));
+    sandbox.write("data/store.redb", fixture_in("workshop", "store.redb.gz"));
+    for (out, store) in [("a", "--data data".into()), ("b", format!("--redis {}", redis.url()))] {
+        let cluster = Cluster::start(&sandbox, &store);
+        let status = cluster.wait_until("the load and its proofs", |status| {
+            status.jobs.iter().map(|job| &*job.state).eq(["finished"])
+        });
+        cluster.spawn(&format!("fetch {} --out {out}", status.jobs[0].id)).wait().exits(0);
+        for file in ["campaign.json", "alternatives.json"] {
+            let old = fixture_in("workshop/first", file);
+            let new = sandbox.json(&format!("{out}/{file}"));
+            assert_eq!(levels(&new), levels(&serde_json::from_slice(&old).unwrap()), "{store}");
+        }
+    }
 }

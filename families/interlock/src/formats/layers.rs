@@ -154,6 +154,10 @@ fn large(layers: &[Vec<String>]) -> Option<(Design, Vec<u8>)> {
     let size = measure(layers, design::MOST_SIDE)
         .ok()
         .filter(|it| it.iter().any(|&side| side > voxels::MOST_SIDE))?;
+    // Layers of one row are far more likely a double-spaced file.
+    if size[1] == 1 && size[2] > 1 {
+        return None;
+    }
     let mut pieces = BTreeMap::<u8, Vec<_>>::new();
     for (at, mark) in space::points(size).zip(layers.iter().flatten().flat_map(|row| row.chars())) {
         pieces.entry(mark.to_digit(10)? as u8).or_default().push(at);

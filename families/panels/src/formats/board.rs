@@ -44,7 +44,7 @@ pub fn read_drawing(entry: &Entry, is_template: bool) -> Result<Drawing, Flaw> {
         let (x, y) = (at % width, at / width);
         let cell = if EMPTY.contains(cell) && !is_template { '.' } else { cell };
         let is_known = cell.is_ascii_alphabetic() || cell == '.' || (cell == WALL && !is_template);
-        if !is_known && !(is_template && cell == OPEN) {
+        if !(is_known || is_template && cell == OPEN) {
             let cause = format!(
                 "{cell:?} at ({x}, {y}) is no cell: write a letter for a panel, `o` or `.` for an \
                  empty cell and `x` for a wall"

@@ -69,7 +69,9 @@ impl<'a, Lines: Iterator<Item = (&'a str, usize)> + Clone> Iterator for Entries<
             }
             let &(text, line) = self.lines.peek()?;
             if let Some(columns) = table::vehicle_columns(text) {
-                let title = title.map(str::to_owned);
+                // A row of a spreadsheet is no title.
+                let title =
+                    title.filter(|it: &&str| !it.contains(table::SEPARATORS)).map(str::to_owned);
                 return Some(Entry {
                     title,
                     ..table::vehicles(&mut self.lines, columns, self.lid)

@@ -69,10 +69,15 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
         .filter(|it| !it.is_empty())
 }
 
+/// A comment, a fence of Markdown, or the line by which a spreadsheet names its separator.
+fn is_aside(line: &str) -> bool {
+    [";", "```", "sep="].iter().any(|start| line.starts_with(start))
+}
+
 /// A `#` that begins a word begins a comment, unless it can be a wall.
 pub fn uncommented(line: &str) -> &str {
     let line = line.trim();
-    let line = if line.starts_with(';') { "" } else { line.split("//").next().unwrap_or(line) };
+    let line = if is_aside(line) { "" } else { line.split("//").next().unwrap_or(line) };
     let offset = |word: &str| word.as_ptr().addr() - line.as_ptr().addr();
     let (mut lone_wall, mut is_spaced) = (None, true);
     for (word, number) in words(line).zip(0..) {
@@ -141,7 +146,7 @@ pub fn classify(line: &str, in_grid: bool) -> Line<'_> {
     let is_rule = text.chars().all(|it| RULES.contains(it))
         && text.contains(|it: char| !"-_ \t".contains(it) && !BARS.contains(&it));
     if words(text).next().is_none() || is_rule {
-        return if is_rule || line.starts_with(['#', ';', '/']) {
+        return if is_rule || line.starts_with(['#', '/']) || is_aside(line) {
             Line::Comment
         } else {
             Line::Blank

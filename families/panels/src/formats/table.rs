@@ -11,6 +11,7 @@ use crate::puzzle::{MOST_PANELS, SIDES, letter};
 
 /// What parts and wraps the fields of a line.
 pub const MARKS: &str = ",;\"'[]";
+pub const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 const NAME: &[&str] = &["name", "title", "id", "level", "puzzle_id", "car", "vehicle", "letter"];
 const BOARD: &[&str] = &["board", "grid", "puzzle", "layout", "desc", "description"];
@@ -25,7 +26,7 @@ const VEHICLE: [&[&str]; 5] = [
 
 /// Parted by the first of comma, semicolon and tab that the line has, or else by spaces.
 fn fields(line: &str) -> Vec<&str> {
-    let (mark, mut is_quoted) = ([',', ';', '\t'].into_iter().find(|&it| line.contains(it)), false);
+    let (mark, mut is_quoted) = (SEPARATORS.into_iter().find(|&it| line.contains(it)), false);
     let parts = line.split(|it: char| {
         is_quoted ^= it == '"';
         !is_quoted && mark.map_or(it.is_whitespace(), |mark| it == mark)
@@ -68,7 +69,7 @@ fn is_level(word: &str) -> Option<bool> {
 /// Where a list of vehicles has each of its columns, if one begins on this line, and whether the
 /// line is its header.
 pub fn vehicle_columns(line: &str) -> Option<([usize; 5], bool)> {
-    if !line.contains([',', ';', '\t']) {
+    if !line.contains(SEPARATORS) {
         return None;
     }
     let heads = fields(line);
@@ -78,7 +79,7 @@ pub fn vehicle_columns(line: &str) -> Option<([usize; 5], bool)> {
     let [_, way, ref numbers @ ..] = heads[..] else { return None };
     let is_vehicle = is_level(way).is_some()
         && numbers.len() == 3
-        && numbers.iter().all(|it| it.parse::<u8>().is_ok());
+        && numbers.iter().all(|it| whole(it).is_some());
     is_vehicle.then_some(([0, 1, 2, 3, 4], false))
 }
 
@@ -90,8 +91,13 @@ struct Vehicle<'a> {
     numbers: [usize; 3],
 }
 
-/// The board of the vehicles up to the next blank line or header. Without a header, a comment ends
-/// them too.
+/// As a spreadsheet may write it, such as `2.0`.
+fn whole(field: &str) -> Option<u8> {
+    field.parse::<f32>().ok().filter(|&it| it == f32::from(it as u8)).map(|it| it as u8)
+}
+
+/// The board of a list of vehicles. A blank line or a comment ends it, unless it has a header and
+/// goes on with a vehicle of a new name.
 pub fn vehicles<'a>(
     lines: &mut Peekable<impl Iterator<Item = (&'a str, usize)>>,
     (columns, has_header): ([usize; 5], bool),
@@ -100,18 +106,20 @@ pub fn vehicles<'a>(
     let first = lines.peek().map_or(0, |&(_, line)| line);
     lines.next_if(|_| has_header);
     // `#` may be the name of the red car.
-    let is_comment =
-        |text: &str| text.strip_prefix('#').is_some_and(|it| !it.starts_with([',', ';', '\t']));
-    let is_listed = |(text, _): &(&str, usize)| {
-        fields(text).iter().filter(|it| !it.is_empty()).count() > 1
-            && !is_comment(text)
+    let is_gap = |text: &str| {
+        text.strip_prefix('#').is_some_and(|it| !it.starts_with(SEPARATORS))
+            || fields(text).iter().all(|it| it.is_empty())
+    };
+    let is_listed = |text: &str| {
+        text.contains(SEPARATORS)
+            && !is_gap(text)
             && vehicle_columns(text).is_none_or(|(_, is_header)| !is_header)
     };
     let vehicle = |(text, line): (&'a str, usize)| {
         let fields = fields(text);
         let [name, way, numbers @ ..] =
             columns.map(|at| fields.get(at).copied().unwrap_or_default());
-        let [Ok(x), Ok(y), Ok(length)] = numbers.map(str::parse::<u8>) else {
+        let [Some(x), Some(y), Some(length)] = numbers.map(whole) else {
             return Err((
                 line,
                 "a vehicle needs whole numbers for its column, row and length".into(),
@@ -120,14 +128,20 @@ pub fn vehicles<'a>(
         let is_level = is_level(way).ok_or((line, "a vehicle's orientation is H or V".into()))?;
         Ok(Vehicle { line, name, is_level, numbers: [x, y, length].map(usize::from) })
     };
-    let next = || {
-        while lines.next_if(|(text, _)| has_header && is_comment(text)).is_some() {}
-        lines.next_if(is_listed)
-    };
-    let listed = std::iter::from_fn(next).map(vehicle);
-    // The rest of a broken list is not a list of its own.
-    let listed =
-        Vec::from_iter(listed.enumerate().filter(|(at, _)| *at < MOST_PARTS).map(|(_, it)| it));
+    let mut listed: Vec<Result<Vehicle<'a>, Flaw>> = Vec::new();
+    loop {
+        let gap =
+            std::iter::from_fn(|| lines.next_if(|(text, _)| has_header && is_gap(text))).count();
+        let is_new = |it: Vehicle<'_>| listed.iter().flatten().all(|old| old.name != it.name);
+        let goes_on = |&line: &(&'a str, usize)| {
+            is_listed(line.0) && (gap == 0 || vehicle(line).is_ok_and(is_new))
+        };
+        let Some(line) = lines.next_if(goes_on) else { break };
+        // The rest of a broken list is not a list of its own.
+        if listed.len() < MOST_PARTS {
+            listed.push(vehicle(line));
+        }
+    }
     let listed = listed.into_iter().collect::<Result<Vec<_>, Flaw>>();
     let mut entry =
         listed.and_then(|listed| drawn(listed, first, lid)).unwrap_or_else(Entry::broken);
@@ -170,6 +184,9 @@ fn drawn(mut all: Vec<Vehicle<'_>>, first: usize, lid: Option<char>) -> Result<E
     let (red, note) = red_car(&all, exit, lid)
         .ok_or((first, "the list has no red car: name a horizontal one of length 2 `X`".into()))?;
     all[..=red].rotate_right(1);
+    if let Some(twin) = all[1..].iter().find(|it| it.name == all[0].name) {
+        return Err((twin.line, "it has a second red car; begin each list with a header".into()));
+    }
     let base = usize::from(!has_zero && (all[0].numbers[1] != 2 || farthest > 6));
     let side = (farthest - base).max(6);
     if side > usize::from(*SIDES.end()) || all.len() > MOST_PANELS {

@@ -85,7 +85,8 @@ fn a_list_of_vehicles_is_a_board() {
         format!("car,orientation,col,row,length\n{}", cars.map(line).concat()).replace(',', mark)
     };
     let board = only("AA...B\n...C.B\nXX.C.B\n......\n......\n......").puzzle;
-    for text in [list(0, ","), list(1, ","), list(1, ";")] {
+    let with_gaps = list(1, ",").replace("\nC", "\n,,,,\n\nC").replace(",3\n", ",3.0\n");
+    for text in [list(0, ","), with_gaps, format!("sep=;\n{}", list(1, ";"))] {
         assert_eq!(only(&text).puzzle, board, "{text}");
         assert_eq!(only(&text).labels, ["X", "A", "B", "C"]);
     }
