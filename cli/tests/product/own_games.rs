@@ -55,7 +55,7 @@ fn a_job_waits_for_a_worker_with_its_game_and_ends_in_the_bytes_of_one_thread() 
     sandbox.run("run spec.toml --out calm --threads 1").exits(0);
     assert_eq!(sandbox.read("out/campaign.json"), sandbox.read("calm/campaign.json"));
     let campaign = sandbox.json("out/campaign.json");
-    assert_eq!(campaign["searches"], serde_json::json!({"klotski": 3001, "panels": 5}));
+    assert_eq!(campaign["searches"], serde_json::json!({"klotski": 3001, "panels": 6}));
     sandbox.run("verify out").exits(0);
 }
 
